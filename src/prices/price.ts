@@ -1,0 +1,26 @@
+import type { Usage } from "../trace/values.ts";
+
+export interface Price {
+  /** Where the figures come from, in words for the gauge. */
+  basis: string;
+  /** The cost of one call. Rates can be tiered, so summed tokens must never be priced. */
+  costUsd(usage: Usage): number | null;
+}
+
+/** Dollars for a million tokens. */
+export interface Rates {
+  inputUsd: number;
+  outputUsd: number;
+}
+
+export function priceAtRates({ inputUsd, outputUsd }: Rates, source: string): Price {
+  return {
+    basis: `${source}: $${inputUsd} in and $${outputUsd} out per million tokens`,
+    costUsd: ({ inputTokens, outputTokens }) => (inputTokens * inputUsd + outputTokens * outputUsd) / 1e6,
+  };
+}
+
+/** For models that cost nothing: what a mid-range hosted model would charge. Fixed, so runs reproduce. */
+export const TYPICAL_PRICE = priceAtRates({ inputUsd: 3, outputUsd: 15 }, "A typical hosted rate");
+
+export const UNKNOWN_PRICE: Price = { basis: "No price is known for this model", costUsd: () => null };

@@ -1,0 +1,107 @@
+/** Events hold facts, never running totals, and every input to a verdict that cannot be derived. */
+import * as z from "zod";
+import * as value from "./values.ts";
+
+function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  /** `atMs` counts from the start of the run and leaves out pauses. */
+  return z.object({ type: z.literal(type), atMs: z.number().nonnegative(), agent: z.string(), ...shape });
+}
+
+export const runEvent = z.discriminatedUnion("type", [
+  /** The run starts, or carries on with another prompt, tools or model. */
+  event("leg-started", {
+    leg: value.count,
+    parentLeg: value.count.nullable(),
+    system: z.string(),
+    tools: z.array(value.toolSpec),
+    model: value.modelInfo,
+  }),
+
+  /** `injected` marks words that the loop, not a person, put in the user's role. */
+  event("user-said", { text: z.string(), injected: z.boolean() }),
+
+  /** The loop means to call the model. A guard may still stop it. */
+  event("model-requested", {
+    purpose: value.purpose,
+    /** 0 on the first try. */
+    retry: value.count,
+    /** The back-off before the call goes out. */
+    waitMs: z.number().nonnegative(),
+    /** Sent after the transcript, which it joins once the model has replied. */
+    instruction: z.string().optional(),
+    /** Sent in place of the transcript. */
+    shortened: z.array(value.message).optional(),
+    reserved: value.charge,
+    /** What a forced answer on a shortened transcript would need. */
+    keptBack: value.charge,
+  }),
+
+  event("model-replied", {
+    purpose: value.purpose,
+    text: z.string(),
+    calls: z.array(value.toolCall),
+    charge: value.charge,
+    /** The provider reported no usage, so the reservation was charged. */
+    estimated: z.boolean(),
+    /** The reply hit the cap on output tokens. */
+    cutShort: z.boolean(),
+  }),
+
+  event("model-failed", {
+    purpose: value.purpose,
+    message: z.string(),
+    /** The reservation, or `null` where the request was rejected and cost nothing. */
+    charge: value.charge.nullable(),
+  }),
+
+  /** The guards see a tool call. Calls are numbered from 1. */
+  event("tool-requested", {
+    call: value.count,
+    ...value.toolCall.shape,
+    phase: z.string().optional(),
+  }),
+
+  event("tool-retried", { call: value.count, message: z.string(), waitMs: z.number().nonnegative() }),
+
+  /** A lost reply was looked into. */
+  event("tool-reconciled", { call: value.count, happened: z.boolean() }),
+
+  event("tool-returned", {
+    call: value.count,
+    /** A `refused` call never ran. An `in-doubt` one may or may not have had its effect. */
+    status: z.enum(["ok", "error", "refused", "in-doubt"]),
+    text: z.string(),
+  }),
+
+  /** The run stopped partway through a reply, and its other calls were never considered. */
+  event("tools-skipped", { count: value.count }),
+
+  /** `check` is `null` where the task has none. */
+  event("answer-checked", { check: value.checkResult.nullable() }),
+
+  event("measured", { measure: value.measure }),
+
+  event("guard-fired", { verdict: value.verdict }),
+
+  event("run-ended", {
+    reason: value.stopReason,
+    guard: z.string().nullable(),
+    evidence: value.evidence,
+    answer: value.answer,
+    /** Whether the task's check really passes, whatever the reason; `null` where there is none. */
+    success: z.boolean().nullable(),
+    left: value.budgetLeft,
+    /** The scenario's world. Its version counts successful writes. */
+    state: z.object({ version: value.count, snapshot: value.json }).nullable(),
+  }),
+]);
+
+export type RunEvent = z.infer<typeof runEvent>;
+export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
+
+/** An event before it is stamped with its time and agent. */
+export type EventDraft<Event = RunEvent> = Event extends RunEvent ? Omit<Event, "atMs" | "agent"> : never;
+
+export function eventsOf<Type extends RunEvent["type"]>(events: readonly RunEvent[], type: Type) {
+  return events.filter((one): one is EventOf<Type> => one.type === type);
+}

@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { runEvent, type EventOf, type RunEvent } from "./events.ts";
+import { json, jsonObject, NO_ANSWER, type Evidence } from "./values.ts";
+
+export const promptSwitches = z.object({
+  defineDone: z.boolean(),
+  stateLimits: z.boolean(),
+  allowPartial: z.boolean(),
+});
+export type PromptSwitches = z.infer<typeof promptSwitches>;
+
+const runSettings = z.object({
+  scenario: z.string(),
+  seed: z.int(),
+  switches: promptSwitches,
+  preset: z.string(),
+  /** Every setting, so that a later change to a preset cannot alter this run. */
+  policy: jsonObject,
+  /** The settings that differed from the preset, by path. */
+  changes: z.record(z.string(), json),
+});
+export type RunSettings = z.infer<typeof runSettings>;
+
+export const runHeader = z.object({
+  id: z.string(),
+  /** The run that this one resumes or forks. */
+  parentRunId: z.string().nullable(),
+  title: z.string(),
+  startedAt: z.iso.datetime(),
+  settings: runSettings,
+});
+export type RunHeader = z.infer<typeof runHeader>;
+
+export const runSchema = runHeader.extend({ events: z.array(runEvent) });
+export type Run = RunHeader & { events: readonly RunEvent[] };
+
+export function endOf(events: readonly RunEvent[]): EventOf<"run-ended"> | undefined {
+  const last = events.at(-1);
+  return last?.type === "run-ended" ? last : undefined;
+}
+
+/** Evidence for an ending that no guard measured. */
+export function plainEvidence(sentence: string): Evidence {
+  return { calls: [], measured: null, limit: null, sentence };
+}
+
+/** The ending of a run whose tab closed before it could record one. */
+export function interruptedEnd(last: RunEvent | undefined): EventOf<"run-ended"> {
+  return {
+    type: "run-ended",
+    atMs: last?.atMs ?? 0,
+    agent: last?.agent ?? "",
+    reason: "cancelled",
+    guard: null,
+    evidence: plainEvidence("The tab closed before the run ended."),
+    answer: NO_ANSWER,
+    success: null,
+    left: { steps: null, tokens: null, costUsd: null, ms: null },
+    state: null,
+  };
+}

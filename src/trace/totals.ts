@@ -1,0 +1,57 @@
+import type { RunEvent } from "./events.ts";
+import type { Charge, Usage } from "./values.ts";
+
+export interface Totals {
+  steps: number;
+  modelCalls: number;
+  /** Every call that the guards saw, refused ones included. */
+  toolCalls: number;
+  refusals: number;
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number | null;
+  elapsedMs: number;
+}
+
+export const NO_TOTALS: Totals = {
+  steps: 0,
+  modelCalls: 0,
+  toolCalls: 0,
+  refusals: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+  costUsd: 0,
+  elapsedMs: 0,
+};
+
+export function tokensOf({ inputTokens, outputTokens }: Usage): number {
+  return inputTokens + outputTokens;
+}
+
+/** One unknown cost makes the sum unknown. */
+export function addCosts(a: number | null, b: number | null): number | null {
+  return a === null || b === null ? null : a + b;
+}
+
+export function chargeOf(event: RunEvent): Charge | null {
+  return event.type === "model-replied" || event.type === "model-failed" ? event.charge : null;
+}
+
+export function addToTotals(totals: Totals, event: RunEvent): Totals {
+  const charge = chargeOf(event);
+  const replied = event.type === "model-replied";
+  return {
+    steps: totals.steps + Number(replied && event.purpose === "step"),
+    modelCalls: totals.modelCalls + Number(replied),
+    toolCalls: totals.toolCalls + Number(event.type === "tool-requested"),
+    refusals: totals.refusals + Number(event.type === "tool-returned" && event.status === "refused"),
+    inputTokens: totals.inputTokens + (charge?.usage.inputTokens ?? 0),
+    outputTokens: totals.outputTokens + (charge?.usage.outputTokens ?? 0),
+    costUsd: charge ? addCosts(totals.costUsd, charge.costUsd) : totals.costUsd,
+    elapsedMs: event.atMs,
+  };
+}
+
+export function totalsOf(events: readonly RunEvent[]): Totals {
+  return events.reduce(addToTotals, NO_TOTALS);
+}

@@ -1,0 +1,135 @@
+/** The values that events are made of. */
+import * as z from "zod";
+import type { Json } from "./json.ts";
+
+export const json: z.ZodType<Json> = z.json();
+export const jsonObject = z.record(z.string(), json);
+export const count = z.int().nonnegative();
+/** `null` is an unknown cost, which is never shown or summed as $0. */
+export const costUsd = z.number().nonnegative().nullable();
+
+export const toolKind = z.enum(["read", "poll", "write", "send", "auto"]);
+export type ToolKind = z.infer<typeof toolKind>;
+
+export const toolSpec = z.object({
+  name: z.string(),
+  description: z.string(),
+  /** A JSON Schema. */
+  parameters: jsonObject,
+  kind: toolKind,
+  /** The phases that allow the tool, each with the prefixes of the resources that it may touch then. */
+  allowedIn: z.record(z.string(), z.array(z.string())).optional(),
+  /** The argument that names the resource. */
+  resourceArg: z.string().optional(),
+});
+export type ToolSpec = z.infer<typeof toolSpec>;
+
+/** Arguments that were not JSON are kept as the text that the model wrote. */
+export const toolCall = z.object({ id: z.string(), tool: z.string(), args: json });
+export type ToolCall = z.infer<typeof toolCall>;
+
+export const message = z.discriminatedUnion("role", [
+  z.object({ role: z.literal("user"), text: z.string() }),
+  z.object({
+    role: z.literal("assistant"),
+    text: z.string(),
+    calls: z.array(toolCall),
+  }),
+  z.object({
+    role: z.literal("tool"),
+    id: z.string(),
+    tool: z.string(),
+    text: z.string(),
+    failed: z.boolean(),
+  }),
+]);
+export type Message = z.infer<typeof message>;
+
+/** `inputTokens` includes cached tokens, and `outputTokens` includes reasoning. */
+export const usage = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  cacheReadTokens: count.optional(),
+  cacheWriteTokens: count.optional(),
+  reasoningTokens: count.optional(),
+});
+export type Usage = z.infer<typeof usage>;
+
+/** What one model call may use, or did use. */
+export const charge = z.object({ usage, costUsd });
+export type Charge = z.infer<typeof charge>;
+
+export const modelInfo = z.object({
+  name: z.string(),
+  simulated: z.boolean(),
+  /** How tools reach the model: through its own tool calling, or as schema-constrained JSON. */
+  protocol: z.enum(["native", "json"]),
+  contextWindowTokens: count.nullable(),
+  /** Whether its calls cost real money. */
+  billed: z.boolean(),
+  /** Where its costs come from, in words. */
+  priceBasis: z.string(),
+});
+export type ModelInfo = z.infer<typeof modelInfo>;
+
+/** Why the model is called. `answer` follows a reflection that said it was ready. */
+export const purpose = z.enum(["step", "reflection", "answer", "forced-answer"]);
+export type Purpose = z.infer<typeof purpose>;
+
+export const checkResult = z.object({ passed: z.boolean(), why: z.string() });
+export type CheckResult = z.infer<typeof checkResult>;
+
+/** A task's own measure of progress, such as relevant sources or failing tests. */
+export const measure = z.object({ name: z.string(), value: z.number(), better: z.enum(["higher", "lower"]) });
+export type Measure = z.infer<typeof measure>;
+
+export const stopReason = z.enum([
+  "completed",
+  "no_progress",
+  "budget_exceeded",
+  "blocked",
+  "failed",
+  "cancelled",
+]);
+export type StopReason = z.infer<typeof stopReason>;
+
+export const evidence = z.object({
+  /** The numbers of the tool calls involved. */
+  calls: z.array(count),
+  measured: z.number().nullable(),
+  limit: z.number().nullable(),
+  sentence: z.string(),
+});
+export type Evidence = z.infer<typeof evidence>;
+
+export const verdict = z.object({
+  guard: z.string(),
+  /** `reject` turns down an answer, and `ask` asks for one. */
+  action: z.enum(["mark", "warn", "refuse", "reject", "ask", "stop"]),
+  /** Present on a stop. */
+  reason: stopReason.optional(),
+  /** The last tool call that the guards had seen, or 0. */
+  toolCall: count,
+  evidence,
+  /** What the model is told. */
+  told: z.string().optional(),
+});
+export type Verdict = z.infer<typeof verdict>;
+
+export const answer = z.object({
+  kind: z.enum(["final", "partial", "none"]),
+  text: z.string().nullable(),
+  /** Whether the task's check vouched for it. */
+  checked: z.boolean(),
+});
+export type Answer = z.infer<typeof answer>;
+export const NO_ANSWER: Answer = { kind: "none", text: null, checked: false };
+
+/** What remains of each budget; `null` where there is no limit, or the cost is unknown. */
+export const budgetLeft = z.object({
+  steps: z.number().nullable(),
+  tokens: z.number().nullable(),
+  costUsd: z.number().nullable(),
+  ms: z.number().nullable(),
+});
+export type BudgetLeft = z.infer<typeof budgetLeft>;

@@ -1,0 +1,65 @@
+/** Figures and outcomes in words, the same in evidence, on screen and in the terminal. */
+import type { Totals } from "./totals.ts";
+import type { StopReason } from "./values.ts";
+
+export const REASON_HEADLINES: Record<StopReason, string> = {
+  completed: "Completed",
+  no_progress: "Stopped: no progress",
+  budget_exceeded: "Stopped: budget exceeded",
+  blocked: "Blocked",
+  failed: "Failed",
+  cancelled: "Cancelled",
+};
+
+export function formatUsd(usd: number | null): string {
+  if (usd === null) return "unknown";
+  if (usd > 0 && usd < 0.0005) return "<$0.001";
+  const digits = usd > 0 && usd < 0.0095 ? 3 : 2;
+  return `$${usd.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
+}
+
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
+export function formatTokens(tokens: number): string {
+  return compact.format(tokens).replace("K", "k");
+}
+
+export function formatDuration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = `${Math.floor(seconds / 60)} min`;
+  return seconds % 60 === 0 ? minutes : `${minutes} ${seconds % 60} s`;
+}
+
+export function formatPercent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const list = new Intl.ListFormat("en-GB");
+
+/** "Call 3", "Calls 3, 5 and 8" or, for more than four, "Calls 3 to 12". */
+export function nameCalls(calls: readonly number[]): string {
+  if (calls.length > 4) return `Calls ${calls[0]} to ${calls.at(-1)}`;
+  return `${calls.length === 1 ? "Call" : "Calls"} ${list.format(calls.map(String))}`;
+}
+
+export function summariseTotals({ steps, refusals, costUsd, elapsedMs }: Totals): string {
+  return [
+    plural(steps, "step"),
+    ...(refusals > 0 ? [`${refusals} refused`] : []),
+    costUsd === null ? "cost unknown" : formatUsd(costUsd),
+    formatDuration(elapsedMs),
+  ].join(", ");
+}
+
+export function clip(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${text.slice(0, Math.max(0, maxChars - 1))}…`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
