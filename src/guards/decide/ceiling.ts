@@ -1,0 +1,39 @@
+/** The token and cost budgets are one rule in two units. */
+import { formatTokens, formatUsd } from "../../trace/words.ts";
+import type { Amount } from "../observation.ts";
+import type { Policy, Settings } from "../policy.ts";
+import { defineGuard, stop, type Watcher } from "./guard.ts";
+
+export const tokens = defineGuard("tokens", (settings, policy) =>
+  watchCeiling("tokens", settings.max, settings, policy, (count) => `${formatTokens(count)} tokens`),
+);
+
+export const cost = defineGuard("cost", (settings, policy) =>
+  watchCeiling("costUsd", settings.maxUsd, settings, policy, formatUsd),
+);
+
+function watchCeiling(
+  unit: keyof Amount,
+  limit: number,
+  { check, per }: Pick<Settings["cost"], "check" | "per">,
+  { forcedAnswer }: Policy,
+  format: (value: number) => string,
+): Watcher {
+  return (seen, meter) => {
+    if (seen.type !== "request") return undefined;
+    const spent = meter.spent[per][unit];
+    if (spent === null) return undefined;
+
+    if (check === "after") {
+      if (spent < limit) return undefined;
+      const sentence = `The budget of ${format(limit)} is checked after each call, and the run had used ${format(spent)} by then.`;
+      return stop("budget_exceeded", sentence, { measured: spent, limit });
+    }
+
+    const needed = (seen.reserved[unit] ?? 0) + (forcedAnswer ? (seen.keptBack[unit] ?? 0) : 0);
+    if (spent + needed <= limit) return undefined;
+    const next = forcedAnswer ? "the next call and a forced answer" : "the next call";
+    const sentence = `The run has used ${format(spent)} of ${format(limit)}, and ${next} could take ${format(needed)} more.`;
+    return stop("budget_exceeded", sentence, { measured: spent + needed, limit });
+  };
+}

@@ -1,0 +1,20 @@
+import { plural } from "../../trace/words.ts";
+import { defineLoopGuard, finding, stop } from "./guard.ts";
+
+export const completion = defineLoopGuard("completion", ({ maxRejections }) => {
+  let rejections = 0;
+  return (seen) => {
+    if (seen.type !== "answer" || !seen.check || seen.check.passed) return undefined;
+    rejections += 1;
+    const { why } = seen.check;
+    const facts = { measured: rejections, limit: maxRejections };
+    return rejections >= maxRejections
+      ? stop("no_progress", `${plural(rejections, "answer")} failed the task's check. ${why}`, facts)
+      : finding(
+          "reject",
+          `The answer failed the task's check. ${why}`,
+          facts,
+          `That answer was not accepted. ${why}`,
+        );
+  };
+});

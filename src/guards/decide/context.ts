@@ -1,0 +1,13 @@
+import { formatTokens } from "../../trace/words.ts";
+import { stop, type Guard, type Watcher } from "./guard.ts";
+
+const watcher: Watcher = (seen) => {
+  if (seen.type !== "request" || seen.contextWindowTokens === null) return undefined;
+  const [measured, limit] = [seen.reserved.tokens, seen.contextWindowTokens];
+  if (measured <= limit) return undefined;
+  const sentence = `The next call could need ${formatTokens(measured)} tokens, and the model's context holds ${formatTokens(limit)}.`;
+  return stop("budget_exceeded", sentence, { measured, limit });
+};
+
+/** A known context window is a budget that no policy can lift. Stopping short of it saves the forced answer. */
+export const context: Guard = { name: "context", isLoopGuard: false, watch: () => watcher };

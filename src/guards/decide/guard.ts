@@ -1,0 +1,61 @@
+import type { Evidence, StopReason, Verdict } from "../../trace/values.ts";
+import type { Observation } from "../observation.ts";
+import type { Policy, SectionName, Settings } from "../policy.ts";
+import type { Meter } from "./meter.ts";
+
+/** A call that the policy has just refused. It stands in for the result, which is never evidence. */
+interface Refusal {
+  type: "refusal";
+  call: number;
+  tool: string;
+}
+
+export type Sighting = Observation | Refusal;
+
+/** A verdict before the engine adds who gave it and where. */
+export type Finding = Omit<Verdict, "guard" | "toolCall">;
+
+/** One guard's fold over one run. It keeps its windows and strikes in its closure and answers in constant time. */
+export type Watcher = (seen: Sighting, meter: Meter) => Finding | undefined;
+
+export interface Guard {
+  name: string;
+  /** Loop guards start afresh at each user's message, and leave exempt tools alone. */
+  isLoopGuard: boolean;
+  /** Gives nothing where the policy switches the guard off. */
+  watch(policy: Policy): Watcher | undefined;
+}
+
+type Watch<Name extends SectionName> = (settings: Settings[Name], policy: Policy) => Watcher;
+
+/** A guard that is on where the policy has settings under its name. */
+export function defineGuard<Name extends SectionName>(name: Name, watch: Watch<Name>): Guard {
+  return {
+    name,
+    isLoopGuard: false,
+    watch(policy) {
+      const settings = policy[name] as Settings[Name] | false;
+      return settings ? watch(settings, policy) : undefined;
+    },
+  };
+}
+
+export function defineLoopGuard<Name extends SectionName>(name: Name, watch: Watch<Name>): Guard {
+  return { ...defineGuard(name, watch), isLoopGuard: true };
+}
+
+type Facts = Partial<Omit<Evidence, "sentence">>;
+
+export function finding(
+  action: Verdict["action"],
+  sentence: string,
+  facts: Facts = {},
+  told?: string,
+): Finding {
+  const evidence = { calls: [], measured: null, limit: null, ...facts, sentence };
+  return told === undefined ? { action, evidence } : { action, evidence, told };
+}
+
+export function stop(reason: StopReason, sentence: string, facts?: Facts): Finding {
+  return { ...finding("stop", sentence, facts), reason };
+}

@@ -1,0 +1,44 @@
+import { formatPercent } from "../../trace/words.ts";
+import type { CallSeen, Resemblance } from "../observation.ts";
+import { defineLoopGuard, finding } from "./guard.ts";
+
+/** The earlier call that this one most resembles, where it is alike enough to be a rewording. */
+export function rewordingOf(resembles: CallSeen["resembles"], threshold: number): Resemblance | undefined {
+  const best = resembles.toSorted((a, b) => b.similarity - a.similarity)[0];
+  return best && best.similarity >= threshold ? best : undefined;
+}
+
+export const similar = defineLoopGuard("similar", ({ threshold }) => {
+  /** Searches that rewording has failed to improve on, each with the rewording that showed it. */
+  const exhausted = new Map<number, number>();
+  let reworded: Resemblance | undefined;
+
+  return (seen) => {
+    if (seen.type === "result") {
+      // After a miss, other words may still find something. After the same hits twice, they will not.
+      if (reworded && seen.gain === "nothing" && !seen.miss && seen.cause === null) {
+        exhausted.set(reworded.call, seen.call).set(seen.call, seen.call);
+      }
+      return undefined;
+    }
+    if (seen.type !== "call") return undefined;
+
+    const { call, resembles } = seen;
+    const spent = rewordingOf(
+      resembles.filter((earlier) => exhausted.has(earlier.call)),
+      threshold,
+    );
+    reworded = spent ?? rewordingOf(resembles, threshold);
+    if (!reworded) return undefined;
+
+    const alike = `Call ${call} rewords call ${reworded.call}: they are ${formatPercent(reworded.similarity)} alike.`;
+    const facts = { calls: [reworded.call, call], measured: reworded.similarity, limit: threshold };
+    if (!spent) return finding("mark", alike, facts);
+    return finding(
+      "refuse",
+      `${alike} Call ${exhausted.get(spent.call)} already tried a rewording and found nothing new.`,
+      facts,
+      `Not run: call ${spent.call} searched for this, and its results are above. Use them, or look for something else.`,
+    );
+  };
+});

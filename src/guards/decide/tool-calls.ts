@@ -1,0 +1,41 @@
+import { plural } from "../../trace/words.ts";
+import { ruleFor } from "../policy.ts";
+import { stop, type Guard } from "./guard.ts";
+
+/** Counts the calls that run: in all, in one reply and for each tool. */
+export const toolCalls: Guard = {
+  name: "toolCalls",
+  isLoopGuard: false,
+  // A tool's own `maxCalls` holds even where the limits on all calls are off.
+  watch(policy) {
+    const limits = policy.toolCalls || undefined;
+    const byTool = new Map<string, number>();
+    let inRun = 0;
+    let inReply = 0;
+
+    function count(tool: string, calls: number) {
+      byTool.set(tool, (byTool.get(tool) ?? 0) + calls);
+      inRun += calls;
+      inReply += calls;
+    }
+
+    return (seen) => {
+      if (seen.type === "charge") inReply = 0;
+      if (seen.type === "refusal") count(seen.tool, -1);
+      if (seen.type !== "call") return undefined;
+      const { call, tool } = seen;
+      count(tool, 1);
+      return (
+        overLimit(call, inRun, limits?.max, "in a run") ??
+        overLimit(call, inReply, limits?.perReply, "in one reply") ??
+        overLimit(call, byTool.get(tool) ?? 0, ruleFor(policy, tool)?.maxCalls, `to ${tool}`)
+      );
+    };
+  },
+};
+
+function overLimit(call: number, measured: number, limit: number | undefined, scope: string) {
+  if (limit === undefined || measured <= limit) return undefined;
+  const sentence = `Call ${call} would pass the limit of ${plural(limit, "call")} ${scope}.`;
+  return stop("budget_exceeded", sentence, { calls: [call], measured, limit });
+}

@@ -1,0 +1,71 @@
+/** Noise is what differs between two calls or results that mean the same. */
+
+/** `requestId`, `request-id` and `REQUEST_ID` all give `request`, `id`. */
+export function wordsOfName(name: string): string[] {
+  return name
+    .replace(/(\p{Ll}|\d)(\p{Lu})/gu, "$1 $2")
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
+}
+
+const TRY_WORDS = "attempts?|retry|retries|tries|try";
+const ID_OWNERS = "trace|span|request|req|correlation|idempotency|delivery|invocation|call";
+
+/** Arguments that say how hard to try, never what to do. */
+const EFFORT_KEY = new RegExp(`^(max_)?(${TRY_WORDS})(_(count|no|num|number))?$|(^|_)time_?out(_|$)`);
+const FRESH_KEY = new RegExp(`^(x_)?(${ID_OWNERS})_?(id|key)$|^(nonce|ts|timestamp|now|cache_?buste?r?)$`);
+
+/**
+ * An argument is judged by its name, since a fresh-looking value may be the very thing asked about. Even
+ * `request_id` is the subject where it is the only argument, or the tool is `approve_request`.
+ */
+export function isNoiseArgument(key: string, tool: string, isOnly: boolean): boolean {
+  const words = wordsOfName(key);
+  const name = words.join("_");
+  if (EFFORT_KEY.test(name)) return true;
+  return FRESH_KEY.test(name) && !isOnly && !wordsOfName(tool).includes(words[0] ?? "");
+}
+
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join("|"), "gi");
+}
+
+const TRY_NUMBER = String.raw`\b(?:${TRY_WORDS})\b["' :=#]{1,4}\d+(?: ?(?:/|of) ?\d+)?`;
+const NAMED_ID = String.raw`\b(?:x-)?(?:${ID_OWNERS})[ _-]?(?:id|key)["']? ?[:=] ?["']?[\w.-]+`;
+
+const IN_ARGUMENT = anyOf(
+  TRY_NUMBER,
+  String.raw`(?:--)?\btime-?out[ =]\d+\w?`,
+  String.raw`[?&](?:_|ts|nonce|cb|timestamp)=[\w.-]+`,
+);
+
+/** Noise inside an argument's text, such as `timeout 60` in a command. */
+export function stripArgumentNoise(text: string): string {
+  return text.replace(IN_ARGUMENT, "");
+}
+
+const IN_RESULT = anyOf(
+  TRY_NUMBER,
+  NAMED_ID,
+  String.raw`\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`,
+  String.raw`\b\d\d?:\d\d:\d\d(?:[.,]\d+)?`,
+  String.raw`\b1\d{9}(?:\d{3}|\.\d+)?\b`,
+  String.raw`\b(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[mnµ]?s|secs?|seconds?|milliseconds?)\b`,
+  String.raw`\b(?:elapsed|duration|took|latency|uptime|age)\w{0,8}["' :=]{1,4}[\d.]+\w*`,
+  String.raw`\b(?:pid|process|thread)(?: id)?["' :=#]{1,4}\d+`,
+  String.raw`(?<=\w)\[\d{3,}\](?=:)`,
+  String.raw`\b0x[\da-f]{6,}\b`,
+  String.raw`/tmp/tmp[\w.-]+`,
+);
+
+const FRESH_ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?=[a-f]*\d)[\da-f]{16,}\b/gi;
+
+/** A result that holds more ids than this is a list of them, and they are its content. */
+const MOST_STRAY_IDS = 2;
+
+/** Times, durations, process ids, attempt numbers and stray ids. Other numbers may show progress, and stay. */
+export function stripResultNoise(text: string): string {
+  const quiet = text.replace(IN_RESULT, "");
+  return new Set(quiet.match(FRESH_ID)).size > MOST_STRAY_IDS ? quiet : quiet.replace(FRESH_ID, "");
+}

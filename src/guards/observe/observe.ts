@@ -1,0 +1,117 @@
+import type { EventOf, RunEvent } from "../../trace/events.ts";
+import { tokensOf } from "../../trace/totals.ts";
+import type { Charge, Measure } from "../../trace/values.ts";
+import type { Amount, Observation, Seen } from "../observation.ts";
+import { ruleFor, type Policy } from "../policy.ts";
+import { denialOf } from "./access.ts";
+import { CallHistory } from "./call-history.ts";
+import { isNudge } from "./nudge.ts";
+import { seeReflection } from "./reflection.ts";
+import { guessToolKind } from "./tool-kind.ts";
+
+/** What is forgotten when a person says something new. */
+interface Turn {
+  calls: CallHistory;
+  steps: number;
+  lastReflection?: string;
+  bestMeasure?: number;
+}
+
+/**
+ * Turns events into observations. This is the costly half of the engine, done once for each event. Of a policy
+ * it knows only the tools' kinds.
+ */
+export class Observer {
+  readonly #kinds: Pick<Policy, "tools">;
+  readonly #said = new Set<string>();
+  #leg: EventOf<"leg-started"> | undefined;
+  #turn: Turn = { calls: new CallHistory(), steps: 0 };
+
+  constructor(kinds: Pick<Policy, "tools">) {
+    this.#kinds = kinds;
+  }
+
+  observe(event: RunEvent): Observation | undefined {
+    const seen = this.#see(event);
+    return seen && Object.assign(seen, { atMs: event.atMs });
+  }
+
+  #see(event: RunEvent): Seen | undefined {
+    switch (event.type) {
+      case "leg-started":
+        this.#leg = event;
+        return undefined;
+      case "user-said":
+        return event.injected ? undefined : this.#seeUser(event.text);
+      case "model-requested":
+        return {
+          type: "request",
+          purpose: event.purpose,
+          waitMs: event.waitMs,
+          reserved: amountOf(event.reserved),
+          keptBack: amountOf(event.keptBack),
+          contextWindowTokens: this.#leg?.model.contextWindowTokens ?? null,
+        };
+      case "model-replied":
+        return this.#seeReply(event);
+      case "model-failed":
+        return event.charge
+          ? { type: "charge", amount: amountOf(event.charge), isStep: false, reflection: null }
+          : undefined;
+      case "tool-requested":
+        return this.#seeCall(event);
+      case "tool-returned":
+        return this.#seeResult(event);
+      case "answer-checked":
+        return { type: "answer", check: event.check };
+      case "measured":
+        return this.#seeMeasure(event.measure);
+      case "tool-retried":
+      case "tool-reconciled":
+      case "tools-skipped":
+      case "guard-fired":
+      case "run-ended":
+        return undefined;
+    }
+  }
+
+  #seeUser(text: string): Seen | undefined {
+    const saidBefore = this.#said.has(text);
+    this.#said.add(text);
+    if (isNudge(text, saidBefore)) return undefined;
+    this.#turn = { calls: new CallHistory(), steps: 0 };
+    return { type: "turn" };
+  }
+
+  #seeReply({ purpose, text, charge }: EventOf<"model-replied">): Seen {
+    const turn = this.#turn;
+    const reflection = purpose === "reflection" ? seeReflection(text, turn.lastReflection, turn.steps) : null;
+    if (reflection) turn.lastReflection = text;
+    if (purpose === "step") turn.steps += 1;
+    return { type: "charge", amount: amountOf(charge), isStep: purpose === "step", reflection };
+  }
+
+  #seeCall(event: EventOf<"tool-requested">): Seen {
+    const spec = this.#leg?.tools.find(({ name }) => name === event.tool);
+    const kind = ruleFor(this.#kinds, event.tool)?.kind ?? spec?.kind ?? guessToolKind(event.tool);
+    return { ...this.#turn.calls.seeCall(event, kind), denial: denialOf(spec, event) };
+  }
+
+  #seeResult(event: EventOf<"tool-returned">): Seen | undefined {
+    const result = this.#turn.calls.seeResult(event);
+    return result && event.status === "in-doubt"
+      ? { type: "doubt", call: result.call, tool: result.tool }
+      : result;
+  }
+
+  #seeMeasure(measure: Measure): Seen {
+    const score = measure.better === "higher" ? measure.value : -measure.value;
+    const improved = score > (this.#turn.bestMeasure ?? -Infinity);
+    if (improved) this.#turn.bestMeasure = score;
+    return { type: "measure", measure, improved };
+  }
+}
+
+function amountOf({ usage, costUsd }: Charge): Amount {
+  return { tokens: tokensOf(usage), costUsd };
+}

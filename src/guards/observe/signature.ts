@@ -1,0 +1,92 @@
+import { stringify } from "safe-stable-stringify";
+import { isObject, type Json } from "../../trace/json.ts";
+import type { ToolKind } from "../../trace/values.ts";
+import { isNoiseArgument, stripArgumentNoise, wordsOfName } from "./noise.ts";
+
+/** A call taken apart for comparison. */
+export interface CallParts {
+  /** The tool and its arguments: keys sorted, strings trimmed, free text folded, noise left out. */
+  signature: string;
+  /** The signature with its noise. */
+  exact: string;
+  /** The signature without its free text. */
+  frame: string;
+  freeText: string[];
+  /** Commands, code, ids and other values that say what the call is about. */
+  subjects: string[];
+  /** Page numbers, offsets and cursors: where in one thing to look. */
+  positions: string[];
+}
+
+type Role = "freeText" | "subjects" | "positions";
+
+interface Argument {
+  path: string;
+  role: Role;
+  value: string;
+  /** The value without its noise; `null` where it is all noise. */
+  quiet: string | null;
+}
+
+const POSITION_KEY =
+  /^(page|offset|skip|cursor|start|end|limit|count|size|k)$|(^|_)(page_(no|num|number|size|token|index)|per_page|(next|continuation)_\w+|cursor|offset|limit|(start|end)_(line|index|at)|line_(start|end)|range|max_results|top_k)$/;
+const PROSE_KEY = /(^|_)(q|query|queries|question|search|keywords?|terms?|topic|prompt)$/;
+const EXACT_KEY =
+  /(^|_)(ids?|key|token|password|path|file|filename|dir|url|command|cmd|code|script|sql|pattern|regex|expression|selector|input|action)$/;
+const PROSE = /^[\p{L}\p{M}\p{N}\s,.:'’"?!&%？。、-]+$/u;
+const SQL =
+  /^(select\s.*\bfrom|with\s.*\bselect|show\s+\w+$|describe\s+\w+$|insert\s+into|update\s.*\bset)\b/is;
+
+export function partsOf(tool: string, kind: ToolKind, args: Json): CallParts {
+  const isOnly = isObject(args) && Object.keys(args).length === 1;
+  const all = leavesOf(args, "", "").map(({ path, key, value }): Argument => {
+    const text = typeof value === "string" ? value.trim() : stringify(value);
+    const role = roleOf(wordsOfName(key).join("_"), text, kind);
+    const folded = role === "freeText" ? text.toLowerCase().replace(/\s+/g, " ") : text;
+    // In a write, "timeout=60" is the content and not a way of asking.
+    const quiet = kind === "write" ? folded : stripArgumentNoise(folded).trim();
+    const isNoise = kind !== "write" || isFreshId(key) ? isNoiseArgument(key, tool, isOnly) : false;
+    return { path, role, value: folded, quiet: isNoise ? null : quiet };
+  });
+  const meant = all.filter(({ quiet }) => quiet !== null);
+  const valuesOf = (role: Role) => meant.filter((arg) => arg.role === role).map(({ quiet }) => quiet ?? "");
+  const spell = (some: Argument[], field: "value" | "quiet") =>
+    JSON.stringify([tool, ...some.flatMap((arg) => [arg.path, arg[field]])]);
+  return {
+    signature: spell(meant, "quiet"),
+    exact: spell(all, "value"),
+    frame: spell(
+      meant.filter(({ role }) => role !== "freeText"),
+      "quiet",
+    ),
+    freeText: valuesOf("freeText"),
+    subjects: valuesOf("subjects"),
+    positions: valuesOf("positions"),
+  };
+}
+
+function isFreshId(key: string): boolean {
+  return ["id", "key", "nonce"].includes(wordsOfName(key).at(-1) ?? "");
+}
+
+/** The classic rule's idea of a call: sorted and lower-cased, and otherwise as it was written. */
+export function literalOf(tool: string, args: Json): string {
+  return `${tool} ${stringify(args)}`.toLowerCase();
+}
+
+function leavesOf(value: Json, path: string, key: string): { path: string; key: string; value: Json }[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, `${path}[${index}]`, key));
+  if (!isObject(value)) return [{ path, key, value }];
+  return Object.entries(value)
+    .toSorted(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([name, inner]) => leavesOf(inner, `${path}.${name}`, name));
+}
+
+function roleOf(key: string, text: string, kind: ToolKind): Role {
+  // A page may be a number or a name, and "start" may be an offset or a date.
+  if (POSITION_KEY.test(key) && (/^\d+$/.test(text) || /cursor|token/.test(key))) return "positions";
+  if (kind === "write" || key === "" || EXACT_KEY.test(key) || !PROSE.test(text) || SQL.test(text)) {
+    return "subjects";
+  }
+  return PROSE_KEY.test(key) || /\s/.test(text) ? "freeText" : "subjects";
+}

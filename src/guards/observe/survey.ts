@@ -1,0 +1,24 @@
+import type { CallParts } from "./signature.ts";
+
+const TERM = /[\p{L}\p{N}_./@-]+/gu;
+
+/**
+ * Tells a survey of many items from variants of one request. Both can get the same answer every time, and
+ * only the second is a loop.
+ */
+export class Survey {
+  readonly #byTool = new Map<string, { ever: Set<string>; last: Set<string> }>();
+
+  /** Takes in a call, and says whether it asks about an item that its tool has not been asked about. */
+  asksOfNewItem(tool: string, { subjects, freeText }: CallParts): boolean {
+    const terms = new Set([...subjects, ...freeText].join(" ").match(TERM));
+    const { ever, last } = this.#byTool.get(tool) ?? { ever: new Set(), last: new Set() };
+    const added = [...terms].filter((term) => !last.has(term));
+    const namesSomethingNew = added.some((term) => !ever.has(term));
+    for (const term of added) ever.add(term);
+    this.#byTool.set(tool, { ever, last: terms });
+
+    // A survey swaps one name for another, or asks something else altogether. A variant grows and shrinks.
+    return namesSomethingNew && (terms.size === last.size || added.length > terms.size / 2);
+  }
+}
