@@ -1,0 +1,103 @@
+import { withholds } from "../guards/decide/decide.ts";
+import type { EventOf } from "../trace/events.ts";
+import type { Json } from "../trace/json.ts";
+import type { ToolCall, Verdict } from "../trace/values.ts";
+import { messageOf, plural } from "../trace/words.ts";
+import { backOffMs, within } from "./clock.ts";
+import type { Ending, LiveRun } from "./live-run.ts";
+import type { Tool, ToolOutcome } from "./ports.ts";
+
+type Result = Pick<EventOf<"tool-returned">, "status" | "text"> & Pick<ToolOutcome, "handTo">;
+
+/** Runs a reply's calls one by one, so that each is judged on the results of those before it. */
+export async function callTools(run: LiveRun, calls: readonly ToolCall[]): Promise<Ending | undefined> {
+  const verdicts: Verdict[] = [];
+  let handTo: string | undefined;
+
+  for (const [index, toolCall] of calls.entries()) {
+    if (run.stopped) {
+      run.record({ type: "tools-skipped", count: calls.length - index });
+      break;
+    }
+    const call = run.nextToolCall();
+    const before = run.record({ type: "tool-requested", call, ...toolCall, ...phaseOf(run) });
+    const result = withholds(before) ? refusal(before) : await execute(run, call, toolCall);
+    const after = run.record({ type: "tool-returned", call, status: result.status, text: result.text });
+    verdicts.push(...before, ...after);
+    handTo = result.handTo ?? handTo;
+  }
+  if (run.stopped) return run.stopped;
+
+  // Nothing may come between a reply and its results, so warnings and handoffs wait until here.
+  const warning = verdicts.findLast(({ action }) => action === "warn")?.told;
+  if (warning) run.tell(warning);
+  const next = run.setup.task.agents.find(({ name }) => name === handTo);
+  if (next) run.handOver(next);
+  return undefined;
+}
+
+function phaseOf({ setup: { task } }: LiveRun) {
+  return task.phase ? { phase: task.phase() } : {};
+}
+
+function refusal(verdicts: Verdict[]): Result {
+  const told = verdicts.find(({ action }) => action === "refuse")?.told;
+  const stop = verdicts.find(({ action }) => action === "stop");
+  return { status: "refused", text: told ?? `Not run. ${stop?.evidence.sentence}` };
+}
+
+async function execute(run: LiveRun, call: number, { tool: name, args }: ToolCall): Promise<Result> {
+  const { tools } = run.leg.agent;
+  const tool = tools.find(({ spec }) => spec.name === name);
+  if (!tool) {
+    const names = tools.map(({ spec }) => spec.name).join(", ");
+    return { status: "error", text: `There is no tool named "${name}". The tools are: ${names}.` };
+  }
+
+  const { policy, clock, signal } = run.setup;
+  for (let retry = 1; ; retry += 1) {
+    const { status, text, handTo } = reconciled(run, call, tool, args, await attempt(run, tool, args));
+    if (status === "ok" && hasEffect(tool)) run.successfulWrites += 1;
+    if (status === "lost")
+      return { status: "in-doubt", text: `${text} It may or may not have taken effect.` };
+    if (status !== "passing") return { status, text, handTo };
+
+    const waitMs = backOffMs(retry);
+    if (!policy.retries || retry > policy.retries.max || waitMs >= run.workMs || signal.aborted) {
+      return {
+        status: "error",
+        text: retry > 1 ? `${text} It failed in all of ${plural(retry, "attempt")}.` : text,
+      };
+    }
+    run.record({ type: "tool-retried", call, message: text, waitMs });
+    await clock.sleep(waitMs, signal);
+    if (signal.aborted) return { status: "error", text };
+  }
+}
+
+async function attempt(run: LiveRun, tool: Tool, args: Json): Promise<ToolOutcome> {
+  try {
+    const outcome = await within(run.callLimitMs, run.setup, (context) => tool.run(args, context));
+    if (outcome === "cancelled") return { status: "lost", text: "The run was stopped during this call." };
+    return outcome === "timed-out" ? { status: "lost", text: "The call timed out." } : outcome;
+  } catch (error) {
+    return { status: "error", text: messageOf(error) };
+  }
+}
+
+/** Settles a lost reply where that can be done. Only a call that is known to have had no effect may be retried. */
+function reconciled(run: LiveRun, call: number, tool: Tool, args: Json, outcome: ToolOutcome): ToolOutcome {
+  if (outcome.status !== "lost") return outcome;
+  if (!hasEffect(tool)) return { ...outcome, status: "passing" };
+  if (!run.setup.policy.reconcile || !tool.reconcile) return outcome;
+
+  const result = tool.reconcile(args);
+  run.record({ type: "tool-reconciled", call, happened: result !== null });
+  return result === null
+    ? { status: "passing", text: `${outcome.text} It did not take effect.` }
+    : { status: "ok", text: result };
+}
+
+function hasEffect({ spec }: Tool): boolean {
+  return spec.kind === "write" || spec.kind === "send";
+}

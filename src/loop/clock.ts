@@ -1,0 +1,92 @@
+import type { CallContext, Clock } from "./ports.ts";
+
+export function realClock(): Clock {
+  let originMs = performance.now();
+  const nowMs = () => Math.round(performance.now() - originMs);
+
+  function alarm(ms: number, ring: () => void) {
+    const dueMs = nowMs() + ms;
+    // A timer may fire a little early, and a deadline must not.
+    const check = () => (nowMs() >= dueMs ? ring() : (timer = setTimeout(check, dueMs - nowMs())));
+    let timer = setTimeout(check, ms);
+    return () => clearTimeout(timer);
+  }
+
+  return {
+    nowMs,
+    alarm,
+    sleep: (ms, signal) =>
+      new Promise((resolve) => {
+        if (signal.aborted) return resolve();
+        const wake = () => {
+          cancel();
+          signal.removeEventListener("abort", wake);
+          resolve();
+        };
+        const cancel = alarm(ms, wake);
+        signal.addEventListener("abort", wake);
+      }),
+    async hold(waiting) {
+      const heldAtMs = performance.now();
+      const value = await waiting;
+      originMs += performance.now() - heldAtMs;
+      return value;
+    },
+  };
+}
+
+/** Spends real time on showing `ms` of virtual time. */
+export type Pace = (ms: number, nowMs: number, signal: AbortSignal) => Promise<void>;
+
+/** Time passes only where something sleeps, so a run gives the same times at any pace. */
+export function virtualClock(pace?: Pace): Clock {
+  let nowMs = 0;
+  const alarms = new Set<{ dueMs: number; ring: () => void }>();
+  return {
+    nowMs: () => nowMs,
+    alarm(ms, ring) {
+      const alarm = { dueMs: nowMs + ms, ring };
+      alarms.add(alarm);
+      return () => alarms.delete(alarm);
+    },
+    async sleep(ms, signal) {
+      const untilMs = Math.min(nowMs + ms, ...[...alarms].map(({ dueMs }) => dueMs));
+      await pace?.(untilMs - nowMs, nowMs, signal);
+      if (signal.aborted) return;
+      nowMs = untilMs;
+      for (const alarm of alarms) if (alarm.dueMs <= nowMs) alarm.ring();
+    },
+    hold: (waiting) => waiting,
+  };
+}
+
+export type Interruption = "timed-out" | "cancelled";
+
+/** Aborts `work` when time is up or the run is cancelled, and does not wait for it to notice. */
+export async function within<Value>(
+  ms: number,
+  { clock, signal }: CallContext,
+  work: (context: CallContext) => Promise<Value>,
+): Promise<Value | Interruption> {
+  if (signal.aborted) return "cancelled";
+  const abort = new AbortController();
+  let interrupt: (why: Interruption) => void;
+  const interrupted = new Promise<Interruption>((resolve) => (interrupt = resolve));
+  const halt = (why: Interruption) => {
+    interrupt(why);
+    abort.abort();
+  };
+  const onCancel = () => halt("cancelled");
+  const clearAlarm = clock.alarm(ms, () => halt("timed-out"));
+  signal.addEventListener("abort", onCancel);
+  try {
+    return await Promise.race([interrupted, work({ clock, signal: abort.signal })]);
+  } finally {
+    clearAlarm();
+    signal.removeEventListener("abort", onCancel);
+  }
+}
+
+export function backOffMs(retry: number): number {
+  return Math.min(1000 * 2 ** (retry - 1), 30_000);
+}

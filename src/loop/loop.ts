@@ -1,0 +1,57 @@
+import type { RunEvent } from "../trace/events.ts";
+import { considerAnswer } from "./answer.ts";
+import { callModel } from "./call-model.ts";
+import { callTools } from "./call-tools.ts";
+import { withForcedAnswer } from "./forced-answer.ts";
+import { LiveRun, type Ending, type LoopSetup } from "./live-run.ts";
+import { ANSWER_NOW, REFLECT } from "./prompt.ts";
+
+/** Runs a task to its end. A stop, a fault and a cancellation are all outcomes, never exceptions. */
+export async function runLoop(setup: LoopSetup): Promise<RunEvent[]> {
+  const run = new LiveRun(setup);
+  run.record({ type: "user-said", text: setup.task.request, injected: false });
+
+  let end = measure(run);
+  while (!end) {
+    if (setup.beforeStep) await setup.clock.hold(setup.beforeStep());
+    end = run.stopped ?? (await step(run)) ?? measure(run) ?? (await reflect(run));
+  }
+  finish(run, await withForcedAnswer(run, end));
+  return run.events;
+}
+
+async function step(run: LiveRun): Promise<Ending | undefined> {
+  const reply = await callModel(run, { purpose: "step" });
+  if ("reason" in reply) return reply;
+  return reply.calls.length > 0 ? callTools(run, reply.calls) : considerAnswer(run, reply);
+}
+
+function measure(run: LiveRun): Ending | undefined {
+  const { task } = run.setup;
+  if (task.measure) run.record({ type: "measured", measure: task.measure() });
+  return run.stopped;
+}
+
+async function reflect(run: LiveRun): Promise<Ending | undefined> {
+  const { reflection } = run.setup.policy;
+  if (!reflection || run.steps % reflection.every !== 0) return undefined;
+
+  const stock = await callModel(run, { purpose: "reflection", instruction: REFLECT });
+  if ("reason" in stock) return stock;
+  if (!stock.verdicts.some(({ action }) => action === "ask")) return undefined;
+
+  const reply = await callModel(run, { purpose: "answer", instruction: ANSWER_NOW });
+  return "reason" in reply ? reply : considerAnswer(run, reply);
+}
+
+function finish(run: LiveRun, end: Ending): void {
+  const { task } = run.setup;
+  const { text } = end.answer;
+  run.record({
+    type: "run-ended",
+    ...end,
+    success: task.check ? text !== null && task.check(text).passed : null,
+    left: run.left,
+    state: task.snapshot ? { version: run.successfulWrites, snapshot: task.snapshot() } : null,
+  });
+}

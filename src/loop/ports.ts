@@ -1,0 +1,92 @@
+/** What the loop needs from outside. It knows no provider, no scenario and no browser. */
+import type { Price } from "../prices/price.ts";
+import type { Json, JsonObject } from "../trace/json.ts";
+import type { Prompt } from "../trace/transcript.ts";
+import type { CheckResult, Measure, ModelInfo, ToolCall, ToolSpec, Usage } from "../trace/values.ts";
+
+export interface Clock {
+  nowMs(): number;
+  /** Resolves early where the signal aborts. */
+  sleep(ms: number, signal: AbortSignal): Promise<void>;
+  /** Calls `ring` once `ms` have passed, unless the function that it returns is called first. */
+  alarm(ms: number, ring: () => void): () => void;
+  /** Awaits something, such as a person, without the time counting. */
+  hold<Value>(waiting: Promise<Value>): Promise<Value>;
+}
+
+export interface CallContext {
+  clock: Clock;
+  signal: AbortSignal;
+}
+
+export interface ModelRequest extends Prompt {
+  maxOutputTokens: number;
+  /** A JSON Schema that the reply must follow. */
+  replySchema?: JsonObject;
+}
+
+export interface Reply {
+  type: "reply";
+  text: string;
+  calls: ToolCall[];
+  /** `null` where the provider reported none. */
+  usage: Usage | null;
+  cutShort: boolean;
+}
+
+export interface Fault {
+  type: "fault";
+  /** The likely cause, and what to do about it. */
+  message: string;
+  /** Trying again may help. */
+  passing: boolean;
+  /** The provider may have begun work, and so may bill for it. */
+  mayBeBilled: boolean;
+  retryAfterMs?: number;
+}
+
+/** Makes one call. Retries, tools and the loop are not its business. */
+export interface Model {
+  info: Omit<ModelInfo, "priceBasis">;
+  price: Price;
+  call(
+    request: ModelRequest,
+    context: CallContext & { onText?: (textSoFar: string) => void },
+  ): Promise<Reply | Fault>;
+}
+
+export interface ToolOutcome {
+  /** A `passing` fault had no effect and may be retried. A `lost` reply leaves the effect unknown. */
+  status: "ok" | "error" | "passing" | "lost";
+  text: string;
+  /** The agent that takes over once this reply's calls are done. */
+  handTo?: string;
+}
+
+export interface Tool {
+  spec: ToolSpec;
+  run(args: Json, context: CallContext): Promise<ToolOutcome>;
+  /** After a lost reply: the result of the call where it did take effect, and `null` where it did not. */
+  reconcile?(args: Json): string | null;
+}
+
+export interface Agent {
+  name: string;
+  instructions: string;
+  tools: Tool[];
+  /** Where it differs from the run's model. */
+  model?: Model;
+}
+
+export interface Task {
+  /** The user's message. */
+  request: string;
+  /** What counts as done, for the prompt switch that says so. */
+  done: string;
+  /** The first one starts. */
+  agents: [Agent, ...Agent[]];
+  check?: (answer: string) => CheckResult;
+  measure?: () => Measure;
+  phase?: () => string;
+  snapshot?: () => Json;
+}
