@@ -1,0 +1,91 @@
+import { defaultSettingsMiddleware, streamText, ToolChoiceViolationError, wrapLanguageModel } from "ai";
+import type { FinishReason, LanguageModelUsage } from "ai";
+import type { Model, ModelRequest, Reply } from "../../loop/ports.ts";
+import type { Json } from "../../trace/json.ts";
+import type { ToolCall, Usage } from "../../trace/values.ts";
+import { withoutKey, type Endpoint } from "./endpoint.ts";
+import { CUT_OFF, diagnose } from "./faults.ts";
+import { toSdkMessage, toSdkTools } from "./sdk-messages.ts";
+
+export type SdkModel = Parameters<typeof wrapLanguageModel>[0]["model"];
+type Context = Parameters<Model["call"]>[1];
+
+/** One streamed request for each call, through the AI SDK. */
+export function sdkCall(model: SdkModel, endpoint: Endpoint): Model["call"] {
+  let hasAnswered = false;
+  return async (request, context) => {
+    try {
+      const reply = await streamReply(model, request, context);
+      hasAnswered = true;
+      return reply ? (JSON.parse(withoutKey(JSON.stringify(reply), endpoint)) as Reply) : CUT_OFF;
+    } catch (error) {
+      return context.signal.aborted ? CUT_OFF : diagnose(error, endpoint, hasAnswered);
+    }
+  };
+}
+
+/** Gives nothing where the stream ends early. */
+async function streamReply(model: SdkModel, request: ModelRequest, { signal, onText }: Context) {
+  const { system, messages, tools, toolChoice, maxOutputTokens, replySchema } = request;
+  const responseFormat = replySchema && { type: "json" as const, schema: replySchema };
+  const { fullStream } = streamText({
+    model: wrapLanguageModel({
+      model,
+      middleware: defaultSettingsMiddleware({ settings: { responseFormat } }),
+    }),
+    system,
+    messages: messages.map(toSdkMessage),
+    ...(tools.length > 0 && { tools: toSdkTools(tools), toolChoice }),
+    maxOutputTokens,
+    maxRetries: 0,
+    abortSignal: signal,
+    // Errors also arrive in the stream. By default they would go to the console, with the key if it was echoed.
+    onError: () => {},
+  });
+
+  let text = "";
+  const calls: ToolCall[] = [];
+  for await (const part of fullStream) {
+    if (part.type === "text-delta") {
+      text += part.text;
+      onText?.(text);
+    } else if (part.type === "tool-call") {
+      calls.push({ id: part.toolCallId, tool: part.toolName, args: (part.input ?? {}) as Json });
+    } else if (part.type === "error" && !ToolChoiceViolationError.isInstance(part.error)) {
+      throw part.error;
+    } else if (part.type === "finish") {
+      return finished(text, calls, part.finishReason, usageOf(part.totalUsage));
+    }
+  }
+  return undefined;
+}
+
+function finished(
+  text: string,
+  calls: ToolCall[],
+  reason: FinishReason,
+  usage: Usage | null,
+): Reply | undefined {
+  // Some providers' streams end like this when they are closed early.
+  if (reason === "other" && !usage) return undefined;
+  return { type: "reply", text, calls, usage, cutShort: reason === "length" };
+}
+
+function usageOf({
+  inputTokens,
+  outputTokens,
+  inputTokenDetails,
+  outputTokenDetails,
+}: LanguageModelUsage): Usage | null {
+  // No request is empty, so an input of 0 is a server that does not count.
+  if (!inputTokens || outputTokens === undefined) return null;
+  const { cacheReadTokens, cacheWriteTokens } = inputTokenDetails;
+  const { reasoningTokens } = outputTokenDetails;
+  return {
+    inputTokens,
+    outputTokens,
+    ...(cacheReadTokens ? { cacheReadTokens } : {}),
+    ...(cacheWriteTokens ? { cacheWriteTokens } : {}),
+    ...(reasoningTokens ? { reasoningTokens } : {}),
+  };
+}

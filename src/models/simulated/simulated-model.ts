@@ -1,0 +1,92 @@
+import { estimateTokenCount } from "tokenx";
+import type { Model, ModelRequest, Reply } from "../../loop/ports.ts";
+import { PARTIAL_MARK, REFLECT } from "../../loop/prompt.ts";
+import { TYPICAL_PRICE, type Price } from "../../prices/price.ts";
+import { estimatePromptTokens } from "../../prices/tokens.ts";
+import type { JsonObject } from "../../trace/json.ts";
+import { viewOf, type View } from "./view.ts";
+
+export interface Move {
+  thought: string;
+  calls: { tool: string; args: JsonObject }[];
+}
+
+export function calling(tool: string, args: JsonObject, thought: string): Move {
+  return { thought, calls: [{ tool, args }] };
+}
+
+/** How one agent behaves. Each part is a function of what the agent can see. */
+export interface Behaviour {
+  /** The next calls, or `"answer"` where it believes that it is done. */
+  act(view: View): Move | "answer";
+  /** What it has learned, and the one thing that it lacks, for a reflection before it is done. */
+  takeStock(view: View): { learned: string; missing: string };
+  /** Its best answer from what it can see. */
+  answer(view: View): string;
+}
+
+const CONTEXT_WINDOW_TOKENS = 500_000;
+
+/** Seeded, and timed on the run's clock. It is shown the prompt and never the policy. */
+export function simulatedModel(behaviour: Behaviour, seed: number, price: Price = TYPICAL_PRICE): Model {
+  return {
+    info: {
+      name: "Simulated",
+      simulated: true,
+      protocol: "native",
+      contextWindowTokens: CONTEXT_WINDOW_TOKENS,
+      billed: false,
+    },
+    price,
+    async call(request, { clock, signal }) {
+      const view = viewOf(request, seed);
+      const reply = fitted(respond(behaviour, view, request), request);
+      const { inputTokens, outputTokens } = reply.usage;
+      // A hosted model takes a few seconds to start, then longer for each token that it reads and writes.
+      await clock.sleep(view.roll(3500, 5500) + Math.round(inputTokens * 0.2 + outputTokens * 20), signal);
+      return reply;
+    },
+  };
+}
+
+function respond(behaviour: Behaviour, view: View, { messages, toolChoice }: ModelRequest): Move {
+  const say = (thought: string): Move => ({ thought, calls: [] });
+  const move = behaviour.act(view);
+
+  if (messages.at(-1)?.text === REFLECT) {
+    const { learned, missing } = behaviour.takeStock(view);
+    return say(`LEARNED: ${learned}\n${move === "answer" ? "DONE" : `MISSING: ${missing}`}`);
+  }
+  if (move === "answer") return say(behaviour.answer(view));
+
+  const isLastStep = view.stepLimit !== null && view.steps >= view.stepLimit - 1;
+  if (toolChoice === "auto" && !isLastStep) return move;
+  // With no leave to answer in part, a model passes off what it has as the whole.
+  const answer = behaviour.answer(view);
+  return say(
+    view.mayAnswerInPart
+      ? `${PARTIAL_MARK} ${answer} Not verified: ${behaviour.takeStock(view).missing}.`
+      : answer,
+  );
+}
+
+/** The reply as far as the cap on output tokens lets it get. */
+function fitted({ thought, calls }: Move, request: ModelRequest) {
+  const { maxOutputTokens, messages } = request;
+  let outputTokens = estimateTokenCount(thought);
+  const text = thought.slice(0, Math.ceil((thought.length * maxOutputTokens) / outputTokens));
+  const written = calls.filter(({ tool, args }) => {
+    outputTokens += estimateTokenCount(`${tool} ${Object.entries(args).flat().map(String).join(" ")}`);
+    return outputTokens <= maxOutputTokens;
+  });
+  return {
+    type: "reply",
+    text,
+    calls: written.map((call, index) => ({ id: `call_${messages.length}_${index}`, ...call })),
+    usage: {
+      inputTokens: estimatePromptTokens(request),
+      outputTokens: Math.min(outputTokens, maxOutputTokens),
+    },
+    cutShort: outputTokens > maxOutputTokens,
+  } satisfies Reply;
+}

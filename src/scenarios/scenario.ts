@@ -1,0 +1,17 @@
+import type { Task } from "../loop/ports.ts";
+import type { Behaviour } from "../models/simulated/simulated-model.ts";
+
+/** A task's tools and checks, on a world of their own. */
+export type World = Omit<Task, "request" | "done">;
+
+export interface Scenario extends Pick<Task, "request" | "done"> {
+  id: string;
+  title: string;
+  /** What the simulated agent does, in one line. */
+  story: string;
+  /** A fresh world for one run. */
+  createWorld(): World;
+  behaviour: Behaviour;
+  /** Whether the provider turns away the run's nth request, whichever model serves it. */
+  providerIsDown?(request: number): boolean;
+}
