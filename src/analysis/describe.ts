@@ -1,0 +1,136 @@
+/** Entries in words, for the timeline on screen and in the terminal. */
+import { parseReflection } from "../guards/observe/reflection.ts";
+import { asText, isObject, type Json } from "../trace/json.ts";
+import { clip, formatDuration, plural } from "../trace/words.ts";
+import {
+  callsIn,
+  isWasted,
+  type CallEntry,
+  type Entry,
+  type ModelEntry,
+  type NoteEntry,
+} from "./timeline.ts";
+
+export type Tone = "new" | "repeat" | "reflection" | "stop" | "plain";
+
+export interface Marker {
+  text: string;
+  tone: Tone;
+}
+
+const LINE_CHARS = 200;
+
+export function describeArgs(args: Json): string {
+  if (!isObject(args)) return asText(args);
+  const entries = Object.entries(args);
+  const spell = (value: Json) =>
+    typeof value === "string" && /^\S+$/.test(value) ? value : JSON.stringify(value);
+  return entries
+    .map(([key, value]) =>
+      entries.length === 1 && typeof value === "string" ? spell(value) : `${key}=${spell(value)}`,
+    )
+    .join(" ");
+}
+
+export function describe(entry: Entry): string {
+  return clip(fullLine(entry), LINE_CHARS).replace(/\s+/g, " ").trim();
+}
+
+function fullLine(entry: Entry): string {
+  switch (entry.type) {
+    case "call":
+      return `${entry.request.tool} ${describeArgs(entry.request.args)}`;
+    case "model":
+      return modelLine(entry);
+    case "stop":
+      return entry.verdicts[0]?.evidence.sentence ?? "";
+    case "note":
+      return noteLine(entry);
+  }
+}
+
+function modelLine(entry: ModelEntry): string {
+  const { request, outcome } = entry;
+  if (!outcome)
+    return request.waitMs > 0
+      ? `Retrying after ${formatDuration(request.waitMs)}…`
+      : "Waiting for the model…";
+  if (outcome.type === "model-failed") return outcome.message;
+  if (callsIn(entry) > 0) return `Asks for ${plural(callsIn(entry), "call")}. ${outcome.text}`;
+  if (request.purpose !== "reflection") return outcome.text || "(an empty reply)";
+  const { ready, missing } = parseReflection(outcome.text);
+  return ready ? "Ready to answer" : `Still missing: ${missing}`;
+}
+
+function noteLine({ event }: NoteEntry): string {
+  if (event.type === "user-said") return event.text;
+  if (event.type === "tools-skipped") return `${plural(event.count, "more call")} in this reply did not run.`;
+  return `${event.agent} takes over, on ${event.model.name}`;
+}
+
+export function markersOf(entry: Entry): Marker[] {
+  switch (entry.type) {
+    case "call":
+      return callMarkers(entry).filter((marker) => marker !== undefined);
+    case "model":
+      return modelMarkers(entry).filter((marker) => marker !== undefined);
+    case "stop":
+      return entry.verdicts.map(({ guard }, place) =>
+        mark(place === 0 ? `stopped by ${guard}` : guard, "stop"),
+      );
+    case "note":
+      return [
+        mark({ "leg-started": "handoff", "user-said": "user", "tools-skipped": "skipped" }[entry.event.type]),
+      ];
+  }
+}
+
+function mark(text: string, tone: Tone = "plain"): Marker {
+  return { text, tone };
+}
+
+function callMarkers(entry: CallEntry): (Marker | undefined)[] {
+  const { echo, result, mishaps, verdicts } = entry;
+  const isRefused = result?.status === "refused";
+  const link =
+    echo && `${echo.how === "same" ? "= repeats" : "≈ rewords"} ${echo.of}${isRefused ? " · refused" : ""}`;
+  const retries = mishaps.filter(({ type }) => type === "tool-retried").length;
+  return [
+    retries > 0 ? mark(`retried ${retries}×`) : undefined,
+    mishaps.length > retries ? mark("reconciled") : undefined,
+    link ? mark(link, isWasted(entry) ? "repeat" : "plain") : undefined,
+    isRefused && !link ? mark("refused", "stop") : resultMarker(entry),
+    verdicts.some(({ action }) => action === "warn") ? mark("warned", "repeat") : undefined,
+  ];
+}
+
+function resultMarker({ result, seen }: CallEntry): Marker | undefined {
+  if (result?.status === "in-doubt") return mark("effect in doubt", "stop");
+  if (!seen) return undefined;
+  if (seen.cause !== null) return seen.gain === "nothing" ? mark("same error", "repeat") : mark("error");
+  return {
+    change: mark("changed", "new"),
+    evidence: mark("new", "new"),
+    fact: mark(seen.miss ? "found nothing" : "familiar result"),
+    wait: mark("waiting"),
+    nothing: mark("nothing new"),
+  }[seen.gain];
+}
+
+function modelMarkers(entry: ModelEntry): (Marker | undefined)[] {
+  const { request, outcome, verdicts } = entry;
+  const isReply = outcome?.type === "model-replied";
+  const byPurpose = {
+    step: isReply && callsIn(entry) === 0 ? mark("answer") : undefined,
+    reflection: mark("reflection", "reflection"),
+    answer: mark("answer"),
+    "forced-answer": mark("forced answer", "stop"),
+  };
+  return [
+    request.retry > 0 ? mark(`retry ${request.retry}`) : undefined,
+    byPurpose[request.purpose],
+    outcome?.type === "model-failed" ? mark("call failed", "stop") : undefined,
+    isReply && outcome.cutShort ? mark("cut short", "repeat") : undefined,
+    verdicts.some(({ action }) => action === "reject") ? mark("rejected", "repeat") : undefined,
+  ];
+}

@@ -1,0 +1,76 @@
+/** The loop map's geometry. Positions run from 0 to 1, so that any size and any renderer can use them. */
+import { isWasted, type CallEntry, type Entry, type Timeline } from "./timeline.ts";
+
+export interface Dot {
+  x: number;
+  entry: CallEntry;
+  /** The tool's place among the run's tools, which picks its shape. */
+  shape: number;
+  isWasted: boolean;
+  /** How much it added to the run, from 0 to 1. */
+  evidence: number;
+}
+
+export interface Arc {
+  from: number;
+  to: number;
+  call: number;
+  how: "same" | "reworded";
+  isWasted: boolean;
+}
+
+export interface LoopMap {
+  tools: string[];
+  dots: Dot[];
+  arcs: Arc[];
+  reflections: { x: number; entry: Entry }[];
+  /** Cumulative cost as a share of the total; empty where it is unknown. */
+  cost: { x: number; y: number }[];
+  /** The room that each call has. */
+  spacing: number;
+  /** Just after this call: where a stop is drawn. */
+  after(call: number): number;
+}
+
+/** A short run keeps its dots this close together, and a live one does not rescale at every call. */
+const FEWEST_PLACES = 8;
+
+export function loopMapOf({ entries, calls, totals }: Timeline): LoopMap {
+  const spacing = 1 / (Math.max(calls.length, FEWEST_PLACES) + 0.2);
+  const xOf = (call: number) => Math.max(0, call - 0.5) * spacing;
+  const after = (call: number) => xOf(call + 0.7);
+  const tools = [...new Set(calls.map(({ request }) => request.tool))];
+
+  const dots = calls.map((entry) => ({
+    x: xOf(entry.request.call),
+    entry,
+    shape: tools.indexOf(entry.request.tool),
+    isWasted: isWasted(entry),
+    evidence: evidenceOf(entry),
+  }));
+  const arcs = dots.flatMap(({ x, entry: { echo, request }, isWasted: wasted }) =>
+    echo ? [{ from: xOf(echo.of), to: x, call: request.call, how: echo.how, isWasted: wasted }] : [],
+  );
+
+  const reflections: LoopMap["reflections"] = [];
+  let lastCall = 0;
+  for (const entry of entries) {
+    if (entry.type === "call") lastCall = entry.request.call;
+    if (entry.type === "model" && entry.request.purpose === "reflection")
+      reflections.push({ x: xOf(lastCall + 0.5), entry });
+  }
+
+  const totalUsd = totals.costUsd;
+  const cost = totalUsd
+    ? [
+        ...dots.map(({ x, entry }) => ({ x, y: (entry.spentUsd ?? 0) / totalUsd })),
+        { x: after(calls.length), y: 1 },
+      ]
+    : [];
+  return { tools, dots, arcs, reflections, cost, spacing, after };
+}
+
+function evidenceOf({ seen }: CallEntry): number {
+  if (seen?.gain === "change") return 1;
+  return seen?.gain === "evidence" ? seen.novelty : 0;
+}

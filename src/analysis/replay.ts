@@ -1,0 +1,54 @@
+import { Judge, withholds } from "../guards/decide/decide.ts";
+import type { Policy } from "../guards/policy.ts";
+import type { Verdict } from "../trace/values.ts";
+import type { Recording } from "./recording.ts";
+
+export interface ReplayedVerdict extends Verdict {
+  /** The position in the run of the event that it judges. */
+  index: number;
+  /** By now the agent would have been told something else than it was, and might have acted otherwise. */
+  isEstimate: boolean;
+}
+
+export interface Replay {
+  verdicts: ReplayedVerdict[];
+  stop: ReplayedVerdict | null;
+  /** The numbers of the calls that would not have run. */
+  refused: number[];
+  /** The policy lets the run go on past the end of the recording. */
+  wouldContinue: boolean;
+  /** Up to the stop, without a forced answer. */
+  costUsd: number | null;
+}
+
+export function replay({ moments, wasStopped }: Recording, policy: Policy): Replay {
+  const judge = new Judge(policy);
+  const verdicts: ReplayedVerdict[] = [];
+  const refused: number[] = [];
+  let isEstimate = false;
+
+  for (const { index, seen, verdicts: recorded } of moments) {
+    const found = judge.decide(seen);
+    for (const verdict of found) verdicts.push({ ...verdict, index, isEstimate });
+    if (seen.type === "call" && withholds(found)) refused.push(seen.call);
+    if (judge.stop) break;
+    isEstimate ||= (found.length > 0 || recorded.length > 0) && steering(found) !== steering(recorded);
+  }
+
+  const stop = verdicts.find(({ action }) => action === "stop") ?? null;
+  const lastAnswer = moments.findLast(({ seen }) => seen.type === "answer");
+  const wasTurnedDown =
+    lastAnswer === moments.at(-1) && verdicts.at(-1)?.index === lastAnswer?.index && !!lastAnswer;
+  return {
+    verdicts,
+    stop,
+    refused,
+    wouldContinue: !stop && (wasStopped || wasTurnedDown),
+    costUsd: judge.meter.spent.run.costUsd,
+  };
+}
+
+/** The verdicts that reach the agent and so may change what it does next. */
+function steering(verdicts: readonly Verdict[]): string {
+  return verdicts.flatMap(({ action }) => (action === "mark" || action === "stop" ? [] : [action])).join();
+}

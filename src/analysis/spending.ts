@@ -1,0 +1,24 @@
+import { callsIn, isWasted, type ModelEntry, type Timeline } from "./timeline.ts";
+
+export type Spending = Record<"work" | "repeats" | "reflection" | "forcedAnswer" | "faults", number>;
+
+/** The known cost of a run, by what it bought. A step's cost is shared evenly among the calls that it asked for. */
+export function spendingOf({ modelCalls, calls }: Timeline): Spending {
+  const spending: Spending = { work: 0, repeats: 0, reflection: 0, forcedAnswer: 0, faults: 0 };
+  const wasted = new Map<ModelEntry | undefined, number>();
+  for (const { step } of calls.filter(isWasted)) wasted.set(step, (wasted.get(step) ?? 0) + 1);
+
+  for (const entry of modelCalls) {
+    const costUsd = entry.outcome?.charge?.costUsd ?? 0;
+    const wastedShare = (wasted.get(entry) ?? 0) / Math.max(1, callsIn(entry));
+    spending.repeats += costUsd * wastedShare;
+    spending[boughtBy(entry)] += costUsd * (1 - wastedShare);
+  }
+  return spending;
+}
+
+function boughtBy({ request: { purpose }, outcome }: ModelEntry): keyof Spending {
+  if (outcome?.type === "model-failed") return "faults";
+  if (purpose === "forced-answer") return "forcedAnswer";
+  return purpose === "reflection" ? "reflection" : "work";
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { InputError } from "../trace/input-error.ts";
+import { messageOf } from "../trace/words.ts";
+import { EXIT, printError } from "./output.ts";
+import { addRun } from "./run.ts";
+import { addServe } from "./serve.ts";
+
+const program = new Command("loopscope")
+  .description("See why an agent loop runs away, and find the limits that stop it.")
+  .enablePositionalOptions()
+  .exitOverride();
+
+addServe(program);
+addRun(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.wrongCall;
+  } else {
+    printError(messageOf(error));
+    process.exitCode = error instanceof InputError ? EXIT.wrongCall : EXIT.unreadable;
+  }
+}

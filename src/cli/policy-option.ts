@@ -1,0 +1,22 @@
+import { readFile } from "node:fs/promises";
+import { Option } from "commander";
+import { readPolicyFile } from "../formats/policy-bytes.ts";
+import { choosePreset, isPresetName, PRESET_NAMES, type PolicyChoice } from "../guards/presets.ts";
+import { InputError } from "../trace/input-error.ts";
+import { messageOf } from "../trace/words.ts";
+
+export function policyOption(): Option {
+  return new Option("--policy <P>", `a policy file, or one of ${PRESET_NAMES.join(", ")}`).default(
+    "balanced",
+  );
+}
+
+export async function loadPolicy(given: string): Promise<PolicyChoice> {
+  if (isPresetName(given)) return choosePreset(given);
+  const bytes = await readFile(given).catch((error: unknown) => {
+    throw new InputError(
+      `--policy must be a policy file or one of ${PRESET_NAMES.join(", ")}. ${messageOf(error)}`,
+    );
+  });
+  return readPolicyFile(given, bytes);
+}

@@ -1,0 +1,32 @@
+import { Dexie, type Table } from "dexie";
+import type { RunEvent } from "../trace/events.ts";
+import type { RunHeader } from "../trace/run.ts";
+import type { Totals } from "../trace/totals.ts";
+import type { ModelInfo, StopReason } from "../trace/values.ts";
+
+/** A run without its events, with enough derived from them to list it. */
+export interface RunRow extends RunHeader {
+  model: ModelInfo | null;
+  totals: Totals;
+  /** `null` until the run has ended. */
+  outcome: { reason: StopReason; guard: string | null } | null;
+}
+
+/** The events of one step. One packed row writes several times faster than a row for each event. */
+interface ChunkRow {
+  runId: string;
+  /** The position in the run of its first event. */
+  from: number;
+  events: RunEvent[];
+}
+
+export const db = new Dexie("loopscope") as Dexie & {
+  runs: Table<RunRow, string>;
+  chunks: Table<ChunkRow, [string, number]>;
+};
+
+db.version(1).stores({ runs: "id, startedAt", chunks: "[runId+from]" });
+
+export function chunksOf(runId: string) {
+  return db.chunks.where("[runId+from]").between([runId, Dexie.minKey], [runId, Dexie.maxKey]);
+}

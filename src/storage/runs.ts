@@ -1,0 +1,38 @@
+import { endOf, interruptedEnd, runSchema, type Run } from "../trace/run.ts";
+import { chunksOf, db, type RunRow } from "./database.ts";
+import { lockedRunIds } from "./run-locks.ts";
+
+/** Newest first, without their events. */
+export async function listRuns(): Promise<RunRow[]> {
+  const running = await lockedRunIds();
+  const rows = await db.runs.orderBy("startedAt").toArray();
+  return rows
+    .toReversed()
+    .map((row) =>
+      row.outcome || running.has(row.id) ? row : { ...row, outcome: { reason: "cancelled", guard: null } },
+    );
+}
+
+/** A run whose tab died reads as cancelled, with all that it had. */
+export async function loadRun(id: string): Promise<Run> {
+  const running = await lockedRunIds();
+  const [row, chunks] = await db.transaction("r", db.runs, db.chunks, () =>
+    Promise.all([db.runs.get(id), chunksOf(id).toArray()]),
+  );
+  if (!row)
+    throw new Error("This run is not stored in this browser. Runs stay on the device that made them.");
+
+  const { data: run, error } = runSchema.safeParse({
+    ...row,
+    events: chunks.flatMap(({ events }) => events),
+  });
+  if (!run) throw new Error(`This stored run is damaged, at ${error.issues[0]?.path.join(".")}.`);
+  const isInterrupted = !endOf(run.events) && !running.has(id);
+  return isInterrupted ? { ...run, events: [...run.events, interruptedEnd(run.events.at(-1))] } : run;
+}
+
+export async function deleteRun(id: string): Promise<void> {
+  await db.transaction("rw", db.runs, db.chunks, () =>
+    Promise.all([db.runs.delete(id), chunksOf(id).delete()]),
+  );
+}
