@@ -1,5 +1,6 @@
 /** Entries in words, for the timeline on screen and in the terminal. */
 import { parseReflection } from "../guards/observe/reflection.ts";
+import { withoutPartialMark } from "../loop/answer.ts";
 import { asText, isObject, type Json } from "../trace/json.ts";
 import { clip, formatDuration, plural } from "../trace/words.ts";
 import {
@@ -57,7 +58,7 @@ function modelLine(entry: ModelEntry): string {
       : "Waiting for the model…";
   if (outcome.type === "model-failed") return outcome.message;
   if (callsIn(entry) > 0) return `Asks for ${plural(callsIn(entry), "call")}. ${outcome.text}`;
-  if (request.purpose !== "reflection") return outcome.text || "(an empty reply)";
+  if (request.purpose !== "reflection") return withoutPartialMark(outcome.text) || "(an empty reply)";
   const { ready, missing } = parseReflection(outcome.text);
   return ready ? "Ready to answer" : `Still missing: ${missing}`;
 }

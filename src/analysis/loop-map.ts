@@ -38,7 +38,7 @@ const FEWEST_PLACES = 8;
 export function loopMapOf({ entries, calls, totals }: Timeline): LoopMap {
   const spacing = 1 / (Math.max(calls.length, FEWEST_PLACES) + 0.2);
   const xOf = (call: number) => Math.max(0, call - 0.5) * spacing;
-  const after = (call: number) => xOf(call + 0.7);
+  const after = (call: number) => xOf(call + (call < calls.length ? 0.5 : 0.7));
   const tools = [...new Set(calls.map(({ request }) => request.tool))];
 
   const dots = calls.map((entry) => ({

@@ -17,6 +17,8 @@ export interface Replay {
   refused: number[];
   /** The policy lets the run go on past the end of the recording. */
   wouldContinue: boolean;
+  /** The replay left the recording's path before it ended. */
+  isEstimate: boolean;
   /** Up to the stop, without a forced answer. */
   costUsd: number | null;
 }
@@ -36,13 +38,14 @@ export function replay({ moments, wasStopped }: Recording, policy: Policy): Repl
   }
 
   const stop = verdicts.find(({ action }) => action === "stop") ?? null;
-  const lastAnswer = moments.findLast(({ seen }) => seen.type === "answer");
-  const wasTurnedDown =
-    lastAnswer === moments.at(-1) && verdicts.at(-1)?.index === lastAnswer?.index && !!lastAnswer;
+  const wasTurnedDown = verdicts.some(
+    ({ action, index }) => action === "reject" && index === moments.at(-1)?.index,
+  );
   return {
     verdicts,
     stop,
     refused,
+    isEstimate,
     wouldContinue: !stop && (wasStopped || wasTurnedDown),
     costUsd: judge.meter.spent.run.costUsd,
   };

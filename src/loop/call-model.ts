@@ -1,6 +1,6 @@
 import type { Asking } from "../trace/transcript.ts";
-import { formatDuration, messageOf, plural } from "../trace/words.ts";
 import type { Verdict } from "../trace/values.ts";
+import { formatDuration, messageOf, plural } from "../trace/words.ts";
 import { backOffMs, within } from "./clock.ts";
 import { ending, type Ending, type LiveRun } from "./live-run.ts";
 import type { Fault, ModelRequest, Reply } from "./ports.ts";

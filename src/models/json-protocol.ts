@@ -1,16 +1,16 @@
 /** Tool calls as schema-constrained JSON, for models and engines that have no tool calling of their own. */
 import { nanoid } from "nanoid";
 import type { Model, Reply } from "../loop/ports.ts";
-import { isObject, parseJson, type Json, type JsonObject } from "../trace/json.ts";
+import { asText, isObject, parseJson, type Json, type JsonObject } from "../trace/json.ts";
 import type { Prompt } from "../trace/transcript.ts";
 import type { Message, ToolSpec } from "../trace/values.ts";
 
 const FINAL_ANSWER: Omit<ToolSpec, "kind"> = {
   name: "final_answer",
-  description: "Reply in words.",
+  description: "Reply to the user in words, once you need no more tools.",
   parameters: {
     type: "object",
-    properties: { answer: { type: "string" } },
+    properties: { answer: { type: "string", minLength: 1 } },
     required: ["answer"],
     additionalProperties: false,
   },
@@ -32,8 +32,7 @@ export function withJsonProtocol(model: Model): Model {
 /** The prompt as such a model gets it: the tools in the system text, and their results in the user's role. */
 export function asJsonPrompt({ system, messages, tools }: Prompt): Prompt {
   const menu = [...tools, FINAL_ANSWER].map(
-    ({ name, description, parameters }) =>
-      `- ${name}: ${description} Arguments: ${JSON.stringify(parameters.properties ?? {})}`,
+    ({ name, description, parameters }) => `- ${name}(${argumentsOf(parameters)}): ${description}`,
   );
   const rules = 'Reply with one JSON object, {"tool": name, "arguments": {...}}, using one of these tools:';
   return {
@@ -42,6 +41,19 @@ export function asJsonPrompt({ system, messages, tools }: Prompt): Prompt {
     tools: [],
     toolChoice: "none",
   };
+}
+
+/** Written like a function's signature. Shown a schema, small models copy it into their arguments. */
+function argumentsOf({ properties }: JsonObject): string {
+  return Object.entries(isObject(properties) ? properties : {})
+    .map(([name, schema]) => {
+      const { type, enum: choices, description } = isObject(schema) ? schema : {};
+      const kind = Array.isArray(choices) ? choices.map(asText).join(" | ") : type;
+      const isSimple = typeof kind === "string" && kind !== "object" && kind !== "array";
+      if (!isSimple) return `${name}: ${JSON.stringify(schema)}`;
+      return `${name}: ${kind}${description ? ` (${asText(description)})` : ""}`;
+    })
+    .join(", ");
 }
 
 function branchFor({ name, parameters }: Omit<ToolSpec, "kind">): JsonObject {

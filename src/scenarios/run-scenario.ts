@@ -31,9 +31,15 @@ export type Controls = Partial<Pick<LoopSetup, "signal" | "beforeStep" | "onEven
 };
 
 export async function runScenario(plan: Plan, controls: Controls = {}): Promise<Run> {
-  const { scenario, seed, preset, policy, switches = DEFAULT_SWITCHES } = plan;
+  const { scenario, seed, preset, policy, request, instructions, switches = DEFAULT_SWITCHES } = plan;
   const { pace, onStart, signal = new AbortController().signal, ...hooks } = controls;
   const model = plan.model ?? simulatedModel(scenario.behaviour, seed);
+  if (request?.trim() === "") throw new InputError("The task is empty. Type one, or use the scenario's.");
+  if (request !== undefined && model.info.simulated) {
+    throw new InputError(
+      "The simulated model knows only the scenarios' tasks. Choose a real model for your own.",
+    );
+  }
   if (model.info.billed && model.price === UNKNOWN_PRICE && !policy.tokens) {
     throw new InputError(
       `No price is known for ${model.info.name}, so no cost budget can hold. Set a token budget.`,
@@ -42,9 +48,18 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
   const header: RunHeader = {
     id: nanoid(12),
     parentRunId: null,
-    title: plan.request === undefined ? scenario.title : clip(plan.request, 80),
+    title: request === undefined ? scenario.title : clip(request, 80),
     startedAt: new Date().toISOString(),
-    settings: { scenario: scenario.id, seed, switches, preset, policy, changes: changesOf(plan) },
+    settings: {
+      scenario: scenario.id,
+      seed,
+      switches,
+      request,
+      instructions,
+      preset,
+      policy,
+      changes: changesOf(plan),
+    },
   };
   onStart?.(header);
 

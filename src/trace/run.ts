@@ -13,6 +13,9 @@ const runSettings = z.object({
   scenario: z.string(),
   seed: z.int(),
   switches: promptSwitches,
+  /** The user's own task and system prompt, where they replaced the scenario's. */
+  request: z.string().optional(),
+  instructions: z.string().optional(),
   preset: z.string(),
   /** Every setting, so that a later change to a preset cannot alter this run. */
   policy: jsonObject,

@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import styles from "./Layout.module.css";
+
+/** Controls side by side, wrapping where they must. */
+export function Cluster({ children }: { children: ReactNode }) {
+  return <div className={styles.cluster}>{children}</div>;
+}
+
+export function Stack({ children }: { children: ReactNode }) {
+  return <div className={styles.stack}>{children}</div>;
+}
+
+export function Disclosure({
+  summary,
+  open,
+  children,
+}: {
+  summary: ReactNode;
+  open?: boolean;
+  children: ReactNode;
+}) {
+  return (
+    <details className={styles.disclosure} open={open}>
+      <summary>{summary}</summary>
+      <Stack>{children}</Stack>
+    </details>
+  );
+}

@@ -1,0 +1,20 @@
+import "@fontsource-variable/inter/wght.css";
+import "./tokens.css";
+import "./base.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { Router } from "wouter";
+import { App } from "./App.tsx";
+import { queryClient } from "./queries.ts";
+import { useHashPath, useHashSearch } from "./routing.ts";
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <Router hook={useHashPath} searchHook={useHashSearch} hrefs={(href) => `#${href}`}>
+        <App />
+      </Router>
+    </QueryClientProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,112 @@
+import { SlidersHorizontal } from "lucide-react";
+import { useState } from "react";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Empty } from "../kit/Empty.tsx";
+import { Gauge } from "../timeline/Gauge.tsx";
+import { Inspector } from "../timeline/inspector/Inspector.tsx";
+import { Legend } from "../timeline/Legend.tsx";
+import { LoopMap } from "../timeline/LoopMap.tsx";
+import { Outcome } from "../timeline/Outcome.tsx";
+import { TimelineCard } from "../timeline/TimelineCard.tsx";
+import { useSelection } from "../timeline/use-selection.ts";
+import { useDraft } from "./draft.ts";
+import { useLink } from "./link.ts";
+import { useLive } from "./live.ts";
+import { useModelChoice } from "./model-choice.ts";
+import styles from "./Playground.module.css";
+import { Problems } from "./Problems.tsx";
+import { Settings } from "./Settings.tsx";
+import { Toolbar } from "./Toolbar.tsx";
+import { useLinkedRun } from "./use-linked-run.ts";
+import { ExamplePair, Purpose, useExamples, type ExampleName } from "./Welcome.tsx";
+import { useWhatIf } from "./what-if.ts";
+import { WhatIfBanner } from "./WhatIfBanner.tsx";
+
+export function Playground() {
+  const link = useLink();
+  const linked = useLinkedRun(link.runId);
+  const { policy } = useDraft((draft) => draft.choice);
+  const isPaused = useLive(({ status }) => status === "paused");
+  const streamed = useLive((live) => live.streamed);
+
+  const isWelcome = link.isBare;
+  const [isUnfolded, setUnfolded] = useState(false);
+  const [example, setExample] = useState<ExampleName>("Guarded");
+  const examples = useExamples(isWelcome);
+  const showsSettings = !isWelcome || isUnfolded;
+
+  const shown = examples?.[example] ?? linked.shown;
+  const [selection, select] = useSelection(shown);
+  const whatIf = useWhatIf(showsSettings ? shown : undefined, policy);
+  const whatIfCall = whatIf?.stop?.toolCall;
+
+  return (
+    <div className={styles.playground} data-settings={showsSettings}>
+      <div className={styles.run}>
+        {isWelcome && <Purpose />}
+        <Toolbar run={linked.shown?.run}>
+          {isWelcome && (
+            <Button aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+              <SlidersHorizontal size={14} /> Scenario and guards
+            </Button>
+          )}
+        </Toolbar>
+        <Problems runId={link.runId} others={[...link.problems, linked.problem]} />
+        {examples && (
+          <ExamplePair
+            examples={examples}
+            chosen={example}
+            selection={selection}
+            whatIfCall={whatIfCall}
+            onChoose={(name, index) => {
+              setExample(name);
+              select(index, examples[name]);
+            }}
+          />
+        )}
+        <Outcome shown={shown} isPaused={isPaused} onShowRecord={() => select("record")} />
+        {shown && !isWelcome && (
+          <Card title="Loop map" aside={<Legend shown={shown} />}>
+            <LoopMap shown={shown} selection={selection} whatIfCall={whatIfCall} onSelect={select} />
+          </Card>
+        )}
+        {whatIf && <WhatIfBanner whatIf={whatIf} />}
+        {shown ? (
+          <TimelineCard
+            key={shown.run.id}
+            shown={shown}
+            selection={selection}
+            whatIfIndex={whatIf?.stop?.index}
+            streamed={streamed}
+            onSelect={select}
+          />
+        ) : (
+          !isWelcome && <BeforeRun />
+        )}
+      </div>
+      {showsSettings && <Settings shown={shown} runId={link.runId} whatIf={whatIf} />}
+      <div className={styles.instruments}>
+        <Gauge shown={shown} nextPolicy={policy} />
+        <Inspector shown={shown} selection={selection} onSelect={select} />
+      </div>
+    </div>
+  );
+}
+
+function BeforeRun() {
+  const { scenario, request } = useDraft();
+  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  return (
+    <Card title="Timeline" className={styles.beforeRun}>
+      <Empty title={request ?? scenario.request}>
+        <p>
+          {isSimulated
+            ? `The agent is simulated. ${scenario.story}`
+            : "A real model gets this task, and its tools really run."}
+        </p>
+        <p>Each call, repeat and verdict will appear here.</p>
+      </Empty>
+    </Card>
+  );
+}

@@ -1,0 +1,28 @@
+import { Link } from "wouter";
+import { endOf } from "../../trace/run.ts";
+import { Problem } from "../kit/Text.tsx";
+import { useLive } from "./live.ts";
+
+export function Problems({ runId, others }: { runId: string | null; others: (string | undefined)[] }) {
+  const problem = useLive((live) => live.problem);
+  const saveProblem = useLive((live) => live.saveProblem);
+  const elsewhere = useLive(({ status, run }) =>
+    status !== "idle" && run && !endOf(run.events) && run.id !== runId ? run.id : null,
+  );
+  return (
+    <>
+      {[...others, problem].map((message) => message && <Problem key={message}>{message}</Problem>)}
+      {saveProblem && (
+        <Problem>
+          This run is not being saved, so download it to keep it. The browser said: {saveProblem}
+        </Problem>
+      )}
+      {elsewhere && (
+        <Problem>
+          Another run is in progress, and the buttons above control it.{" "}
+          <Link href={`/playground?run=${elsewhere}`}>Show it</Link>
+        </Problem>
+      )}
+    </>
+  );
+}

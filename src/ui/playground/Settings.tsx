@@ -1,0 +1,65 @@
+import { useMemo } from "react";
+import type { SectionName } from "../../guards/policy.ts";
+import type { PolicyChoice } from "../../guards/presets.ts";
+import { taskOf } from "../../scenarios/run-scenario.ts";
+import { eventsOf } from "../../trace/events.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { GuardsCard } from "../policy/GuardsCard.tsx";
+import type { ShownRun } from "../timeline/shown-run.ts";
+import { useDraft } from "./draft.ts";
+import { goTo } from "./link.ts";
+import { useLive } from "./live.ts";
+import { ModelCard } from "./ModelCard.tsx";
+import styles from "./Playground.module.css";
+import { PromptCard } from "./PromptCard.tsx";
+import { ScenarioCard } from "./ScenarioCard.tsx";
+import type { WhatIf } from "./what-if.ts";
+
+interface SettingsProps {
+  shown: ShownRun | undefined;
+  runId: string | null;
+  whatIf: WhatIf | undefined;
+}
+
+export function Settings({ shown, runId, whatIf }: SettingsProps) {
+  const { scenario, request, instructions, choice } = useDraft();
+  const isBusy = useLive(({ status }) => status !== "idle");
+  const task = useMemo(() => taskOf({ scenario, request, instructions }), [scenario, request, instructions]);
+  const tools = task.agents.flatMap((agent) => agent.tools.map(({ spec }) => spec));
+
+  const verdicts =
+    whatIf?.verdicts ?? eventsOf(shown?.run.events ?? [], "guard-fired").map(({ verdict }) => verdict);
+  const stopper = verdicts.find(({ action }) => action === "stop")?.guard;
+
+  function badgeFor(name: SectionName) {
+    if (whatIf?.untested.includes(name)) return <Badge>untested</Badge>;
+    if (name === stopper)
+      return <Badge tone={whatIf ? "accent" : "stop"}>{whatIf ? "would stop it" : "stopped it"}</Badge>;
+    const reflections = shown?.timeline.modelCalls.filter((call) => call.request.purpose === "reflection");
+    const firings =
+      (name === "reflection" ? reflections : verdicts.filter(({ guard }) => guard === name))?.length ?? 0;
+    return firings > 0 && <Badge tone={name === "reflection" ? "reflection" : "repeat"}>{firings}</Badge>;
+  }
+
+  function changePolicy(next: PolicyChoice) {
+    if (next.preset === choice.preset) useDraft.setState({ choice: next });
+    else goTo({ choice: next }, runId);
+  }
+
+  return (
+    <div className={styles.settings}>
+      <fieldset className={styles.stack} disabled={isBusy}>
+        <ScenarioCard />
+        <ModelCard runId={runId} />
+        <PromptCard task={task} />
+      </fieldset>
+      <GuardsCard
+        choice={choice}
+        onChange={changePolicy}
+        tools={tools}
+        badgeFor={badgeFor}
+        featured={shown?.end?.guard ?? undefined}
+      />
+    </div>
+  );
+}

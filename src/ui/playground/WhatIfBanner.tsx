@@ -1,0 +1,37 @@
+import { formatUsd, nameCalls } from "../../trace/words.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { Button } from "../kit/Button.tsx";
+import { guardLabel } from "../policy/guard-controls.ts";
+import { Banner } from "../timeline/Banner.tsx";
+import { play } from "./live.ts";
+import type { WhatIf } from "./what-if.ts";
+
+export function WhatIfBanner({ whatIf }: { whatIf: WhatIf }) {
+  const { stop, refused, wouldContinue, untested, costUsd, isEstimate } = whatIf;
+  return (
+    <Banner
+      aria-label="What if"
+      tone="accent"
+      headline={headlineOf(whatIf)}
+      badges={isEstimate && <Badge>estimate</Badge>}
+      action={<Button onClick={() => play()}>Try it for real</Button>}
+    >
+      <p>
+        {stop && `${stop.evidence.sentence} `}
+        {stop && costUsd !== null && `It had cost ${formatUsd(costUsd)} by then. `}
+        {wouldContinue && "The recording ends here, so only a new run can show how it would go on. "}
+        {!stop && refused.length > 0 && `${nameCalls(refused)} would have been refused. `}
+        {isEstimate &&
+          "The agent would have been told something else on the way, and might have acted otherwise. "}
+        {untested.length > 0 && `Cannot be tested on this run: ${untested.map(guardLabel).join(", ")}.`}
+      </p>
+    </Banner>
+  );
+}
+
+function headlineOf({ stop, refused, wouldContinue }: WhatIf): string {
+  if (!stop)
+    return `With these limits it would ${wouldContinue ? "have continued" : "not have been stopped"}`;
+  const place = `${refused.includes(stop.toolCall) ? "at" : "after"} call ${stop.toolCall}`;
+  return `With these limits it would have stopped ${stop.toolCall > 0 ? place : "before any call"}`;
+}

@@ -1,0 +1,78 @@
+/** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, and `run=ID` for a run on this device. */
+import { useLayoutEffect, useMemo } from "react";
+import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
+import { findScenario, SCENARIOS } from "../../scenarios/catalogue.ts";
+import { parseSeed } from "../../scenarios/run-scenario.ts";
+import type { Scenario } from "../../scenarios/scenario.ts";
+import { messageOf } from "../../trace/words.ts";
+import { navigate, useHashSearch } from "../routing.ts";
+import type { ShownRun } from "../timeline/shown-run.ts";
+import { useDraft, type Draft } from "./draft.ts";
+
+export interface Link {
+  scenario?: Scenario;
+  preset?: PolicyChoice;
+  seed?: number;
+  runId: string | null;
+  /** It names nothing, as on a first visit. */
+  isBare: boolean;
+  /** A wrong part is reported and passed over, and the rest still applies. */
+  problems: string[];
+}
+
+function parseLink(search: string): Link {
+  const params = new URLSearchParams(search);
+  const problems: string[] = [];
+  function read<Value>(name: string, parse: (text: string) => Value): Value | undefined {
+    const text = params.get(name);
+    try {
+      return text === null ? undefined : parse(text);
+    } catch (error) {
+      problems.push(messageOf(error));
+      return undefined;
+    }
+  }
+  const [scenario, preset, seed] = [
+    read("scenario", findScenario),
+    read("preset", choosePreset),
+    read("seed", parseSeed),
+  ];
+  return { scenario, preset, seed, runId: params.get("run"), isBare: search === "", problems };
+}
+
+/** The address leads, and the draft follows it. That is what makes Back work. */
+export function useLink(): Link {
+  const search = useHashSearch();
+  const link = useMemo(() => parseLink(search), [search]);
+  useLayoutEffect(() => {
+    useDraft.setState((draft) => ({
+      ...onScenario(draft, link.scenario ?? draft.scenario),
+      seed: link.seed ?? draft.seed,
+      // The address names only the preset, so changes to that preset are kept.
+      choice: link.preset && link.preset.preset !== draft.choice.preset ? link.preset : draft.choice,
+      lastSearch: search,
+    }));
+  }, [link, search]);
+  return link;
+}
+
+/** A task and a prompt that were written for one scenario's tools do not carry over to another's. */
+function onScenario(draft: Draft, scenario: Scenario): Partial<Draft> {
+  return scenario === draft.scenario ? {} : { scenario, request: undefined, instructions: undefined };
+}
+
+/** Changes the draft and writes it to the address. */
+export function goTo(change: Partial<Draft>, runId: string | null, { replace = false } = {}): void {
+  useDraft.setState((draft) => ({ ...change, ...onScenario(draft, change.scenario ?? draft.scenario) }));
+  const { scenario, choice, seed } = useDraft.getState();
+  const params = new URLSearchParams({ scenario: scenario.id, preset: choice.preset, seed: String(seed) });
+  if (runId !== null) params.set("run", runId);
+  navigate(`/playground?${params}`, { replace });
+}
+
+/** Takes over a run's settings, so that a limit moves from where that run had it. */
+export function adoptSettings({ run: { settings }, choice }: ShownRun): void {
+  const { seed, switches, request, instructions } = settings;
+  const scenario = SCENARIOS.find(({ id }) => id === settings.scenario) ?? useDraft.getState().scenario;
+  useDraft.setState({ scenario, seed, switches, choice, request, instructions });
+}

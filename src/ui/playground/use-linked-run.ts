@@ -1,0 +1,28 @@
+import { useEffect, useMemo } from "react";
+import { useStoredRun } from "../queries.ts";
+import { show, type ShownRun } from "../timeline/shown-run.ts";
+import { adoptSettings } from "./link.ts";
+import { useLive } from "./live.ts";
+
+/** The run whose settings the draft last started from. */
+let adoptedId: string | undefined;
+
+/** The run that the address names, live or from storage. Turning to another run takes over its settings. */
+export function useLinkedRun(runId: string | null): {
+  shown: ShownRun | undefined;
+  problem: string | undefined;
+} {
+  const live = useLive(({ run }) => (run?.id === runId ? run : undefined));
+  const stored = useStoredRun(live ? null : runId);
+  const run = live ?? stored.data;
+  const shown = useMemo(() => run && show(run), [run]);
+
+  useEffect(() => {
+    if (runId === null) adoptedId = undefined;
+    if (!shown || shown.run.id === adoptedId) return;
+    adoptedId = shown.run.id;
+    adoptSettings(shown);
+  }, [runId, shown]);
+
+  return { shown, problem: stored.error?.message };
+}

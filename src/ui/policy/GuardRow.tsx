@@ -1,0 +1,108 @@
+import { useState, type ReactNode } from "react";
+import type { SectionName } from "../../guards/policy.ts";
+import { asText, type Json, type JsonObject } from "../../trace/json.ts";
+import { CheckedField, Field, Options, Select, Slider, Switch } from "../kit/Controls.tsx";
+import { Stack } from "../kit/Layout.tsx";
+import { Hint } from "../kit/Text.tsx";
+import { editPolicy, editSetting, typedValue, type PolicyProps } from "./edit-policy.ts";
+import { CHOICES, CONTROLS } from "./guard-controls.ts";
+import styles from "./GuardRow.module.css";
+
+interface GuardRowProps extends PolicyProps {
+  name: SectionName;
+  /** Show the slider even while the row is closed. */
+  isProminent: boolean;
+  badge: ReactNode;
+}
+
+export function GuardRow({ name, isProminent, badge, choice, onChange }: GuardRowProps) {
+  const [isOpen, setOpen] = useState(false);
+  const { label, explanation, main, fields } = CONTROLS[name];
+  const settings: JsonObject | false = choice.policy[name];
+  const value = settings && main ? Number(settings[main.key]) : null;
+  const set = (key: string, to: Json) => onChange(editSetting(choice, name, key, to));
+
+  return (
+    <div className={styles.row}>
+      <Switch
+        aria-label={label}
+        value={settings !== false}
+        onChange={(on) => onChange(editPolicy(choice, { [name]: on }))}
+      />
+      <button
+        type="button"
+        className={styles.summary}
+        aria-expanded={isOpen}
+        title={explanation}
+        onClick={() => setOpen(!isOpen)}
+      >
+        <span className={styles.label}>{label}</span>
+        {badge}
+        <span className={styles.value} data-off={!settings}>
+          {settings ? value !== null && main?.format(value) : "off"}
+        </span>
+      </button>
+      {main && value !== null && (isProminent || isOpen) && (
+        <div className={styles.slider}>
+          <Slider
+            aria-label={label}
+            aria-valuetext={main.format(value)}
+            stops={main.stops}
+            value={value}
+            onChange={(to) => set(main.key, to)}
+          />
+        </div>
+      )}
+      {isOpen && (
+        <div className={styles.details}>
+          <Stack>
+            <Hint>{explanation}</Hint>
+            {Object.entries(settings || {}).map(([key, setting]) => (
+              <Setting
+                key={key}
+                label={fields[key] ?? key}
+                choices={CHOICES[key]}
+                value={setting}
+                onChange={(to) => set(key, to)}
+              />
+            ))}
+          </Stack>
+        </div>
+      )}
+    </div>
+  );
+}
+
+interface SettingProps {
+  label: string;
+  choices: Record<string, string> | undefined;
+  value: Json;
+  onChange: (value: Json) => void;
+}
+
+function Setting({ label, choices, value, onChange }: SettingProps) {
+  if (typeof value === "boolean") {
+    return (
+      <Switch value={value} onChange={onChange}>
+        {label}
+      </Switch>
+    );
+  }
+  if (!choices) {
+    return (
+      <CheckedField
+        label={label}
+        inputMode="decimal"
+        value={asText(value)}
+        onChange={(text) => onChange(typedValue(text))}
+      />
+    );
+  }
+  return (
+    <Field label={label}>
+      <Select value={asText(value)} onChange={onChange}>
+        <Options of={choices} />
+      </Select>
+    </Field>
+  );
+}

@@ -1,0 +1,93 @@
+import type { ReactNode } from "react";
+import { changesOf } from "../../guards/policy-file.ts";
+import type { SectionName } from "../../guards/policy.ts";
+import { choosePreset, type PresetName } from "../../guards/presets.ts";
+import { plural } from "../../trace/words.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { CheckedField, Options, Select } from "../kit/Controls.tsx";
+import { Cluster, Disclosure } from "../kit/Layout.tsx";
+import { editPolicy, typedValue, type PolicyProps } from "./edit-policy.ts";
+import { CONTROL_NAMES } from "./guard-controls.ts";
+import { GuardRow } from "./GuardRow.tsx";
+import { PolicyFile } from "./PolicyFile.tsx";
+import { ToolRules, type NamedTool } from "./ToolRules.tsx";
+
+export const PRESET_LABELS: Record<PresetName, string> = {
+  unguarded: "Unguarded",
+  classic: "Classic",
+  balanced: "Balanced",
+  coding: "Coding",
+  "loops-only": "Loops only",
+};
+
+const WITH_SLIDERS = 6;
+const IN_VIEW = 8;
+
+interface GuardsCardProps extends PolicyProps {
+  tools: NamedTool[];
+  /** What each guard did to the run on screen. */
+  badgeFor: (name: SectionName) => ReactNode;
+  /** The guard that must not be folded away. */
+  featured: string | undefined;
+}
+
+export function GuardsCard({ tools, badgeFor, featured, ...props }: GuardsCardProps) {
+  const { choice, onChange } = props;
+  const changes = Object.keys(changesOf(choice)).length;
+  const rows = CONTROL_NAMES.map((name, place) => (
+    <GuardRow
+      key={name}
+      name={name}
+      isProminent={place < WITH_SLIDERS || name === featured}
+      badge={badgeFor(name)}
+      {...props}
+    />
+  ));
+  const isFeaturedFolded = CONTROL_NAMES.slice(IN_VIEW).some((name) => name === featured);
+
+  const presetPicker = (
+    <Cluster>
+      {changes > 0 && (
+        <Button
+          look="link"
+          title={`Undo ${plural(changes, "change")} to the preset`}
+          onClick={() => onChange(choosePreset(choice.preset))}
+        >
+          Reset
+        </Button>
+      )}
+      <Select
+        quiet
+        aria-label="Preset"
+        value={choice.preset}
+        onChange={(name) => onChange(choosePreset(name))}
+      >
+        <Options of={PRESET_LABELS} />
+      </Select>
+    </Cluster>
+  );
+
+  return (
+    <Card title="Guards" aside={presetPicker}>
+      {rows.slice(0, IN_VIEW)}
+      <div>
+        <Disclosure summary={`${rows.length - IN_VIEW} more guards`} open={isFeaturedFolded || undefined}>
+          {rows.slice(IN_VIEW)}
+          <CheckedField
+            label="Most tokens in one reply"
+            inputMode="numeric"
+            value={String(choice.policy.maxOutputTokens)}
+            onChange={(text) => onChange(editPolicy(choice, { maxOutputTokens: typedValue(text) }))}
+          />
+        </Disclosure>
+        <Disclosure summary="Rules per tool">
+          <ToolRules tools={tools} {...props} />
+        </Disclosure>
+        <Disclosure summary="Policy file">
+          <PolicyFile {...props} />
+        </Disclosure>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,28 @@
+import { useMutation } from "@tanstack/react-query";
+import { toPolicyFile } from "../../guards/policy-file.ts";
+import { Button } from "../kit/Button.tsx";
+import { download } from "../kit/download.ts";
+import { FileButton } from "../kit/FileButton.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Problem, Verbatim } from "../kit/Text.tsx";
+import type { PolicyProps } from "./edit-policy.ts";
+
+export function PolicyFile({ choice, onChange }: PolicyProps) {
+  const text = `${JSON.stringify(toPolicyFile(choice), null, 2)}\n`;
+  const open = useMutation({
+    async mutationFn(file: File) {
+      const { readPolicyFile } = await import("../../formats/policy-bytes.ts");
+      onChange(readPolicyFile(file.name, new Uint8Array(await file.arrayBuffer())));
+    },
+  });
+  return (
+    <>
+      <Verbatim>{text}</Verbatim>
+      <Cluster>
+        <FileButton onFiles={([file]) => open.mutate(file)}>Open a policy</FileButton>
+        <Button onClick={() => download("policy.json", text)}>Save</Button>
+      </Cluster>
+      {open.error && <Problem>{open.error.message}</Problem>}
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import { ruleFor } from "../../guards/policy.ts";
+import type { Json } from "../../trace/json.ts";
+import type { ToolKind, ToolSpec } from "../../trace/values.ts";
+import { CheckedField, Field, Options, Select, Switch } from "../kit/Controls.tsx";
+import { Disclosure } from "../kit/Layout.tsx";
+import { editToolRule, typedValue, type PolicyProps } from "./edit-policy.ts";
+
+export const KIND_LABELS: Record<ToolKind, string> = {
+  read: "read: no point repeating",
+  poll: "poll: repeats while it waits",
+  write: "write: judged by its arguments",
+  send: "send: only once",
+  auto: "auto: judged by its results",
+};
+
+export type NamedTool = Pick<ToolSpec, "name" | "kind">;
+
+export function ToolRules({ tools, choice, onChange }: PolicyProps & { tools: NamedTool[] }) {
+  return tools.map(({ name, kind: ownKind }) => {
+    const { kind = ownKind, maxCalls, exempt = false, approval = false } = ruleFor(choice.policy, name) ?? {};
+    const set = (key: string, value: Json | undefined) => onChange(editToolRule(choice, name, key, value));
+    return (
+      <Disclosure
+        key={name}
+        summary={
+          <>
+            <code>{name}</code> · {kind}
+          </>
+        }
+      >
+        <Field label="Kind">
+          <Select value={kind} onChange={(to) => set("kind", to === ownKind ? undefined : to)}>
+            <Options of={KIND_LABELS} />
+          </Select>
+        </Field>
+        <CheckedField
+          label="Most calls"
+          placeholder="no limit"
+          inputMode="numeric"
+          value={String(maxCalls ?? "")}
+          onChange={(text) => set("maxCalls", text.trim() === "" ? undefined : typedValue(text))}
+        />
+        <Switch value={exempt} onChange={(on) => set("exempt", on || undefined)}>
+          Exempt from the loop guards
+        </Switch>
+        <Switch value={approval} onChange={(on) => set("approval", on || undefined)}>
+          Needs approval
+        </Switch>
+      </Disclosure>
+    );
+  });
+}

@@ -1,0 +1,38 @@
+import { parsePolicy } from "../../guards/policy-file.ts";
+import { ruleFor, type SectionName } from "../../guards/policy.ts";
+import type { PolicyChoice } from "../../guards/presets.ts";
+import { parseJson, type Json, type JsonObject } from "../../trace/json.ts";
+
+/** Edits are read as a policy file would be, so the screen allows the same values and gives the same errors. */
+export function editPolicy({ preset, policy }: PolicyChoice, edit: JsonObject): PolicyChoice {
+  return parsePolicy({ ...policy, extends: preset, ...edit });
+}
+
+export function editSetting(choice: PolicyChoice, name: SectionName, key: string, value: Json): PolicyChoice {
+  return editPolicy(choice, { [name]: { ...choice.policy[name], [key]: value } });
+}
+
+/** `undefined` takes the setting out of the rule, and an empty rule out of the policy. */
+export function editToolRule(
+  choice: PolicyChoice,
+  tool: string,
+  key: string,
+  value: Json | undefined,
+): PolicyChoice {
+  const settings = Object.entries({ ...ruleFor(choice.policy, tool), [key]: value }).filter(
+    ([, set]) => set !== undefined,
+  );
+  const others = Object.entries(choice.policy.tools).filter(([name]) => name !== tool);
+  const rules = settings.length > 0 ? [...others, [tool, Object.fromEntries(settings)]] : others;
+  return editPolicy(choice, { tools: Object.fromEntries(rules) });
+}
+
+/** A typed number, or the text itself for the policy's reader to object to. */
+export function typedValue(text: string): Json {
+  return parseJson(text.trim().replace(/^\./, "0.").replace(/\.$/, "")) ?? text;
+}
+
+export interface PolicyProps {
+  choice: PolicyChoice;
+  onChange: (choice: PolicyChoice) => void;
+}

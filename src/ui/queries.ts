@@ -1,0 +1,33 @@
+import { QueryClient, skipToken, useQuery } from "@tanstack/react-query";
+import { listRuns, loadRun } from "../storage/runs.ts";
+import { endOf } from "../trace/run.ts";
+
+export const queryClient = new QueryClient({
+  // Storage is on the device: it needs no network, and a second try would fail as the first did.
+  defaultOptions: { queries: { networkMode: "always", retry: false }, mutations: { networkMode: "always" } },
+});
+
+/** How often to look at a run that is still being written, perhaps by another tab. */
+const FOLLOW_MS = 1000;
+
+export function useRunList() {
+  return useQuery({
+    queryKey: ["runs"],
+    queryFn: listRuns,
+    refetchInterval: ({ state }) => (state.data?.some(({ outcome }) => !outcome) ? FOLLOW_MS : false),
+  });
+}
+
+export function useStoredRun(id: string | null) {
+  return useQuery({
+    queryKey: ["run", id],
+    queryFn: id === null ? skipToken : () => loadRun(id),
+    staleTime: Infinity,
+    structuralSharing: false,
+    refetchInterval: ({ state }) => (state.data && !endOf(state.data.events) ? FOLLOW_MS : false),
+  });
+}
+
+export function refreshRunList(): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ["runs"] });
+}

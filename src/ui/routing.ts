@@ -1,0 +1,23 @@
+/** Path and query both live in the hash, so that no part of a link is sent to the web server. */
+import { useSyncExternalStore } from "react";
+
+function subscribe(onChange: () => void): () => void {
+  addEventListener("hashchange", onChange);
+  return () => removeEventListener("hashchange", onChange);
+}
+
+export function navigate(to: string, { replace = false } = {}): void {
+  history[replace ? "replaceState" : "pushState"](null, "", `#${to}`);
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
+export function useHashPath(): [string, typeof navigate] {
+  return [
+    useSyncExternalStore(subscribe, () => location.hash.replace(/^#\/?|\?.*/g, "").replace(/^/, "/")),
+    navigate,
+  ];
+}
+
+export function useHashSearch(): string {
+  return useSyncExternalStore(subscribe, () => location.hash.replace(/^[^?]*\??/, ""));
+}

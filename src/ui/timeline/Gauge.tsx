@@ -1,0 +1,174 @@
+import { spendingOf, type Spending } from "../../analysis/spending.ts";
+import { Timeline } from "../../analysis/timeline.ts";
+import type { Policy } from "../../guards/policy.ts";
+import { tokensOf } from "../../trace/totals.ts";
+import type { ModelInfo } from "../../trace/values.ts";
+import { formatTokens, formatUsd } from "../../trace/words.ts";
+import { Card } from "../kit/Card.tsx";
+import { Hint } from "../kit/Text.tsx";
+import styles from "./Gauge.module.css";
+import type { ShownRun } from "./shown-run.ts";
+
+const USES: Record<keyof Spending, { label: string; tone: string }> = {
+  work: { label: "New work", tone: "accent" },
+  repeats: { label: "Repeats", tone: "repeat" },
+  reflection: { label: "Reflection", tone: "reflection" },
+  forcedAnswer: { label: "Forced answer", tone: "stop" },
+  faults: { label: "Failed calls", tone: "plain" },
+};
+
+const DIAL = "M14 112A98 98 0 0 1 210 112";
+
+interface Slice {
+  label: string;
+  tone: string;
+  usd: number;
+}
+
+/** Before any run, it shows the limits of `nextPolicy` with nothing used. */
+export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; nextPolicy: Policy }) {
+  const policy = shown?.choice.policy ?? nextPolicy;
+  const timeline = shown?.timeline ?? new Timeline(policy);
+  const { totals } = timeline;
+  const budgetUsd = policy.cost ? policy.cost.maxUsd : null;
+  const slices = totals.costUsd === null ? [] : slicesOf(timeline);
+  const usedUsd = slices.reduce((sum, { usd }) => sum + usd, 0);
+  const leftUsd = budgetUsd === null || totals.costUsd === null ? null : budgetUsd - usedUsd;
+
+  return (
+    <Card title="Cost" label="Cost gauge" aside={shown?.model && billingOf(shown.model)}>
+      <Dial
+        slices={slices}
+        spentUsd={totals.costUsd}
+        budgetUsd={budgetUsd}
+        fullUsd={Math.max(budgetUsd ?? 0, usedUsd)}
+      />
+      <div className={styles.shares} aria-hidden>
+        {slices.map(({ label, tone, usd }) => (
+          <span key={label} data-tone={tone} style={{ flex: usd / usedUsd }} />
+        ))}
+      </div>
+      <ul className={styles.uses}>
+        {slices.map(({ label, tone, usd }) => (
+          <li key={label} data-tone={tone}>
+            {label} {formatUsd(usd)}
+          </li>
+        ))}
+        {leftUsd !== null && (
+          <li>{leftUsd < 0 ? `Overspent ${formatUsd(-leftUsd)}` : `Left ${formatUsd(leftUsd)}`}</li>
+        )}
+      </ul>
+      <div className={styles.bars}>
+        <Bar label="Steps" used={totals.steps} limit={policy.steps && policy.steps.max} format={String} />
+        <Bar
+          label="Tokens"
+          used={tokensOf(totals)}
+          limit={policy.tokens && policy.tokens.max}
+          format={formatTokens}
+        />
+        <Bar
+          label="Time"
+          used={totals.elapsedMs}
+          limit={policy.deadline && policy.deadline.maxSeconds * 1000}
+          format={asClock}
+        />
+      </div>
+      {shown?.model && <Hint>{shown.model.priceBasis}.</Hint>}
+    </Card>
+  );
+}
+
+function billingOf({ simulated, billed }: ModelInfo): string {
+  if (billed) return "real money";
+  return simulated ? "simulated, nothing billed" : "local, nothing billed";
+}
+
+function slicesOf(timeline: Timeline): Slice[] {
+  const spending = spendingOf(timeline);
+  const spent = Object.entries(USES).map(([use, look]) => ({
+    ...look,
+    usd: spending[use as keyof Spending],
+  }));
+  const reserved = { label: "Reserved", tone: "reserved", usd: timeline.reserved?.costUsd ?? 0 };
+  return [...spent, reserved].filter(({ usd }) => usd > 0);
+}
+
+interface DialProps {
+  slices: Slice[];
+  spentUsd: number | null;
+  budgetUsd: number | null;
+  /** What the whole arc stands for. */
+  fullUsd: number;
+}
+
+function Dial({ slices, spentUsd, budgetUsd, fullUsd }: DialProps) {
+  const scope = budgetUsd === null ? "with no budget" : `of ${formatUsd(budgetUsd)}`;
+  const startOf = (place: number) => slices.slice(0, place).reduce((sum, { usd }) => sum + usd, 0);
+  return (
+    <div
+      className={styles.dial}
+      role="meter"
+      aria-label="Cost"
+      aria-valuemin={0}
+      aria-valuemax={fullUsd}
+      aria-valuenow={Math.min(spentUsd ?? 0, fullUsd)}
+      aria-valuetext={`${formatUsd(spentUsd)} ${scope}`}
+    >
+      <svg viewBox="0 0 224 114" aria-hidden>
+        <path className={styles.track} d={DIAL} />
+        {slices.map(({ label, tone, usd }, place) => (
+          <path
+            key={label}
+            d={DIAL}
+            pathLength={1}
+            data-tone={tone}
+            strokeDasharray={`${usd / fullUsd} 2`}
+            strokeDashoffset={-startOf(place) / fullUsd}
+          />
+        ))}
+        {budgetUsd !== null && fullUsd > budgetUsd && (
+          <line
+            className={styles.limit}
+            x1={1}
+            x2={27}
+            y1={112}
+            y2={112}
+            transform={`rotate(${(180 * budgetUsd) / fullUsd} 112 112)`}
+          />
+        )}
+      </svg>
+      <p className={styles.figure} data-over={(spentUsd ?? 0) > (budgetUsd ?? Infinity)}>
+        <strong>{formatUsd(spentUsd)}</strong> {scope}
+      </p>
+    </div>
+  );
+}
+
+function Bar({
+  label,
+  used,
+  limit,
+  format,
+}: {
+  label: string;
+  used: number;
+  limit: number | false;
+  format: (value: number) => string;
+}) {
+  return (
+    <>
+      <span className={styles.barLabel}>{label}</span>
+      <span className={styles.bar}>
+        {limit && <span style={{ width: `${Math.min(100, (100 * used) / limit)}%` }} />}
+      </span>
+      <span className={styles.barValue}>
+        {format(used)} / {limit ? format(limit) : "∞"}
+      </span>
+    </>
+  );
+}
+
+function asClock(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

@@ -1,0 +1,71 @@
+import type { Tone } from "../../analysis/describe.ts";
+import { terminalRecord } from "../../trace/terminal-record.ts";
+import type { Answer, StopReason } from "../../trace/values.ts";
+import { clip, plural, REASON_HEADLINES, summariseTotals } from "../../trace/words.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { Button } from "../kit/Button.tsx";
+import { Banner } from "./Banner.tsx";
+import type { ShownRun } from "./shown-run.ts";
+
+const ANSWER_CHARS = 240;
+
+export function toneOfReason(reason: StopReason): Tone {
+  if (reason === "cancelled") return "plain";
+  return reason === "completed" ? "new" : "stop";
+}
+
+export function answerLabel({ kind, checked }: Answer): string {
+  if (kind === "none") return "no answer";
+  return kind === "final" && !checked ? "final answer, unchecked" : `${kind} answer`;
+}
+
+interface OutcomeProps {
+  shown: ShownRun | undefined;
+  isPaused: boolean;
+  onShowRecord: () => void;
+}
+
+/** One element serves every state, so that a screen reader announces each change. */
+export function Outcome({ shown, isPaused, onShowRecord }: OutcomeProps) {
+  const simulated = shown?.model?.simulated && <Badge>simulated</Badge>;
+  if (!shown?.end) {
+    const [headline, detail] = waitingWords(shown !== undefined, isPaused);
+    return (
+      <Banner aria-label="Outcome" tone={shown ? "accent" : "plain"} headline={headline} badges={simulated}>
+        <p>{detail}</p>
+      </Banner>
+    );
+  }
+
+  const record = terminalRecord(shown.run);
+  const { reason, evidence, answer, success, callsOverReservation } = record;
+  const badges = (
+    <>
+      <Badge>{answerLabel(answer)}</Badge> {simulated}{" "}
+      {reason === "completed" && success === false && <Badge tone="stop">would fail the task's check</Badge>}
+    </>
+  );
+  return (
+    <Banner
+      aria-label="Outcome"
+      tone={toneOfReason(reason)}
+      headline={REASON_HEADLINES[reason]}
+      badges={badges}
+      action={<Button onClick={onShowRecord}>{answer.text === null ? "Record" : "Answer and record"}</Button>}
+    >
+      <p>
+        {evidence.sentence} {summariseTotals(record)}.
+        {callsOverReservation > 0 && ` ${plural(callsOverReservation, "call")} used more than was reserved.`}
+      </p>
+      {answer.kind === "final" && <q>{clip(answer.text ?? "", ANSWER_CHARS)}</q>}
+    </Banner>
+  );
+}
+
+function waitingWords(hasStarted: boolean, isPaused: boolean): [headline: string, detail: string] {
+  if (!hasStarted)
+    return ["Ready", "Press Run to watch the agent work, or Step to go one model call at a time."];
+  return isPaused
+    ? ["Paused", "The clock is stopped. Take a step, or continue."]
+    : ["Running", "The guards are asked before each call and after each result."];
+}

@@ -1,0 +1,86 @@
+import type { ComponentProps } from "react";
+import { describe, markersOf } from "../../analysis/describe.ts";
+import type { Fold } from "../../analysis/folds.ts";
+import { modelCallOf, type Entry } from "../../analysis/timeline.ts";
+import { addCosts, tokensOf } from "../../trace/totals.ts";
+import { clip, formatTokens, formatUsd, nameCalls } from "../../trace/words.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { DIAMOND, Glyph, toolShape } from "./Shape.tsx";
+import styles from "./TimelineRow.module.css";
+
+interface TimelineRowProps extends ComponentProps<"div"> {
+  row: Entry | Fold;
+  streamed: string | undefined;
+}
+
+export function TimelineRow({ row, streamed, ...props }: TimelineRowProps) {
+  return (
+    <div role="option" aria-selected={false} className={styles.row} data-tone={toneOf(row)} {...props}>
+      {row.type === "fold" ? <FoldCells fold={row} /> : <EntryCells entry={row} streamed={streamed} />}
+      <Charges entries={row.type === "fold" ? row.entries : [row]} />
+    </div>
+  );
+}
+
+function toneOf(row: Entry | Fold): "reflection" | "stop" | undefined {
+  if (row.type !== "model") return row.type === "stop" ? "stop" : undefined;
+  if (row.request.purpose === "forced-answer" || row.outcome?.type === "model-failed") return "stop";
+  return row.request.purpose === "reflection" ? "reflection" : undefined;
+}
+
+function EntryCells({ entry, streamed }: { entry: Entry; streamed: string | undefined }) {
+  const isStreaming = entry.type === "model" && !entry.outcome && streamed;
+  const line = isStreaming ? streamed.slice(-120) : describe(entry);
+  const tool = entry.type === "call" ? clip(entry.request.tool, 60) : "";
+  return (
+    <>
+      <span className={styles.number}>
+        {entry.type === "call" && entry.request.call}
+        {entry.type === "stop" && <Glyph d={toolShape(1)} />}
+        {toneOf(entry) === "reflection" && <Glyph d={DIAMOND} />}
+      </span>
+      <span className={styles.line} title={line}>
+        {tool ? (
+          <code>
+            <b>{tool}</b>
+            {line.slice(tool.length)}
+          </code>
+        ) : (
+          line
+        )}
+      </span>
+      {markersOf(entry).map(({ text, tone }) => (
+        <Badge key={text} tone={tone}>
+          {text}
+        </Badge>
+      ))}
+    </>
+  );
+}
+
+function FoldCells({ fold }: { fold: Fold }) {
+  const calls = fold.entries.flatMap((entry) => (entry.type === "call" ? [entry.request.call] : []));
+  return (
+    <>
+      <span className={styles.number}>⋯</span>
+      <span className={styles.line}>{nameCalls(calls)} go on in the same way. Show them</span>
+      <Badge tone="repeat">{calls.length} more</Badge>
+    </>
+  );
+}
+
+function Charges({ entries }: { entries: Entry[] }) {
+  const outcomes = entries.flatMap((entry) => modelCallOf(entry)?.outcome ?? []);
+  const charges = outcomes.flatMap(({ charge }) => charge ?? []);
+  const about = outcomes.some((outcome) => outcome.type === "model-failed" || outcome.estimated) ? "~" : "";
+  const tokens = charges.reduce((sum, { usage }) => sum + tokensOf(usage), 0);
+  const costUsd = charges.map((charge) => charge.costUsd).reduce(addCosts, 0);
+  return (
+    <>
+      <span className={styles.tokens}>{charges.length > 0 && `${about}${formatTokens(tokens)} tok`}</span>
+      <span className={styles.cost}>
+        {charges.length > 0 && (costUsd === null ? "unknown" : about + formatUsd(costUsd))}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { useState } from "react";
+import type { Entry } from "../../../analysis/timeline.ts";
+import { Card } from "../../kit/Card.tsx";
+import { Hint } from "../../kit/Text.tsx";
+import type { Selection, ShownRun } from "../shown-run.ts";
+import styles from "./Inspector.module.css";
+import { Record } from "./Record.tsx";
+import { Result } from "./Result.tsx";
+import { Sent } from "./Sent.tsx";
+import { Why } from "./Why.tsx";
+
+const VIEWS = ["Why", "Result", "Sent to model"] as const;
+
+interface InspectorProps {
+  shown: ShownRun | undefined;
+  selection: Selection | undefined;
+  onSelect: (index: number) => void;
+}
+
+export function Inspector({ shown, selection, onSelect }: InspectorProps) {
+  const [view, setView] = useState<(typeof VIEWS)[number]>("Why");
+  const entry = shown?.timeline.entries.find(({ index }) => index === selection);
+  const card = { label: "Inspector", className: styles.card };
+
+  if (shown?.end && selection === "record") {
+    return (
+      <Card title="Terminal record" {...card}>
+        <Record run={shown.run} />
+      </Card>
+    );
+  }
+  if (!shown || !entry) {
+    return (
+      <Card title="Inspector" {...card}>
+        <Hint>
+          Choose a row of the timeline to see its result, the guards' evidence and what the model was sent.
+        </Hint>
+      </Card>
+    );
+  }
+
+  const hasViews = entry.type === "call" || entry.type === "model";
+  const switcher = VIEWS.map((name) => (
+    <button key={name} type="button" aria-pressed={name === view} onClick={() => setView(name)}>
+      {name}
+    </button>
+  ));
+  return (
+    <Card title={titleOf(entry)} aside={hasViews && <div className={styles.views}>{switcher}</div>} {...card}>
+      {(!hasViews || view === "Why") && <Why entry={entry} timeline={shown.timeline} onSelect={onSelect} />}
+      {hasViews && view === "Result" && <Result entry={entry} />}
+      {hasViews && view === "Sent to model" && (
+        <Sent run={shown.run} modelCall={entry.type === "call" ? entry.step : entry} />
+      )}
+    </Card>
+  );
+}
+
+function titleOf(entry: Entry): string {
+  if (entry.type === "call") return `Call ${entry.request.call}`;
+  return entry.type === "model" ? entry.request.purpose.replace("-", " ") : entry.type;
+}

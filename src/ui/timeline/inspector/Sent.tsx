@@ -1,0 +1,63 @@
+import { useState } from "react";
+import type { ModelEntry } from "../../../analysis/timeline.ts";
+import { asJsonPrompt } from "../../../models/json-protocol.ts";
+import type { Run } from "../../../trace/run.ts";
+import { Transcript, type Prompt } from "../../../trace/transcript.ts";
+import type { Message } from "../../../trace/values.ts";
+import { plural } from "../../../trace/words.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Part } from "../../kit/Card.tsx";
+import { Disclosure } from "../../kit/Layout.tsx";
+import { Hint } from "../../kit/Text.tsx";
+import { LongText } from "./LongText.tsx";
+
+const LATEST_MESSAGES = 6;
+
+export function Sent({ run, modelCall }: { run: Run; modelCall: ModelEntry | undefined }) {
+  const [showsAll, setShowsAll] = useState(false);
+  if (!modelCall) return <Hint>The model call that asked for this was not recorded.</Hint>;
+
+  const { system, tools, toolChoice, messages } = promptOf(run, modelCall);
+  const hidden = showsAll ? 0 : Math.max(0, messages.length - LATEST_MESSAGES);
+  return (
+    <>
+      <Part title="System">
+        <LongText text={system} />
+      </Part>
+      {tools.length > 0 && (
+        <Disclosure
+          summary={`${plural(tools.length, "tool")}${toolChoice === "none" ? ", none of which may be used" : ""}`}
+        >
+          {tools.map(({ name, description, parameters }) => (
+            <LongText key={name} text={`${name}: ${description}\n${JSON.stringify(parameters)}`} />
+          ))}
+        </Disclosure>
+      )}
+      {hidden > 0 && (
+        <Button onClick={() => setShowsAll(true)}>Show {plural(hidden, "earlier message")}</Button>
+      )}
+      {messages.slice(hidden).map((message, place) => (
+        <Part
+          key={hidden + place}
+          title={message.role === "tool" ? `Result of ${message.tool}` : message.role}
+        >
+          <LongText text={textOf(message)} />
+        </Part>
+      ))}
+    </>
+  );
+}
+
+function promptOf({ events }: Run, { index, request }: ModelEntry): Prompt {
+  const before = events.slice(0, index);
+  const prompt = Transcript.of(before).promptFor(request);
+  const leg = before.findLast((event) => event.type === "leg-started");
+  return leg?.model.protocol === "json" ? asJsonPrompt(prompt) : prompt;
+}
+
+function textOf(message: Message): string {
+  const calls = message.role === "assistant" ? message.calls : [];
+  return [message.text, ...calls.map(({ tool, args }) => `${tool}(${JSON.stringify(args)})`)]
+    .filter(Boolean)
+    .join("\n");
+}

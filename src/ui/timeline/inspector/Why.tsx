@@ -1,0 +1,146 @@
+import { Fragment } from "react";
+import { describe, describeArgs } from "../../../analysis/describe.ts";
+import type { CallEntry, Entry, ModelEntry, Timeline } from "../../../analysis/timeline.ts";
+import type { Gain } from "../../../guards/observation.ts";
+import type { Verdict } from "../../../trace/values.ts";
+import { formatDuration, formatPercent } from "../../../trace/words.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Part } from "../../kit/Card.tsx";
+import { Cluster } from "../../kit/Layout.tsx";
+import { Hint, Quote, Verbatim } from "../../kit/Text.tsx";
+import { formatFigure, guardLabel } from "../../policy/guard-controls.ts";
+import { Difference } from "./Difference.tsx";
+
+const ACTIONS: Record<Verdict["action"], string> = {
+  mark: "Marked",
+  warn: "Warned",
+  refuse: "Refused",
+  reject: "Turned down",
+  ask: "Asked for the answer",
+  stop: "Stopped",
+};
+
+const GAINS: Record<Gain, string> = {
+  change: "It changed something, or showed that something had changed.",
+  evidence: "It brought new evidence.",
+  fact: "Its result was familiar, but the question was fresh. That is neither progress nor a loop.",
+  wait: "It is waiting for something to change, which a poll may do for a while.",
+  nothing: "It brought nothing that the run had not seen.",
+};
+
+const MOST_LINKS = 6;
+
+interface WhyProps {
+  entry: Entry;
+  timeline: Timeline;
+  onSelect: (index: number) => void;
+}
+
+export function Why({ entry, timeline: { calls }, onSelect }: WhyProps) {
+  const earlier = entry.type === "call" && entry.echo ? calls[entry.echo.of - 1] : undefined;
+  const told = entry.verdicts.find((verdict) => verdict.told)?.told;
+  const involved = new Set([
+    earlier,
+    ...entry.verdicts.flatMap(({ evidence }) => evidence.calls.map((call) => calls[call - 1])),
+  ]);
+  const links = [...involved].filter((call): call is CallEntry => call !== undefined && call !== entry);
+
+  return (
+    <>
+      {entry.verdicts.map((verdict, place) => (
+        <Fragment key={place}>
+          <strong>
+            {ACTIONS[verdict.action]} by {guardLabel(verdict.guard)}
+          </strong>
+          <p>{verdict.evidence.sentence}</p>
+          <Figures verdict={verdict} />
+        </Fragment>
+      ))}
+      {entry.type === "call" && <CallStory entry={entry} earlier={earlier} />}
+      {entry.type === "model" && <ModelStory entry={entry} />}
+      {entry.type === "note" && <p>{describe(entry)}</p>}
+      {told && (
+        <Part title="The model was told">
+          <Quote tone="repeat">{told}</Quote>
+        </Part>
+      )}
+      <Cluster>
+        {links.slice(-MOST_LINKS).map(({ index, request }) => (
+          <Button key={index} onClick={() => onSelect(index)}>
+            Go to call {request.call}
+          </Button>
+        ))}
+      </Cluster>
+    </>
+  );
+}
+
+function Figures({ verdict: { guard, evidence } }: { verdict: Verdict }) {
+  const { measured, limit } = evidence;
+  if (measured === null || limit === null) return null;
+  return (
+    <Hint>
+      Measured {formatFigure(guard, measured)}; the limit is {formatFigure(guard, limit)}.
+    </Hint>
+  );
+}
+
+function CallStory({ entry, earlier }: { entry: CallEntry; earlier: CallEntry | undefined }) {
+  const { request, seen, mishaps, step } = entry;
+  const thought = step?.outcome?.type === "model-replied" && step.outcome.text;
+  const versionOf = ({ request: { call, args } }: CallEntry) => ({
+    call,
+    text: describeArgs(args) || "(no arguments)",
+  });
+  return (
+    <>
+      {seen && entry.verdicts.length === 0 && <strong>No guard objected</strong>}
+      {seen && (
+        <p>
+          {GAINS[seen.gain]}{" "}
+          {seen.gain === "evidence" && `${formatPercent(seen.novelty)} of its text was new.`}
+        </p>
+      )}
+      {mishaps.map((mishap, place) => (
+        <Hint key={place}>
+          {mishap.type === "tool-retried"
+            ? `${mishap.message} Retried after ${formatDuration(mishap.waitMs)}.`
+            : `Its reply was lost. Asked what happened, the tool said that the call ${mishap.happened ? "had" : "had not"} taken effect.`}
+        </Hint>
+      ))}
+      {earlier ? (
+        <Difference before={versionOf(earlier)} after={versionOf(entry)} />
+      ) : (
+        <Verbatim>
+          <b>{request.tool}</b> {describeArgs(request.args)}
+        </Verbatim>
+      )}
+      {thought && (
+        <Part title="The model said">
+          <Quote>{thought}</Quote>
+        </Part>
+      )}
+    </>
+  );
+}
+
+function ModelStory({ entry: { request, outcome } }: { entry: ModelEntry }) {
+  return (
+    <>
+      {request.instruction && (
+        <Part title="The loop asked">
+          <Quote>{request.instruction}</Quote>
+        </Part>
+      )}
+      {request.shortened && (
+        <Hint>The whole transcript was too large or too dear, so it was shortened for this call.</Hint>
+      )}
+      {outcome?.type === "model-failed" && <Quote tone="stop">{outcome.message}</Quote>}
+      {outcome?.type === "model-replied" && outcome.text && (
+        <Part title="The model said">
+          <Quote tone={request.purpose === "reflection" ? "reflection" : "plain"}>{outcome.text}</Quote>
+        </Part>
+      )}
+    </>
+  );
+}
