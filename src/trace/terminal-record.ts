@@ -3,8 +3,6 @@ import { endOf, type Run } from "./run.ts";
 import { chargeOf, tokensOf, totalsOf } from "./totals.ts";
 import type { Charge } from "./values.ts";
 
-export type TerminalRecord = ReturnType<typeof terminalRecord>;
-
 /** How a run ended, with all that someone needs to judge or resume it. */
 export function terminalRecord({ id, parentRunId, settings, events }: Run) {
   const end = endOf(events);

@@ -43,7 +43,7 @@ export const useLive = create<Live>(() => ({
 }));
 
 /** Events can come far faster than a screen is drawn. */
-const REDRAW_MS = 30;
+const REDRAW_MS = 80;
 
 let controls: { gate: Gate; abort: AbortController } | undefined;
 

@@ -1,0 +1,51 @@
+import { expect, it } from "vitest";
+import { parsePolicy } from "../guards/policy-file.ts";
+import { choosePreset } from "../guards/presets.ts";
+import { findScenario } from "../scenarios/catalogue.ts";
+import { runScenario } from "../scenarios/run-scenario.ts";
+import { Recording } from "./recording.ts";
+import { replay } from "./replay.ts";
+import { untestedGuards } from "./untested.ts";
+
+async function whatIf(id, preset, file) {
+  const { events } = await runScenario({ scenario: findScenario(id), seed: 1, ...choosePreset(preset) });
+  const { policy } = parsePolicy(file);
+  const recording = Recording.of(events, policy);
+  return { ...replay(recording, policy), untested: untestedGuards(recording, policy) };
+}
+
+it("finds exactly where a tighter limit would have stopped a run", async () => {
+  const { stop } = await whatIf("endless-research", "balanced", { steps: { max: 7 } });
+  expect(stop).toMatchObject({ guard: "steps", toolCall: 7, isEstimate: false });
+});
+
+it("says that a run would have continued under a looser limit", async () => {
+  expect(await whatIf("endless-research", "balanced", { duplicate: { strikes: 5 } })).toMatchObject({
+    stop: null,
+    wouldContinue: true,
+  });
+});
+
+it("says that a run would have continued where its answer is now turned down", async () => {
+  expect(await whatIf("false-done", "unguarded", {})).toMatchObject({ stop: null, wouldContinue: true });
+});
+
+it("marks what follows a refusal that the agent never got as an estimate", async () => {
+  const { verdicts, refused } = await whatIf("stuck-repeat", "unguarded", { extends: "loops-only" });
+  expect(refused).toEqual([2, 3, 4]);
+  expect([verdicts[0].isEstimate, verdicts.at(-1).isEstimate]).toEqual([false, true]);
+});
+
+it("has no fuse", async () => {
+  expect(await whatIf("stuck-repeat", "unguarded", { extends: "unguarded" })).toMatchObject({
+    stop: null,
+    wouldContinue: true,
+  });
+});
+
+it("cannot test reflection at an interval that was not recorded", async () => {
+  expect((await whatIf("long-list", "balanced", { reflection: { every: 2 } })).untested).toEqual([
+    "reflection",
+  ]);
+  expect((await whatIf("long-list", "balanced", { reflection: { every: 6 } })).untested).toEqual([]);
+});

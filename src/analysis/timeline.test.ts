@@ -1,0 +1,62 @@
+import { expect, it } from "vitest";
+import { choosePreset } from "../guards/presets.ts";
+import { findScenario, SCENARIOS } from "../scenarios/catalogue.ts";
+import { runScenario } from "../scenarios/run-scenario.ts";
+import { markersOf } from "./describe.ts";
+import { foldRepeats } from "./folds.ts";
+import { loopMapOf } from "./loop-map.ts";
+import { spendingOf } from "./spending.ts";
+import { Timeline } from "./timeline.ts";
+
+async function timelineOf(id, preset = "balanced") {
+  const choice = choosePreset(preset);
+  const timeline = new Timeline(choice.policy);
+  const events = [];
+  // Event by event, as a live run builds it.
+  await runScenario(
+    { scenario: findScenario(id), seed: 1, ...choice },
+    { onEvent: (event) => events.push(event) && timeline.catchUp(events) },
+  );
+  return timeline;
+}
+
+it("marks repeats, rewordings, reflections and the stop", async () => {
+  const { entries } = await timelineOf("endless-research");
+  expect(entries.map((entry) => markersOf(entry)[0].text)).toEqual([
+    "new",
+    "new",
+    "new",
+    "reflection",
+    "≈ rewords 1",
+    "new",
+    "= repeats 2 · refused",
+    "reflection",
+    "≈ rewords 1 · refused",
+    "= repeats 3 · refused",
+    "stopped by duplicate",
+    "forced answer",
+  ]);
+});
+
+it("draws a repeat back to its first occurrence, and a poll as healthy", async () => {
+  const { arcs, dots } = loopMapOf(await timelineOf("slow-job"));
+  expect(new Set(arcs.map(({ from, isWasted }) => `${from} ${isWasted}`))).toEqual(
+    new Set([`${dots[1].x} false`]),
+  );
+});
+
+it("folds a long repeat into one row, and loses no entry", async () => {
+  const { entries } = await timelineOf("stuck-repeat", "unguarded");
+  const rows = foldRepeats(entries, new Set());
+  expect(rows).toHaveLength(8);
+  expect(rows.flatMap((row) => row.entries ?? [row])).toEqual(entries);
+});
+
+it.each(SCENARIOS.map(({ id }) => id))("accounts for all the cost of %s", async (id) => {
+  const timeline = await timelineOf(id);
+  expect(Object.values(spendingOf(timeline)).reduce((sum, usd) => sum + usd)).toBeCloseTo(
+    timeline.totals.costUsd,
+    10,
+  );
+  expect(timeline.reserved).toBeNull();
+});

@@ -1,0 +1,48 @@
+import { expect, it } from "vitest";
+import { call, failedCall, judge, LEFT_ALONE, page, times, uuid } from "../testing/made-up-runs.ts";
+
+const STOPPED = { guard: "errors", toolCall: 4 };
+
+it("stops when one error meets four different calls", () => {
+  expect(
+    judge(times(9, (n) => failedCall("get_user", { id: `u${n}` }, `Token expired (asked for u${n})`))).stop,
+  ).toEqual(STOPPED);
+});
+
+it("sees one cause under fresh process ids, times, ids and attempt numbers", () => {
+  const text = (n) =>
+    `[2026-01-0${n + 1}T10:00:0${n}Z] pid ${400 + n} attempt ${n + 1}/9: disk full (${uuid(n)})`;
+  expect(judge(times(8, (n) => failedCall("deploy", {}, text(n)))).stop).toEqual(STOPPED);
+});
+
+it("recognises a refusal that carries no error flag", () => {
+  expect(judge(times(9, (n) => call("fetch", { url: `/v${n}/a` }, "Permission denied"))).stop).toEqual(
+    STOPPED,
+  );
+});
+
+it("leaves a run alone while each error has a new cause", () => {
+  const causes = [
+    "no compiler",
+    "bad type in a.ts",
+    "table is locked",
+    "port in use",
+    "wrong version",
+    "out of disk",
+  ];
+  expect(judge(causes.map((cause) => failedCall("build", {}, cause)))).toMatchObject(LEFT_ALONE);
+});
+
+it("leaves a survey alone in which many different items are absent", () => {
+  expect(
+    judge(times(30, (n) => failedCall("getTicket", { number: 4100 + n }, "404 Not Found"))),
+  ).toMatchObject(LEFT_ALONE);
+});
+
+it("does not add up faults that pass", () => {
+  const calls = times(8, (n) => [
+    failedCall("get_rate", { id: n }, "503 busy"),
+    call("get_rate", { id: n }, page(n)),
+  ]);
+  expect(judge(calls)).toMatchObject(LEFT_ALONE);
+});

@@ -1,0 +1,21 @@
+import { expect, it } from "vitest";
+import { call, failedCall, judge, LEFT_ALONE, times, uuid } from "../testing/made-up-runs.ts";
+
+it("refuses one message for one target, whatever its delivery id", () => {
+  const calls = times(6, (n) =>
+    call("sendMessage", { to: "ops", text: "It is out.", idempotency_key: uuid(n) }, `id ${n}`),
+  );
+  expect(judge(calls)).toMatchObject({ refused: [2, 3, 4], stop: { toolCall: 4 } });
+});
+
+it("allows one message for many targets", () => {
+  expect(judge(times(15, (n) => call("sendMessage", { to: uuid(n), text: "It is out." })))).toMatchObject(
+    LEFT_ALONE,
+  );
+});
+
+it("allows a send that was not accepted to be tried again", () => {
+  expect(
+    judge([failedCall("send_email", { to: "ops" }, "503"), call("send_email", { to: "ops" })]),
+  ).toMatchObject(LEFT_ALONE);
+});

@@ -1,0 +1,28 @@
+import { expect, it } from "vitest";
+import { seeReflection } from "./reflection.ts";
+
+it.each(["LEARNED: a\nDONE", "DONE", "**Done.**", "LEARNED: a\nMISSING: nothing\nDONE"])(
+  "reads %j as ready",
+  (text) => {
+    expect(seeReflection(text, undefined, 3).ready).toBe(true);
+  },
+);
+
+it.each(["I am not done yet", "NOT DONE", "LEARNED: the job is DONE in part\nMISSING: the file"])(
+  "reads %j as not ready",
+  (text) => {
+    expect(seeReflection(text, undefined, 3).ready).toBe(false);
+  },
+);
+
+it("tells a specific gap from a vague one", () => {
+  expect(seeReflection("MISSING: the 2024 figure", undefined, 3).specific).toBe(true);
+  expect(seeReflection("MISSING: I need more information", undefined, 3).specific).toBe(false);
+});
+
+it("sees the same gap in other words", () => {
+  expect(
+    seeReflection("LEARNED: b\nMISSING: the policy on refunds", "LEARNED: a\nMISSING: refund policy", 6),
+  ).toMatchObject({ sameGap: true, sameText: false });
+  expect(seeReflection("MISSING: shipping times", "MISSING: refund policy", 6).sameGap).toBe(false);
+});

@@ -1,0 +1,15 @@
+import { expect, it } from "vitest";
+import { guessToolKind } from "./tool-kind.ts";
+
+it.each([
+  ["search_orders", "read"],
+  ["mcp__k8s__pods_list", "read"],
+  ["getJobStatus", "poll"],
+  ["update_status", "write"],
+  ["send_email", "send"],
+  ["get_next_page", "auto"],
+  ["Bash", "auto"],
+  ["browser_click", "auto"],
+])("takes %s for %s", (tool, kind) => {
+  expect(guessToolKind(tool)).toBe(kind);
+});

@@ -1,0 +1,55 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text as readText } from "node:stream/consumers";
+import { WIRE_FORMATS } from "./wire-formats.ts";
+
+const CORS = { "access-control-allow-origin": "*", "access-control-allow-headers": "*, authorization" };
+
+/**
+ * A model server on loopback. `script` gets each request's body and number, and gives a turn (see the wire
+ * formats), which may have an `ending` of "reset", "close" or "hang", or else `{ status, message, headers }`.
+ */
+export async function startModelServer(script, { cors = true } = {}) {
+  const requests = [];
+  const server = createServer((request, response) => void answer(request, response));
+
+  async function answer(request, response) {
+    const headers = cors ? CORS : {};
+    if (request.method !== "POST")
+      return void response.writeHead(request.method === "OPTIONS" ? 204 : 404, headers).end();
+
+    const body = JSON.parse(await readText(request));
+    const logged = { path: request.url, headers: request.headers, body, isClosed: false };
+    response.on("close", () => (logged.isClosed = true));
+    const turn = await script(body, requests.push(logged) - 1);
+    if (turn.status) {
+      response.writeHead(turn.status, { ...headers, "content-type": "application/json", ...turn.headers });
+      const error = { message: turn.message ?? "No.", type: "error", code: turn.status, status: "ERROR" };
+      return void response.end(JSON.stringify({ type: "error", error }));
+    }
+
+    const [, format] = Object.entries(WIRE_FORMATS).find(([path]) => request.url.includes(path));
+    const calls = (turn.calls ?? []).map((call, n) => ({ id: `call_${requests.length}_${n}`, ...call }));
+    const stream = format({ text: "", usage: { input: 300, output: 20 }, ...turn, calls });
+    const send = (events) =>
+      events.map((one) => `data: ${typeof one === "string" ? one : JSON.stringify(one)}\n\n`).join("");
+    response.writeHead(200, { ...headers, "content-type": "text/event-stream" });
+    await new Promise((resolve) => response.write(send(stream.body), resolve));
+    if (turn.ending === "reset") response.socket.end();
+    else if (turn.ending !== "hang") response.end(turn.ending === "close" ? "" : send(stream.end));
+  }
+
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    baseUrl: `http://127.0.0.1:${server.address().port}/v1`,
+    requests,
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
+
+export const calling = (tool, args) => ({
+  calls: [{ tool, args: typeof args === "string" ? args : JSON.stringify(args) }],
+});

@@ -1,0 +1,58 @@
+import "fake-indexeddb/auto";
+import { beforeEach, expect, it, vi } from "vitest";
+import { choosePreset } from "../guards/presets.ts";
+import { findScenario } from "../scenarios/catalogue.ts";
+import { runScenario } from "../scenarios/run-scenario.ts";
+import { totalsOf } from "../trace/totals.ts";
+import { db } from "./database.ts";
+import { RunWriter } from "./run-writer.ts";
+import { deleteRun, listRuns, loadRun } from "./runs.ts";
+
+const run = await runScenario({
+  scenario: findScenario("endless-research"),
+  seed: 1,
+  ...choosePreset("balanced"),
+});
+const { events, ...header } = run;
+
+beforeEach(() => Promise.all(db.tables.map((table) => table.clear())));
+
+async function saveInSteps(...lengths) {
+  const writer = new RunWriter(header);
+  for (const length of lengths) await writer.save(events.slice(0, length));
+  return writer;
+}
+
+it("gives back a run that was saved step by step", async () => {
+  (await saveInSteps(3, 9, 20, events.length)).close();
+  expect(await loadRun(run.id)).toEqual(run);
+  expect(await listRuns()).toMatchObject([
+    { totals: totalsOf(events), outcome: { reason: "no_progress", guard: "duplicate" } },
+  ]);
+});
+
+it("shows a run as running until its writer is gone, and then as cancelled with all that it had", async () => {
+  const writer = await saveInSteps(20);
+  expect((await listRuns())[0].outcome).toBeNull();
+  writer.close();
+  expect((await listRuns())[0].outcome.reason).toBe("cancelled");
+  expect((await loadRun(run.id)).events).toEqual([
+    ...events.slice(0, 20),
+    expect.objectContaining({ reason: "cancelled" }),
+  ]);
+});
+
+it("makes up for a failed write with the next", async () => {
+  const writer = await saveInSteps(5);
+  vi.spyOn(db.runs, "put").mockRejectedValueOnce(new Error("The disk is full."));
+  await expect(writer.save(events.slice(0, 12))).rejects.toThrow("disk is full");
+  await writer.save(events);
+  writer.close();
+  expect(await loadRun(run.id)).toEqual(run);
+});
+
+it("deletes a run with its events", async () => {
+  (await saveInSteps(9, events.length)).close();
+  await deleteRun(run.id);
+  expect([await db.runs.count(), await db.chunks.count()]).toEqual([0, 0]);
+});
