@@ -1,0 +1,20 @@
+import { defineConfig } from "@playwright/test";
+
+const PORT = 4518;
+const isLive = process.env.LIVE_BASE_URL !== undefined;
+
+export default defineConfig({
+  testDir: isLive ? "live" : "tests",
+  outputDir: "../test-results",
+  reporter: "list",
+  fullyParallel: !isLive,
+  workers: isLive ? 1 : 2,
+  timeout: isLive ? 15 * 60_000 : 90_000,
+  expect: { timeout: 30_000 },
+  webServer: { command: `node ../dist/node/cli/main.js --port ${PORT}`, port: PORT },
+  use: {
+    baseURL: `http://127.0.0.1:${PORT}`,
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { executablePath: process.env.CHROME_PATH },
+  },
+});

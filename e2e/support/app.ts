@@ -1,0 +1,60 @@
+import { readFile } from "node:fs/promises";
+import { test as base, expect } from "@playwright/test";
+import { startModelServer } from "../../src/models/testing/model-server.ts";
+
+/** The app, in the words that its users would use. */
+export function appOn(page) {
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const field = (label) => page.getByLabel(label, { exact: true });
+  const outcome = page.getByRole("status", { name: "Outcome" });
+  return {
+    button,
+    field,
+    outcome,
+    gauge: page.getByRole("meter", { name: "Cost" }),
+    whatIf: page.getByRole("status", { name: "What if" }),
+    inspector: page.getByRole("region", { name: "Inspector" }),
+    rows: page.getByRole("listbox", { name: "Calls and verdicts" }).getByRole("option"),
+    choose: (name, value) => page.getByRole("combobox", { name, exact: true }).selectOption(value),
+    open: (scenario, preset = "balanced") =>
+      page.goto(`/#/playground?scenario=${scenario}&preset=${preset}&seed=1`),
+    goTo: (name) => page.getByRole("navigation").getByRole("link", { name }).click(),
+
+    async runInstantly() {
+      await this.choose("Speed", "instant");
+      await this.run();
+    },
+    async run() {
+      const before = page.url();
+      await button("Run").click();
+      await expect(page).not.toHaveURL(before);
+      await button("Run").waitFor({ timeout: 0 });
+    },
+    async useServer({ baseUrl, model = "test-model", key = "", protocol = "native" }) {
+      await this.choose("Model", "server");
+      await field("Base URL").fill(baseUrl);
+      await field("Model name").fill(model);
+      await page.getByLabel("API key").fill(key);
+      await this.choose("Tool calls", protocol);
+    },
+    async download(control = button("Download")) {
+      const [file] = await Promise.all([page.waitForEvent("download"), control.click()]);
+      return readFile(await file.path(), "utf8");
+    },
+  };
+}
+
+export const test = base.extend({
+  async app({ page }, provide) {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error));
+    await provide(appOn(page));
+    expect(errors).toEqual([]);
+  },
+  /** Starts model servers, and closes them after the test. */
+  async serve({ baseURL: _app }, provide) {
+    const servers = [];
+    await provide(async (...args) => servers[servers.push(await startModelServer(...args)) - 1]);
+    for (const server of servers) server.close();
+  },
+});

@@ -1,0 +1,3 @@
+import { runPlaywright } from "./browser.js";
+
+runPlaywright(process.argv.slice(2));

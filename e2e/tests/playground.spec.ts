@@ -1,0 +1,142 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { test } from "../support/app.ts";
+
+test("a first visit shows a finished pair of runs, and Run plays one", async ({ page, app }) => {
+  await page.goto("/");
+  await expect(page.getByRole("region", { name: "Unguarded" })).toContainText(
+    /\$1\d\.\d\d.*200 steps.*no answer/,
+  );
+  await expect(page.getByRole("region", { name: "Guarded", exact: true })).toContainText(
+    /\$0\.0\d.*partial answer/,
+  );
+  await expect(page.getByRole("region", { name: "Guards" })).toBeHidden();
+
+  await app.button("Run").click();
+  await expect(app.outcome).toContainText("Running");
+  await expect(page.getByRole("region", { name: "Cost gauge" })).toContainText("Reserved");
+  await expect(app.outcome).toContainText("Stopped: no progress");
+  await expect(app.outcome).toContainText("simulated");
+});
+
+test("the timeline, map, gauge and inspector show why a run was stopped", async ({ page, app }) => {
+  await app.open("endless-research");
+  await expect(app.gauge).toHaveAttribute("aria-valuetext", "$0.00 of $1.00");
+  await app.runInstantly();
+
+  await expect(app.gauge).toHaveAttribute("aria-valuetext", "$0.04 of $1.00");
+  await expect(
+    page.getByLabel(/^Loop map of 8 calls: 4 repeats, 4 with nothing new, and 2 reflections/),
+  ).toBeVisible();
+  for (const marker of [
+    "= repeats 2 · refused",
+    "≈ rewords 1 · refused",
+    "reflection",
+    "stopped by duplicate",
+    "forced answer",
+  ]) {
+    await expect(app.rows.filter({ hasText: marker }).first()).toBeVisible();
+  }
+
+  await app.rows.filter({ hasText: "≈ rewords 1 · refused" }).click();
+  await expect(app.inspector).toContainText("Call 4 already tried a rewording");
+  await expect(app.inspector.locator("del").first()).toBeVisible();
+  await app.button("Go to call 1").click();
+  await app.button("Result").click();
+  await expect(app.inspector).toContainText("guides/rag-metrics | RAG evaluation metrics");
+  await app.button("Sent to model").click();
+  await expect(app.inspector).toContainText("Be thorough.");
+
+  await page.getByRole("listbox").press("ArrowDown");
+  await expect(app.inspector).toContainText("Call 2");
+  await app.button("Answer and record").click();
+  await expect(app.inspector).toContainText("Not verified");
+});
+
+test("moving a limit shows where the run would have stopped, and one click runs it", async ({
+  page,
+  app,
+}) => {
+  await app.open("endless-research");
+  await app.runInstantly();
+
+  await page.getByRole("slider", { name: "Duplicates" }).press("End");
+  await expect(app.whatIf).toContainText("would have continued");
+  await page.getByRole("slider", { name: "Step limit" }).fill("3");
+  await expect(app.whatIf).toContainText("would have stopped after call 4");
+  await expect(app.outcome).toContainText("Stopped: no progress");
+
+  await app.button("Try it for real").click();
+  await expect(app.outcome).toContainText("The limit of 4 steps was reached");
+  await expect(app.whatIf).toBeHidden();
+});
+
+test("a run can be stepped, continued, paused and stopped", async ({ app }) => {
+  await app.open("stuck-repeat", "unguarded");
+  for (const steps of [1, 2]) {
+    await app.button("Step").click();
+    await expect(app.rows).toHaveCount(steps);
+    await expect(app.outcome).toContainText("Paused");
+  }
+  await app.button("Continue").click();
+  await expect(app.rows.nth(3)).toBeVisible();
+  await app.button("Pause").click();
+  await expect(app.outcome).toContainText("Paused");
+  await app.button("Stop").click();
+  await expect(app.outcome).toContainText("Cancelled");
+});
+
+test("a long repeat folds into one row, which opens", async ({ app }) => {
+  await app.open("stuck-repeat", "unguarded");
+  await app.runInstantly();
+  await expect(app.rows).toHaveCount(8);
+  await app.rows.filter({ hasText: "194 more" }).click();
+  await expect(app.rows.first()).toHaveAttribute("aria-setsize", "201");
+});
+
+test("the prompt's switch shows its text and changes what the agent does", async ({ page, app }) => {
+  await app.open("endless-research", "unguarded");
+  await app.button("Show and edit text").click();
+  await page.getByRole("switch", { name: "Say what done means" }).check();
+  await expect(page.getByRole("region", { name: "Prompt" })).toContainText("You are done when");
+  await app.runInstantly();
+  await expect(app.outcome).toContainText(/Completed.*unchecked/);
+});
+
+test("a wrong link or setting names the field and what is allowed", async ({ page, app }) => {
+  await page.goto("/#/playground?scenario=nope&preset=classic&seed=x");
+  await expect(page.getByRole("alert")).toHaveText([
+    /no scenario "nope".*endless-research/,
+    /seed must be a whole number/,
+  ]);
+  await expect(app.field("Preset")).toHaveValue("classic");
+
+  await page.getByRole("button", { name: "Step limit" }).click();
+  await app.field("Most steps").fill("0");
+  await expect(page.getByText("steps.max must be a whole number of 1 or more, not 0.")).toBeVisible();
+});
+
+test("Back returns to the previous scenario and run", async ({ page, app }) => {
+  await app.open("outage");
+  await app.runInstantly();
+  await app.choose("Scenario", "wanderer");
+  await expect(app.outcome).toContainText("Ready");
+  await page.goBack();
+  await expect(app.outcome).toContainText("Failed");
+  await expect(app.field("Scenario")).toHaveValue("outage");
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe finds no violation in ${colorScheme}`, async ({ page, app }) => {
+    const violations = async () => (await new AxeBuilder({ page }).analyze()).violations;
+    await page.emulateMedia({ colorScheme });
+    await page.goto("/");
+    await expect(app.outcome).toContainText("Stopped");
+    expect(await violations()).toEqual([]);
+    await app.runInstantly();
+    expect(await violations()).toEqual([]);
+    await app.goTo("Runs");
+    await expect(page.getByRole("table")).toBeVisible();
+    expect(await violations()).toEqual([]);
+  });
+}

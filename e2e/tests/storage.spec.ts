@@ -1,0 +1,40 @@
+import { expect } from "@playwright/test";
+import { appOn, test } from "../support/app.ts";
+
+test("a run outlives a reload, reopens from Runs and downloads as versioned JSON", async ({ page, app }) => {
+  await app.open("fix-the-tests", "classic");
+  await app.runInstantly();
+  const outcome = await app.outcome.textContent();
+  await page.reload();
+  await expect(app.outcome).toHaveText(outcome);
+
+  await page.goto("/#/runs");
+  await page.reload();
+  const file = JSON.parse(await app.download(app.button("Download Fix the tests")));
+  expect(file).toMatchObject({
+    format: "loopscope",
+    version: 1,
+    runs: [{ settings: { preset: "classic" } }],
+  });
+  await page.getByRole("link", { name: "Fix the tests" }).click();
+  await expect(app.outcome).toHaveText(outcome);
+  await expect(app.field("Preset")).toHaveValue("classic");
+});
+
+test("a run whose tab closed reopens as cancelled, with its steps", async ({ page, app, context }) => {
+  const other = await context.newPage();
+  const otherApp = appOn(other);
+  await otherApp.open("long-list");
+  for (const steps of [1, 2]) {
+    await otherApp.button("Step").click();
+    await expect(otherApp.rows).toHaveCount(steps);
+    await expect(otherApp.outcome).toContainText("Paused");
+  }
+
+  await page.goto("/#/runs");
+  await expect(page.getByRole("table")).toContainText("Running");
+  await other.close();
+  await expect(page.getByRole("table")).toContainText("Cancelled");
+  await page.getByRole("link", { name: "Long list" }).click();
+  await expect(app.outcome).toContainText("The tab closed before the run ended. 2 steps");
+});
