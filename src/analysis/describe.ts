@@ -66,7 +66,7 @@ function modelLine(entry: ModelEntry): string {
 function noteLine({ event }: NoteEntry): string {
   if (event.type === "user-said") return event.text;
   if (event.type === "tools-skipped") return `${plural(event.count, "more call")} in this reply did not run.`;
-  return `${event.agent} takes over, on ${event.model.name}`;
+  return `The run goes on as ${event.agent}, on ${event.model.name}`;
 }
 
 export function markersOf(entry: Entry): Marker[] {

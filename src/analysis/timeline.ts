@@ -1,3 +1,4 @@
+import { Meter } from "../guards/decide/meter.ts";
 import { rewordingOf } from "../guards/decide/similar.ts";
 import type { CallSeen, Observation, ResultSeen } from "../guards/observation.ts";
 import type { Policy } from "../guards/policy.ts";
@@ -51,6 +52,8 @@ export class Timeline {
   readonly calls: CallEntry[] = [];
   readonly modelCalls: ModelEntry[] = [];
   readonly recording: Recording;
+  /** What the limits count, which a user's message starts afresh. */
+  readonly meter = new Meter();
   totals: Totals = NO_TOTALS;
   /** The number of events taken in. */
   length = 0;
@@ -66,7 +69,9 @@ export class Timeline {
   catchUp(events: readonly RunEvent[]): this {
     for (const event of events.slice(this.length)) {
       this.totals = addToTotals(this.totals, event);
-      this.#add(event, this.recording.add(event));
+      const seen = this.recording.add(event);
+      if (seen) this.meter.add(seen);
+      this.#add(event, seen);
       this.length += 1;
     }
     return this;

@@ -59,7 +59,7 @@ async function runCommand(id: string, options: RunOptions): Promise<void> {
   process.once("SIGINT", () => abort.abort());
   const run = await runScenario(plan, { signal: abort.signal });
 
-  await out?.(toLoopscopeJson([run]));
+  await out?.(toLoopscopeJson({ runs: [run] }));
   if (options.json) printJson(terminalRecord(run));
   else print(...timelineLines(run, plan.policy), "", ...outcomeLines(run));
 }
@@ -78,7 +78,13 @@ async function modelOf({ baseUrl, model, protocol }: RunOptions): Promise<Model 
   if (baseUrl === undefined || model === undefined)
     throw new InputError("--base-url and --model go together.");
   const { hostedModel } = await import("../models/hosted/hosted-model.ts");
-  return hostedModel({ baseUrl, model, protocol, apiKey: process.env.LOOPSCOPE_API_KEY ?? "" });
+  return hostedModel({
+    provider: "compatible",
+    baseUrl,
+    model,
+    protocol,
+    apiKey: process.env.LOOPSCOPE_API_KEY ?? "",
+  });
 }
 
 function timelineLines({ events }: Run, policy: Policy): string[] {

@@ -22,6 +22,8 @@ export interface RequestSeen {
   reserved: Amount;
   keptBack: Amount;
   contextWindowTokens: number | null;
+  /** `null` where the call is not billed. */
+  todayUsd: number | null;
 }
 
 /** A model call ended, with or without a reply. */

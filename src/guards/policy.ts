@@ -37,6 +37,7 @@ export const SECTIONS = {
   tokens: z.strictObject({ max: whole(1), ...ceiling }),
   cost: z.strictObject({ maxUsd: above(0), ...ceiling }),
   deadline: z.strictObject({ maxSeconds: above(0) }),
+  daily: z.strictObject({ maxUsd: above(0) }),
   retries: z.strictObject({ max: whole(1) }),
   forcedAnswer: z.strictObject({}),
 };

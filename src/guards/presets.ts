@@ -19,6 +19,7 @@ export const DEFAULTS: Settings = {
   tokens: { max: 400_000, check: "before", per: "run" },
   cost: { maxUsd: 1, check: "before", per: "run" },
   deadline: { maxSeconds: 600 },
+  daily: { maxUsd: 5 },
   retries: { max: 3 },
   forcedAnswer: {},
 };
@@ -28,7 +29,7 @@ function without(policy: Policy, names: readonly SectionName[]): Policy {
 }
 
 const balanced: Policy = { ...DEFAULTS, maxOutputTokens: 2048, tools: {} };
-const unguarded = without(balanced, SECTION_NAMES);
+const unguarded = { ...without(balanced, SECTION_NAMES), daily: DEFAULTS.daily };
 
 export const PRESETS = {
   unguarded,

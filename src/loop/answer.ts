@@ -19,6 +19,12 @@ export function considerAnswer(run: LiveRun, reply: Reply): Ending | undefined {
   }
 
   const flaw = flawOf(text, reply.cutShort);
+  const followUp = flaw ? undefined : run.followUps.shift();
+  if (followUp !== undefined) {
+    run.record({ type: "user-said", text: followUp, injected: false });
+    return undefined;
+  }
+
   const check = flaw ?? task.check?.(text) ?? null;
   const verdicts = run.record({ type: "answer-checked", check });
   if (run.stopped) return run.stopped;

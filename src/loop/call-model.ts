@@ -1,7 +1,8 @@
-import type { Asking } from "../trace/transcript.ts";
-import type { Verdict } from "../trace/values.ts";
+import type { Asking, Prompt } from "../trace/transcript.ts";
+import type { Charge, Verdict } from "../trace/values.ts";
 import { formatDuration, messageOf, plural } from "../trace/words.ts";
 import { backOffMs, within } from "./clock.ts";
+import { claimToday } from "./ledger.ts";
 import { ending, type Ending, type LiveRun } from "./live-run.ts";
 import type { Fault, ModelRequest, Reply } from "./ports.ts";
 
@@ -25,47 +26,57 @@ export async function callModel(run: LiveRun, asking: Asking): Promise<Replied |
   }
 }
 
-/** One try, recorded and charged. It gives nothing where the request never went out. */
-export async function tryModel(run: LiveRun, asking: Asking, retry = 0, waitMs = 0) {
+/** One try, reserved, recorded and charged. It gives nothing where the request never went out. */
+export async function tryModel(
+  run: LiveRun,
+  asking: Asking,
+  retry = 0,
+  waitMs = 0,
+): Promise<Replied | Fault | undefined> {
   const { clock, signal } = run.setup;
-  const { model, reserver } = run.leg;
-  const { purpose } = asking;
+  const { keptBack } = run.leg.reserver;
   const prompt = run.transcript.promptFor(asking);
-  const reserved = reserver.reserve(prompt);
+  const reserved = run.leg.reserver.reserve(prompt);
+  const claim = await claimToday(run, reserved, asking.purpose === "forced-answer" ? null : keptBack);
+  if (claim && "message" in claim) return claim;
 
+  const today = claim && { todayUsd: claim.todayUsd };
   const objections = run.record({
     type: "model-requested",
     ...asking,
     retry,
     waitMs,
     reserved,
-    keptBack: reserver.keptBack,
+    keptBack,
+    ...today,
   });
-  if (objections.some(({ action }) => action === "stop")) return undefined;
-  if (waitMs > 0) await clock.sleep(waitMs, signal);
-  if (signal.aborted) return undefined;
+  const mayGo = claim?.granted !== false && !objections.some(({ action }) => action === "stop");
+  if (mayGo && waitMs > 0) await clock.sleep(waitMs, signal);
 
+  const made = mayGo && !signal.aborted ? await makeCall(run, asking, prompt, reserved) : undefined;
+  await claim?.settle(made?.charge?.costUsd ?? 0);
+  return made?.outcome;
+}
+
+async function makeCall(run: LiveRun, { purpose }: Asking, prompt: Prompt, reserved: Charge) {
   const outcome = await send(run, { ...prompt, maxOutputTokens: reserved.usage.outputTokens });
   if (outcome.type === "fault") {
     const charge = outcome.mayBeBilled ? reserved : null;
     run.record({ type: "model-failed", purpose, message: outcome.message, charge });
-    return outcome;
+    return { outcome, charge };
   }
 
-  const { text, usage, cutShort } = outcome;
-  const calls = prompt.toolChoice === "none" ? [] : outcome.calls;
+  const { model, reserver } = run.leg;
+  const { usage, ...reply } = prompt.toolChoice === "none" ? withoutCalls(outcome) : outcome;
   const charge = usage ? { usage, costUsd: model.price.costUsd(usage) } : reserved;
-  if (usage) reserver.learn(prompt, usage.inputTokens);
-  const verdicts = run.record({
-    type: "model-replied",
-    purpose,
-    text,
-    calls,
-    charge,
-    estimated: !usage,
-    cutShort,
-  });
-  return { ...outcome, calls, verdicts } satisfies Replied;
+  if (usage) reserver.learn(prompt, usage);
+  const verdicts = run.record({ ...reply, type: "model-replied", purpose, charge, estimated: !usage });
+  return { outcome: { ...reply, usage, verdicts }, charge };
+}
+
+function withoutCalls(reply: Reply): Reply {
+  const { native: _holdsTheCalls, ...plain } = reply;
+  return reply.calls.length > 0 ? { ...plain, calls: [] } : reply;
 }
 
 async function send(run: LiveRun, request: ModelRequest): Promise<Reply | Fault> {

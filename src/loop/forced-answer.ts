@@ -1,3 +1,4 @@
+import { dailyAllows } from "../guards/decide/daily.ts";
 import { fuse } from "../guards/decide/fuse.ts";
 import { tokensOf } from "../trace/totals.ts";
 import type { Asking } from "../trace/transcript.ts";
@@ -39,5 +40,7 @@ function fits(run: LiveRun, asking: Asking): boolean {
   const roomUsd = cost && cost.check === "before" ? left.costUsd : null;
   const roomTokens = tokens && tokens.check === "before" ? left.tokens : null;
   const mostTokens = Math.min(roomTokens ?? Infinity, run.leg.model.info.contextWindowTokens ?? Infinity);
-  return (costUsd ?? 0) <= (roomUsd ?? Infinity) && tokensOf(usage) <= mostTokens;
+  const todayUsd = run.events.findLast((event) => event.type === "model-requested")?.todayUsd;
+  const fitsToday = todayUsd === undefined || dailyAllows(run.setup.policy, todayUsd, costUsd, null);
+  return fitsToday && (costUsd ?? 0) <= (roomUsd ?? Infinity) && tokensOf(usage) <= mostTokens;
 }

@@ -7,7 +7,8 @@ import { plainEvidence, type PromptSwitches } from "../trace/run.ts";
 import { Transcript } from "../trace/transcript.ts";
 import { NO_ANSWER, type Answer, type BudgetLeft, type Evidence } from "../trace/values.ts";
 import type { StopReason, Verdict } from "../trace/values.ts";
-import type { Agent, CallContext, Model, Task } from "./ports.ts";
+import { memoryLedger } from "./ledger.ts";
+import type { Agent, CallContext, Ledger, Model, Task } from "./ports.ts";
 import { systemPrompt } from "./prompt.ts";
 import { Reserver } from "./reserve.ts";
 
@@ -16,8 +17,10 @@ export interface LoopSetup extends CallContext {
   model: Model;
   policy: Policy;
   switches: PromptSwitches;
-  /** Awaited before each step. Pausing and saving happen here, and take none of the run's time. */
-  beforeStep?: () => Promise<void>;
+  /** Where billed calls are counted. By default, a ledger of this run alone. */
+  ledger?: Ledger;
+  /** Awaited before each step, on none of the run's time: for saving, pausing, and giving another model. */
+  beforeStep?: () => Promise<Model | undefined>;
   onEvent?: (event: RunEvent) => void;
   /** The reply that is streaming in. */
   onText?: (textSoFar: string) => void;
@@ -53,12 +56,19 @@ export class LiveRun {
   readonly transcript = new Transcript();
   readonly #observer: Observer;
   readonly #judge: Judge;
+  readonly ledger: Ledger;
+  /** The user's messages that are still to come. */
+  readonly followUps: string[];
   leg: Leg;
   successfulWrites = 0;
+  #model: Model;
   #toolCalls = 0;
 
   constructor(setup: LoopSetup) {
     this.setup = setup;
+    this.ledger = setup.ledger ?? memoryLedger();
+    this.followUps = [...(setup.task.followUps ?? [])];
+    this.#model = setup.model;
     this.#observer = new Observer(setup.policy);
     this.#judge = new Judge(setup.policy, LIVE_GUARDS);
     this.leg = this.#startLeg(setup.task.agents[0], setup.model, null);
@@ -78,7 +88,12 @@ export class LiveRun {
 
   /** History, counters and budget carry on. */
   handOver(agent: Agent): void {
-    this.#startLeg(agent, agent.model ?? this.setup.model, this.leg.number);
+    this.#startLeg(agent, agent.model ?? this.#model, this.leg.number);
+  }
+
+  changeModel(model: Model): void {
+    this.#model = model;
+    this.#startLeg(this.leg.agent, model, this.leg.number);
   }
 
   nextToolCall(): number {

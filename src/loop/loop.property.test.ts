@@ -130,6 +130,12 @@ it("never leaves a tool call without its result", () => {
   expect(breaking(({ requests }) => requests.every(({ messages }) => isAnswered(messages)))).toEqual([]);
 });
 
+it("never sends a transcript that ends on the model's own words", () => {
+  expect(
+    breaking(({ requests }) => requests.every(({ messages }) => messages.at(-1).role !== "assistant")),
+  ).toEqual([]);
+});
+
 it("never puts a secret in a signature or a verdict", () => {
   expect(breaking(({ events }) => !JSON.stringify(events).includes(SECRET)).length).toBeGreaterThan(100);
   expect(

@@ -4,7 +4,7 @@ import { callModel } from "./call-model.ts";
 import { callTools } from "./call-tools.ts";
 import { withForcedAnswer } from "./forced-answer.ts";
 import { LiveRun, type Ending, type LoopSetup } from "./live-run.ts";
-import { ANSWER_NOW, REFLECT } from "./prompt.ts";
+import { ANSWER_NOW, GO_ON, REFLECT } from "./prompt.ts";
 
 /** Runs a task to its end. A stop, a fault and a cancellation are all outcomes, never exceptions. */
 export async function runLoop(setup: LoopSetup): Promise<RunEvent[]> {
@@ -13,7 +13,8 @@ export async function runLoop(setup: LoopSetup): Promise<RunEvent[]> {
 
   let end = measure(run);
   while (!end) {
-    if (setup.beforeStep) await setup.clock.hold(setup.beforeStep());
+    const otherModel = setup.beforeStep && (await setup.clock.hold(setup.beforeStep()));
+    if (otherModel) run.changeModel(otherModel);
     end = run.stopped ?? (await step(run)) ?? measure(run) ?? (await reflect(run));
   }
   finish(run, await withForcedAnswer(run, end));
@@ -34,11 +35,14 @@ function measure(run: LiveRun): Ending | undefined {
 
 async function reflect(run: LiveRun): Promise<Ending | undefined> {
   const { reflection } = run.setup.policy;
-  if (!reflection || run.steps % reflection.every !== 0) return undefined;
+  if (!reflection || run.steps === 0 || run.steps % reflection.every !== 0) return undefined;
 
   const stock = await callModel(run, { purpose: "reflection", instruction: REFLECT });
   if ("reason" in stock) return stock;
-  if (!stock.verdicts.some(({ action }) => action === "ask")) return undefined;
+  if (!stock.verdicts.some(({ action }) => action === "ask")) {
+    run.tell(GO_ON);
+    return undefined;
+  }
 
   const reply = await callModel(run, { purpose: "answer", instruction: ANSWER_NOW });
   return "reason" in reply ? reply : considerAnswer(run, reply);

@@ -2,7 +2,15 @@
 import type { Price } from "../prices/price.ts";
 import type { Json, JsonObject } from "../trace/json.ts";
 import type { Prompt } from "../trace/transcript.ts";
-import type { CheckResult, Measure, ModelInfo, ToolCall, ToolSpec, Usage } from "../trace/values.ts";
+import type {
+  CheckResult,
+  Measure,
+  ModelInfo,
+  NativeReply,
+  ToolCall,
+  ToolSpec,
+  Usage,
+} from "../trace/values.ts";
 
 export interface Clock {
   nowMs(): number;
@@ -32,6 +40,7 @@ export interface Reply {
   /** `null` where the provider reported none. */
   usage: Usage | null;
   cutShort: boolean;
+  native?: NativeReply;
 }
 
 export interface Fault {
@@ -53,6 +62,20 @@ export interface Model {
     request: ModelRequest,
     context: CallContext & { onText?: (textSoFar: string) => void },
   ): Promise<Reply | Fault>;
+}
+
+/** Today's real spending, shared by every run that can spend. */
+export interface Ledger {
+  /** Reads today's total and, where `allows` it, adds `usd`, as one indivisible step. */
+  claim(usd: number, allows: (todayUsd: number) => boolean): Promise<Claim>;
+}
+
+export interface Claim {
+  /** The total before this claim. */
+  todayUsd: number;
+  granted: boolean;
+  /** Replaces the claim with what the call really cost. */
+  settle(usd: number): Promise<void>;
 }
 
 export interface ToolOutcome {
@@ -81,6 +104,8 @@ export interface Agent {
 export interface Task {
   /** The user's message. */
   request: string;
+  /** What the user says next, one message after each answer. Only the last answer is checked. */
+  followUps?: readonly string[];
   /** What counts as done, for the prompt switch that says so. */
   done: string;
   /** The first one starts. */

@@ -43,6 +43,9 @@ export const REFLECT = [
   'Line 2: "DONE" if you can answer now, or else "MISSING:" and the one specific thing that you still need.',
 ].join("\n");
 
+/** A transcript that ends on the model's own reflection reads as a reply to finish, and gets an empty one. */
+export const GO_ON = "Go on with the task.";
+
 export const ANSWER_NOW = "Give your answer now. Use no tool.";
 
 export function forcedAnswerText(why: string): string {

@@ -1,7 +1,7 @@
 import type { Policy } from "../guards/policy.ts";
 import { estimatePromptTokens } from "../prices/tokens.ts";
 import type { Prompt } from "../trace/transcript.ts";
-import type { Charge } from "../trace/values.ts";
+import type { Charge, Usage } from "../trace/values.ts";
 import type { Model } from "./ports.ts";
 
 /** Real tokenizers can need half as much again as the estimate, above all for numbers and code. */
@@ -40,10 +40,10 @@ export class Reserver {
     );
   }
 
-  learn(prompt: Prompt, inputTokens: number): void {
+  learn(prompt: Prompt, { inputTokens, reasoningTokens = 0 }: Usage): void {
     const estimate = estimatePromptTokens(prompt);
-    // Some engines count only the tokens that they had not cached.
-    this.#counted = { estimate, billed: Math.max(inputTokens, estimate) };
+    // Some engines count only the tokens that they had not cached. Reasoning goes back in with the next call.
+    this.#counted = { estimate, billed: Math.max(inputTokens, estimate) + reasoningTokens };
   }
 
   #charge(inputTokens: number): Charge {

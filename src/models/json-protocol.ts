@@ -90,7 +90,7 @@ function joinNeighbours(messages: Message[]): Message[] {
   return joined;
 }
 
-function readReply(reply: Reply): Reply {
+function readReply({ native: _holdsTheRawJson, ...reply }: Reply): Reply {
   // Reasoning models may think aloud first, and servers that ignore the schema may add a code fence.
   const text = reply.text.replace(/^\s*<think>.*?<\/think>/s, "").trim();
   const value = parseJson(text.replace(/^```(?:json)?|```$/g, ""));

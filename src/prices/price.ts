@@ -13,9 +13,14 @@ export interface Rates {
   outputUsd: number;
 }
 
-export function priceAtRates({ inputUsd, outputUsd }: Rates, source: string): Price {
+export function describeRates({ inputUsd, outputUsd }: Rates): string {
+  return `$${inputUsd} in and $${outputUsd} out per million tokens`;
+}
+
+export function priceAtRates(rates: Rates, source: string): Price {
+  const { inputUsd, outputUsd } = rates;
   return {
-    basis: `${source}: $${inputUsd} in and $${outputUsd} out per million tokens`,
+    basis: `${source}: ${describeRates(rates)}`,
     costUsd: ({ inputTokens, outputTokens }) => (inputTokens * inputUsd + outputTokens * outputUsd) / 1e6,
   };
 }

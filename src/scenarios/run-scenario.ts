@@ -1,5 +1,6 @@
 import { nanoid } from "nanoid";
 import { changesOf } from "../guards/policy-file.ts";
+import type { Policy } from "../guards/policy.ts";
 import type { PolicyChoice } from "../guards/presets.ts";
 import { realClock, virtualClock, type Pace } from "../loop/clock.ts";
 import type { LoopSetup } from "../loop/live-run.ts";
@@ -7,7 +8,7 @@ import { runLoop } from "../loop/loop.ts";
 import type { Fault, Model, Task } from "../loop/ports.ts";
 import { DEFAULT_SWITCHES } from "../loop/prompt.ts";
 import { simulatedModel } from "../models/simulated/simulated-model.ts";
-import { UNKNOWN_PRICE } from "../prices/price.ts";
+import { UNKNOWN_PRICE, type Price } from "../prices/price.ts";
 import { InputError } from "../trace/input-error.ts";
 import type { PromptSwitches, Run, RunHeader } from "../trace/run.ts";
 import { clip } from "../trace/words.ts";
@@ -19,32 +20,26 @@ export interface Plan extends PolicyChoice {
   switches?: PromptSwitches;
   /** The simulated model where there is none. */
   model?: Model;
+  simulatedPrice?: Price;
   /** The user's own task, done with the scenario's tools. */
   request?: string;
   /** The user's own system prompt for the first agent. */
   instructions?: string;
 }
 
-export type Controls = Partial<Pick<LoopSetup, "signal" | "beforeStep" | "onEvent" | "onText">> & {
+export type Controls = Partial<Pick<LoopSetup, "signal" | "ledger" | "beforeStep" | "onEvent" | "onText">> & {
   pace?: Pace;
   onStart?: (header: RunHeader) => void;
 };
 
 export async function runScenario(plan: Plan, controls: Controls = {}): Promise<Run> {
   const { scenario, seed, preset, policy, request, instructions, switches = DEFAULT_SWITCHES } = plan;
-  const { pace, onStart, signal = new AbortController().signal, ...hooks } = controls;
-  const model = plan.model ?? simulatedModel(scenario.behaviour, seed);
+  const { pace, onStart, beforeStep, signal = new AbortController().signal, ...hooks } = controls;
+  if (scenario.problem) throw new InputError(scenario.problem);
   if (request?.trim() === "") throw new InputError("The task is empty. Type one, or use the scenario's.");
-  if (request !== undefined && model.info.simulated) {
-    throw new InputError(
-      "The simulated model knows only the scenarios' tasks. Choose a real model for your own.",
-    );
-  }
-  if (model.info.billed && model.price === UNKNOWN_PRICE && !policy.tokens) {
-    throw new InputError(
-      `No price is known for ${model.info.name}, so no cost budget can hold. Set a token budget.`,
-    );
-  }
+  const model = plan.model ?? simulatedModelFor(plan);
+  requireCeiling(model, policy);
+
   const header: RunHeader = {
     id: nanoid(12),
     parentRunId: null,
@@ -63,16 +58,34 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
   };
   onStart?.(header);
 
+  const withOutages = outagesOf(scenario);
   const events = await runLoop({
     task: taskOf(plan),
-    model: withOutages(model, scenario),
+    model: withOutages(model),
     clock: model.info.simulated ? virtualClock(pace) : realClock(),
     policy,
     switches,
     signal,
+    beforeStep: async () => {
+      const other = await beforeStep?.();
+      return other && withOutages(other);
+    },
     ...hooks,
   });
   return { ...header, events };
+}
+
+function simulatedModelFor({ scenario: { behaviour }, request, seed, simulatedPrice }: Plan): Model {
+  if (behaviour && request === undefined) return simulatedModel(behaviour, seed, simulatedPrice);
+  throw new InputError(
+    "The simulated model knows only the built-in tasks. Choose a real model for your own.",
+  );
+}
+
+/** Without a price, no budget in money can hold a paid model back. */
+export function requireCeiling({ info, price }: Model, { tokens }: Policy): void {
+  if (!info.billed || price !== UNKNOWN_PRICE || tokens) return;
+  throw new InputError(`No price is known for ${info.name}. Enter its price, or switch on the token budget.`);
 }
 
 export function taskOf({
@@ -80,12 +93,12 @@ export function taskOf({
   request,
   instructions,
 }: Pick<Plan, "scenario" | "request" | "instructions">): Task {
-  const { check, measure, ...world } = scenario.createWorld();
+  const { check, measure, followUps, ...world } = scenario.createWorld();
   const [first, ...others] = world.agents;
   const agents: Task["agents"] = [{ ...first, instructions: instructions ?? first.instructions }, ...others];
   // The scenario's check and measure are about its own task, and say nothing of another.
   return request === undefined
-    ? { ...world, agents, request: scenario.request, done: scenario.done, check, measure }
+    ? { ...world, agents, request: scenario.request, done: scenario.done, followUps, check, measure }
     : { ...world, agents, request, done: "you can answer the question that was asked" };
 }
 
@@ -96,13 +109,14 @@ const OUTAGE: Fault = {
   mayBeBilled: false,
 };
 
-function withOutages(model: Model, scenario: Scenario): Model {
+/** Puts the scenario's outages in front of a model. The count of requests carries over a change of model. */
+function outagesOf(scenario: Scenario): (model: Model) => Model {
   let requests = 0;
-  return {
+  return (model) => ({
     ...model,
     call: async (request, context) =>
       scenario.providerIsDown?.((requests += 1)) ? OUTAGE : model.call(request, context),
-  };
+  });
 }
 
 const MAX_SEED = 2 ** 31 - 1;

@@ -11,7 +11,10 @@ export interface Scenario extends Pick<Task, "request" | "done"> {
   story: string;
   /** A fresh world for one run. */
   createWorld(): World;
-  behaviour: Behaviour;
+  /** The user's own scenarios have none, and need a real model. */
+  behaviour?: Behaviour;
+  /** Why it cannot run yet. */
+  problem?: string;
   /** Whether the provider turns away the run's nth request, whichever model serves it. */
   providerIsDown?(request: number): boolean;
 }

@@ -1,4 +1,5 @@
 import { Dexie, type Table } from "dexie";
+import type { OwnScenario } from "../scenarios/own/own-scenario.ts";
 import type { RunEvent } from "../trace/events.ts";
 import type { RunHeader } from "../trace/run.ts";
 import type { Totals } from "../trace/totals.ts";
@@ -23,9 +24,12 @@ interface ChunkRow {
 export const db = new Dexie("loopscope") as Dexie & {
   runs: Table<RunRow, string>;
   chunks: Table<ChunkRow, [string, number]>;
+  /** Real spending by local day. It is kept apart from the runs, so deleting them refunds nothing. */
+  spending: Table<{ day: string; usd: number }, string>;
+  scenarios: Table<OwnScenario, string>;
 };
 
-db.version(1).stores({ runs: "id, startedAt", chunks: "[runId+from]" });
+db.version(1).stores({ runs: "id, startedAt", chunks: "[runId+from]", spending: "day", scenarios: "id" });
 
 export function chunksOf(runId: string) {
   return db.chunks.where("[runId+from]").between([runId, Dexie.minKey], [runId, Dexie.maxKey]);

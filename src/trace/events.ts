@@ -34,12 +34,15 @@ export const runEvent = z.discriminatedUnion("type", [
     reserved: value.charge,
     /** What a forced answer on a shortened transcript would need. */
     keptBack: value.charge,
+    /** Today's real spending before this call, over all runs. Absent where the call is not billed. */
+    todayUsd: z.number().optional(),
   }),
 
   event("model-replied", {
     purpose: value.purpose,
     text: z.string(),
     calls: z.array(value.toolCall),
+    native: value.nativeReply.optional(),
     charge: value.charge,
     /** The provider reported no usage, so the reservation was charged. */
     estimated: z.boolean(),

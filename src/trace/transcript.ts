@@ -44,7 +44,7 @@ export class Transcript {
         break;
       case "model-replied":
         if (this.#instruction) this.messages.push({ role: "user", text: this.#instruction });
-        this.messages.push({ role: "assistant", text: event.text, calls: event.calls });
+        this.messages.push({ role: "assistant", text: event.text, calls: event.calls, native: event.native });
         this.#unanswered = event.calls.toReversed();
         break;
       case "tool-returned":

@@ -28,12 +28,17 @@ export type ToolSpec = z.infer<typeof toolSpec>;
 export const toolCall = z.object({ id: z.string(), tool: z.string(), args: json });
 export type ToolCall = z.infer<typeof toolCall>;
 
+/** A reply in its provider's own parts, with the reasoning and signatures that must go back to that model unchanged. */
+export const nativeReply = z.object({ model: z.string(), parts: z.array(jsonObject) });
+export type NativeReply = z.infer<typeof nativeReply>;
+
 export const message = z.discriminatedUnion("role", [
   z.object({ role: z.literal("user"), text: z.string() }),
   z.object({
     role: z.literal("assistant"),
     text: z.string(),
     calls: z.array(toolCall),
+    native: nativeReply.optional(),
   }),
   z.object({
     role: z.literal("tool"),

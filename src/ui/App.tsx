@@ -1,10 +1,15 @@
+import { lazy, Suspense } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 import styles from "./App.module.css";
 import { Empty } from "./kit/Empty.tsx";
 import { useDraft } from "./playground/draft.ts";
 import { Playground } from "./playground/Playground.tsx";
 import { Runs } from "./runs/Runs.tsx";
+import { SettingsScreen } from "./settings/SettingsScreen.tsx";
+import { SpentToday } from "./settings/SpentToday.tsx";
 import { ThemeButton } from "./ThemeButton.tsx";
+
+const ScenariosScreen = lazy(() => import("./scenarios/ScenariosScreen.tsx"));
 
 export function App() {
   const lastSearch = useDraft((draft) => draft.lastSearch);
@@ -17,14 +22,25 @@ export function App() {
         </h1>
         <nav className={styles.nav}>
           <NavLink path="/playground" search={lastSearch} label="Playground" />
+          <NavLink path="/scenarios" label="Scenarios" />
           <NavLink path="/runs" label="Runs" />
+          <span className={styles.today}>
+            <SpentToday />
+          </span>
+          <NavLink path="/settings" label="Settings" />
         </nav>
         <ThemeButton />
       </header>
       <main className={styles.main}>
         <Switch>
           <Route path="/playground" component={Playground} />
+          <Route path="/scenarios/:id?">
+            <Suspense>
+              <ScenariosScreen />
+            </Suspense>
+          </Route>
           <Route path="/runs" component={Runs} />
+          <Route path="/settings" component={SettingsScreen} />
           <Route path="/">
             <Redirect to="/playground" replace />
           </Route>
@@ -42,7 +58,10 @@ export function App() {
 function NavLink({ path, search, label }: { path: string; search?: string; label: string }) {
   const [current] = useLocation();
   return (
-    <Link href={search ? `${path}?${search}` : path} aria-current={current === path ? "page" : undefined}>
+    <Link
+      href={search ? `${path}?${search}` : path}
+      aria-current={current.startsWith(path) ? "page" : undefined}
+    >
       {label}
     </Link>
   );

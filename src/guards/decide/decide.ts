@@ -5,6 +5,7 @@ import { cost, tokens } from "./ceiling.ts";
 import { completion } from "./completion.ts";
 import { context } from "./context.ts";
 import { cycle } from "./cycle.ts";
+import { daily } from "./daily.ts";
 import { deadline } from "./deadline.ts";
 import { duplicate } from "./duplicate.ts";
 import { errors } from "./errors.ts";
@@ -23,7 +24,7 @@ import { toolCalls } from "./tool-calls.ts";
 
 const SAFETY = [permissions, sendOnce, reconcile];
 const PROGRESS = [duplicate, similar, cycle, errors, stall, measure, reflection];
-const BUDGET = [steps, toolCalls, cost, tokens, deadline, context];
+const BUDGET = [steps, toolCalls, cost, tokens, deadline, daily, context];
 
 /** In the order of their say: where several stop a run together, the first gives the reason. */
 export const GUARDS: readonly Guard[] = [completion, ...SAFETY, ...PROGRESS, ...BUDGET];

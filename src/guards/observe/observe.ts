@@ -50,6 +50,7 @@ export class Observer {
           waitMs: event.waitMs,
           reserved: amountOf(event.reserved),
           keptBack: amountOf(event.keptBack),
+          todayUsd: event.todayUsd ?? null,
           contextWindowTokens: this.#leg?.model.contextWindowTokens ?? null,
         };
       case "model-replied":

@@ -33,7 +33,7 @@ const OWN_NETWORK =
 
 /** A server on this machine or its network is taken to cost nothing. */
 export function isLocal(baseUrl: string): boolean {
-  return OWN_NETWORK.test(new URL(baseUrl).hostname);
+  return OWN_NETWORK.test(URL.parse(baseUrl.trim())?.hostname ?? "");
 }
 
 /** Some providers quote the key back in their errors. A placeholder such as "x" is no secret, and is left. */

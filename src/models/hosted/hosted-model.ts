@@ -1,36 +1,58 @@
-import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { Model } from "../../loop/ports.ts";
 import { TYPICAL_PRICE, UNKNOWN_PRICE } from "../../prices/price.ts";
 import { InputError } from "../../trace/input-error.ts";
-import type { ModelInfo } from "../../trace/values.ts";
 import { withJsonProtocol } from "../json-protocol.ts";
-import { endpointFetch, isLocal, parseApiKey, parseBaseUrl, type Endpoint } from "./endpoint.ts";
-import { sdkCall } from "./sdk-call.ts";
+import { endpointFetch, type Endpoint } from "./endpoint.ts";
+import { ANTHROPIC_BROWSER_HEADER, PROVIDERS, type Provider } from "./providers.ts";
+import { sdkCall, type SdkModel } from "./sdk-call.ts";
+import { endpointOf, isBilled, type HostedSettings } from "./settings.ts";
 
-export interface HostedSettings extends Endpoint {
-  model: string;
-  protocol: ModelInfo["protocol"];
+interface SdkOptions {
+  baseURL: string;
+  apiKey: string;
+  fetch: typeof fetch;
 }
 
-/** A model on any OpenAI-compatible server. */
-export function hostedModel(settings: HostedSettings): Model {
-  const endpoint = { baseUrl: parseBaseUrl(settings.baseUrl), apiKey: parseApiKey(settings.apiKey) };
+/** Each SDK is loaded when it is first used. */
+const SDKS: Record<Provider["api"], (options: SdkOptions) => Promise<(model: string) => SdkModel>> = {
+  openai: async (options) => (await import("@ai-sdk/openai")).createOpenAI(options),
+  google: async (options) => (await import("@ai-sdk/google")).createGoogleGenerativeAI(options),
+  anthropic: async (options) =>
+    (await import("@ai-sdk/anthropic")).createAnthropic({ ...options, headers: ANTHROPIC_BROWSER_HEADER }),
+  compatible: async (options) =>
+    (await import("@ai-sdk/openai-compatible")).createOpenAICompatible({
+      ...options,
+      name: "server",
+      includeUsage: true,
+      supportsStructuredOutputs: true,
+    }),
+};
+
+export async function hostedModel(settings: HostedSettings): Promise<Model> {
+  const endpoint = endpointOf(settings);
   const name = settings.model.trim();
   if (name === "") throw new InputError("The model needs a name: the one that the server knows it by.");
 
-  const provider = createOpenAICompatible({
-    name: "server",
+  const provider = PROVIDERS[settings.provider];
+  const billed = isBilled(settings);
+  const listing = billed ? await listingOf(name, provider, endpoint) : undefined;
+  const contextWindowTokens = settings.contextWindowTokens ?? listing?.contextWindowTokens ?? null;
+  const sdk = await SDKS[provider.api]({
     baseURL: endpoint.baseUrl,
     apiKey: endpoint.apiKey,
     fetch: endpointFetch,
-    includeUsage: true,
-    supportsStructuredOutputs: true,
   });
-  const billed = !isLocal(endpoint.baseUrl);
   const model: Model = {
-    info: { name, simulated: false, protocol: "native", contextWindowTokens: null, billed },
-    price: billed ? UNKNOWN_PRICE : TYPICAL_PRICE,
-    call: sdkCall(provider(name), endpoint),
+    info: { name, simulated: false, protocol: "native", contextWindowTokens, billed },
+    price: settings.price ?? listing?.price ?? (billed ? UNKNOWN_PRICE : TYPICAL_PRICE),
+    call: sdkCall(sdk(name), endpoint),
   };
   return settings.protocol === "json" ? withJsonProtocol(model) : model;
+}
+
+/** An unknown server may charge anything for a well-known model, so only a known seller's list price counts. */
+async function listingOf(model: string, provider: Provider, { baseUrl }: Endpoint) {
+  const { findListing, sellerAt } = await import("../../prices/list-price.ts");
+  const seller = provider.seller ?? sellerAt(baseUrl);
+  return seller === undefined ? undefined : findListing(model, seller);
 }

@@ -5,10 +5,13 @@ import type { Json } from "../../trace/json.ts";
 import type { ToolCall, Usage } from "../../trace/values.ts";
 import { withoutKey, type Endpoint } from "./endpoint.ts";
 import { CUT_OFF, diagnose } from "./faults.ts";
-import { toSdkMessage, toSdkTools } from "./sdk-messages.ts";
+import { toNativeReply, toSdkMessage, toSdkTools } from "./sdk-messages.ts";
 
 export type SdkModel = Parameters<typeof wrapLanguageModel>[0]["model"];
 type Context = Parameters<Model["call"]>[1];
+
+// The SDK warns on the console of settings that a model ignores, and none of Loopscope's needs a person's eye.
+globalThis.AI_SDK_LOG_WARNINGS = false;
 
 /** One streamed request for each call, through the AI SDK. */
 export function sdkCall(model: SdkModel, endpoint: Endpoint): Model["call"] {
@@ -28,15 +31,18 @@ export function sdkCall(model: SdkModel, endpoint: Endpoint): Model["call"] {
 async function streamReply(model: SdkModel, request: ModelRequest, { signal, onText }: Context) {
   const { system, messages, tools, toolChoice, maxOutputTokens, replySchema } = request;
   const responseFormat = replySchema && { type: "json" as const, schema: replySchema };
-  const { fullStream } = streamText({
+  const modelId = `${model.provider}/${model.modelId}`;
+  const stream = streamText({
     model: wrapLanguageModel({
       model,
       middleware: defaultSettingsMiddleware({ settings: { responseFormat } }),
     }),
     system,
-    messages: messages.map(toSdkMessage),
+    messages: messages.map((message) => toSdkMessage(message, modelId)),
     ...(tools.length > 0 && { tools: toSdkTools(tools), toolChoice }),
     maxOutputTokens,
+    // By default OpenAI stores each conversation. Without that, reasoning comes back encrypted, to be sent again.
+    providerOptions: { openai: { store: false } },
     maxRetries: 0,
     abortSignal: signal,
     // Errors also arrive in the stream. By default they would go to the console, with the key if it was echoed.
@@ -45,7 +51,7 @@ async function streamReply(model: SdkModel, request: ModelRequest, { signal, onT
 
   let text = "";
   const calls: ToolCall[] = [];
-  for await (const part of fullStream) {
+  for await (const part of stream.fullStream) {
     if (part.type === "text-delta") {
       text += part.text;
       onText?.(text);
@@ -54,7 +60,8 @@ async function streamReply(model: SdkModel, request: ModelRequest, { signal, onT
     } else if (part.type === "error" && !ToolChoiceViolationError.isInstance(part.error)) {
       throw part.error;
     } else if (part.type === "finish") {
-      return finished(text, calls, part.finishReason, usageOf(part.totalUsage));
+      const reply = finished(text, calls, part.finishReason, usageOf(part.totalUsage));
+      return reply && { ...reply, native: toNativeReply((await stream.response).messages, modelId) };
     }
   }
   return undefined;

@@ -1,7 +1,7 @@
 /** Loopscope's prompt in the AI SDK's shapes. */
-import { jsonSchema, tool, type ModelMessage, type ToolSet } from "ai";
-import { isObject } from "../../trace/json.ts";
-import type { Message, ToolSpec } from "../../trace/values.ts";
+import { jsonSchema, tool, type AssistantContent, type ModelMessage, type ToolSet } from "ai";
+import { isObject, type JsonObject } from "../../trace/json.ts";
+import type { Message, NativeReply, ToolSpec } from "../../trace/values.ts";
 
 /** With no `execute` and no validator, the SDK leaves running and checking the calls to the loop. */
 export function toSdkTools(tools: readonly ToolSpec[]): ToolSet {
@@ -13,19 +13,42 @@ export function toSdkTools(tools: readonly ToolSpec[]): ToolSet {
   );
 }
 
-export function toSdkMessage(message: Message): ModelMessage {
+/** A reply's own parts, where they hold more than its text and calls. */
+export function toNativeReply(messages: ModelMessage[], model: string): NativeReply | undefined {
+  const content = messages.find((message) => message.role === "assistant")?.content;
+  if (
+    !Array.isArray(content) ||
+    content.every((part) => part.type !== "reasoning" && !("providerOptions" in part && part.providerOptions))
+  ) {
+    return undefined;
+  }
+  const parts = content.map((part) =>
+    part.type === "tool-call" ? { ...part, input: asArguments(part.input) } : part,
+  );
+  return { model, parts: parts as JsonObject[] };
+}
+
+/** Providers reject a history that holds the malformed arguments which they themselves produced. */
+function asArguments(args: unknown): JsonObject {
+  return isObject(args) ? args : {};
+}
+
+export function toSdkMessage(message: Message, model: string): ModelMessage {
   switch (message.role) {
     case "user":
       return { role: "user", content: message.text };
     case "assistant": {
+      // One model's signatures mean nothing to another. A reply that is all reasoning cannot be sent back.
+      if (message.native?.model === model && (message.text || message.calls.length > 0)) {
+        return { role: "assistant", content: message.native.parts as unknown as AssistantContent };
+      }
       const calls = message.calls.map(({ id, tool: toolName, args }) => ({
         type: "tool-call" as const,
         toolCallId: id,
         toolName,
-        // Providers reject a history that holds the malformed arguments which they themselves produced.
-        input: isObject(args) ? args : {},
+        input: asArguments(args),
       }));
-      // They also reject an empty message.
+      // Providers reject an empty message.
       const text = message.text || (calls.length > 0 ? "" : "(no reply)");
       return { role: "assistant", content: [...(text ? [{ type: "text" as const, text }] : []), ...calls] };
     }

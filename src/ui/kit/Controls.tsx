@@ -1,4 +1,4 @@
-import { useId, useState, type ComponentProps, type ReactNode } from "react";
+import { useState, type ComponentProps, type ReactNode } from "react";
 import { messageOf } from "../../trace/words.ts";
 import styles from "./Controls.module.css";
 
@@ -11,12 +11,25 @@ type Valued<Tag extends "input" | "select" | "textarea", Value> = Omit<
   onChange: (value: Value) => void;
 };
 
-export function Field({ label, children }: { label: string; children: ReactNode }) {
+export function Field({
+  label,
+  problem,
+  children,
+}: {
+  label: string;
+  problem?: string | null;
+  children: ReactNode;
+}) {
   return (
-    <label className={styles.field}>
-      <span>{label}</span>
-      {children}
-    </label>
+    <div>
+      <label className={styles.field}>
+        <span>{label}</span>
+        {children}
+      </label>
+      <p className={styles.fieldProblem} aria-live="polite">
+        {problem}
+      </p>
+    </div>
   );
 }
 
@@ -71,7 +84,6 @@ export function CheckedField({
   ...props
 }: Valued<"input", string> & { label: string }) {
   const [typed, setTyped] = useState<{ text: string; problem: string | null } | null>(null);
-  const problemId = useId();
 
   function take(text: string) {
     try {
@@ -83,21 +95,15 @@ export function CheckedField({
   }
 
   return (
-    <div>
-      <Field label={label}>
-        <TextInput
-          {...props}
-          value={typed?.text ?? value}
-          aria-invalid={Boolean(typed?.problem)}
-          aria-describedby={problemId}
-          onChange={take}
-          onBlur={() => typed?.problem || setTyped(null)}
-        />
-      </Field>
-      <p id={problemId} className={styles.fieldProblem} aria-live="polite">
-        {typed?.problem}
-      </p>
-    </div>
+    <Field label={label} problem={typed?.problem}>
+      <TextInput
+        {...props}
+        value={typed?.text ?? value}
+        aria-invalid={Boolean(typed?.problem)}
+        onChange={take}
+        onBlur={() => typed?.problem || setTyped(null)}
+      />
+    </Field>
   );
 }
 

@@ -6,6 +6,11 @@ export function Cluster({ children }: { children: ReactNode }) {
   return <div className={styles.cluster}>{children}</div>;
 }
 
+/** A screen that is one narrow column of cards. */
+export function Page({ children }: { children: ReactNode }) {
+  return <div className={styles.page}>{children}</div>;
+}
+
 export function Stack({ children }: { children: ReactNode }) {
   return <div className={styles.stack}>{children}</div>;
 }

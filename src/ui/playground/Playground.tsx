@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
+import { useModelChoice } from "../models/model-choice.ts";
 import { Gauge } from "../timeline/Gauge.tsx";
 import { Inspector } from "../timeline/inspector/Inspector.tsx";
 import { Legend } from "../timeline/Legend.tsx";
@@ -10,10 +11,10 @@ import { LoopMap } from "../timeline/LoopMap.tsx";
 import { Outcome } from "../timeline/Outcome.tsx";
 import { TimelineCard } from "../timeline/TimelineCard.tsx";
 import { useSelection } from "../timeline/use-selection.ts";
+import { CostCeiling } from "./CostCeiling.tsx";
 import { useDraft } from "./draft.ts";
 import { useLink } from "./link.ts";
 import { useLive } from "./live.ts";
-import { useModelChoice } from "./model-choice.ts";
 import styles from "./Playground.module.css";
 import { Problems } from "./Problems.tsx";
 import { Settings } from "./Settings.tsx";
@@ -52,6 +53,7 @@ export function Playground() {
             </Button>
           )}
         </Toolbar>
+        <CostCeiling policy={policy} />
         <Problems runId={link.runId} others={[...link.problems, linked.problem]} />
         {examples && (
           <ExamplePair
@@ -97,14 +99,14 @@ export function Playground() {
 function BeforeRun() {
   const { scenario, request } = useDraft();
   const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const simulatedStory =
+    scenario.behaviour && request === undefined
+      ? `The agent is simulated. ${scenario.story}`
+      : "This task needs a real model. Choose one under Model.";
   return (
     <Card title="Timeline" className={styles.beforeRun}>
       <Empty title={request ?? scenario.request}>
-        <p>
-          {isSimulated
-            ? `The agent is simulated. ${scenario.story}`
-            : "A real model gets this task, and its tools really run."}
-        </p>
+        <p>{isSimulated ? simulatedStory : "A real model gets this task, and its tools really run."}</p>
         <p>Each call, repeat and verdict will appear here.</p>
       </Empty>
     </Card>

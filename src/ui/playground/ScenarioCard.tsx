@@ -1,18 +1,27 @@
+import { Link } from "wouter";
 import { HEALTHY_SCENARIOS, findScenario, RUNAWAY_SCENARIOS } from "../../scenarios/catalogue.ts";
+import { clip } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, Select, TextArea } from "../kit/Controls.tsx";
 import { Hint } from "../kit/Text.tsx";
+import { useModelChoice } from "../models/model-choice.ts";
+import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
 import { useDraft } from "./draft.ts";
 import { goTo } from "./link.ts";
-import { useModelChoice } from "./model-choice.ts";
-
-const GROUPS = { "Runs that go wrong": RUNAWAY_SCENARIOS, "Healthy work": HEALTHY_SCENARIOS };
 
 export function ScenarioCard() {
   const { scenario, request } = useDraft();
   const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
   const isOwnTask = request !== undefined;
+  const own = useCompiledScenarios() ?? [];
+  const groups = Object.entries({
+    "Your own": own,
+    "Runs that go wrong": RUNAWAY_SCENARIOS,
+    "Healthy work": HEALTHY_SCENARIOS,
+  }).filter(([, scenarios]) => scenarios.length > 0);
+  const choose = (id: string) =>
+    goTo({ scenario: own.find((one) => one.id === id) ?? findScenario(id) }, null);
 
   const toggle = (
     <Button
@@ -23,13 +32,13 @@ export function ScenarioCard() {
     </Button>
   );
   return (
-    <Card title="Scenario" label="Scenario settings" aside={toggle}>
-      <Select
-        aria-label="Scenario"
-        value={scenario.id}
-        onChange={(id) => goTo({ scenario: findScenario(id) }, null)}
-      >
-        {Object.entries(GROUPS).map(([label, scenarios]) => (
+    <Card
+      title="Scenario"
+      label="Scenario settings"
+      aside={scenario.behaviour ? toggle : <Link href={`/scenarios/${scenario.id}`}>Edit</Link>}
+    >
+      <Select aria-label="Scenario" value={scenario.id} onChange={choose}>
+        {groups.map(([label, scenarios]) => (
           <optgroup key={label} label={label}>
             {scenarios.map(({ id, title }) => (
               <option key={id} value={id}>
@@ -50,7 +59,7 @@ export function ScenarioCard() {
           </Hint>
         </>
       ) : (
-        <Hint>{scenario.request}</Hint>
+        <Hint>{clip(scenario.request, 300)}</Hint>
       )}
     </Card>
   );

@@ -4,12 +4,12 @@ import type { PolicyChoice } from "../../guards/presets.ts";
 import { taskOf } from "../../scenarios/run-scenario.ts";
 import { eventsOf } from "../../trace/events.ts";
 import { Badge } from "../kit/Badge.tsx";
+import { ModelCard } from "../models/ModelCard.tsx";
 import { GuardsCard } from "../policy/GuardsCard.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { useDraft } from "./draft.ts";
 import { goTo } from "./link.ts";
 import { useLive } from "./live.ts";
-import { ModelCard } from "./ModelCard.tsx";
 import styles from "./Playground.module.css";
 import { PromptCard } from "./PromptCard.tsx";
 import { ScenarioCard } from "./ScenarioCard.tsx";
@@ -22,8 +22,11 @@ interface SettingsProps {
 }
 
 export function Settings({ shown, runId, whatIf }: SettingsProps) {
-  const { scenario, request, instructions, choice } = useDraft();
-  const isBusy = useLive(({ status }) => status !== "idle");
+  const { scenario, request, instructions, seed, choice } = useDraft();
+  const status = useLive((live) => live.status);
+  const isBusy = status !== "idle";
+  // A simulated run keeps virtual time, which a real model cannot join.
+  const mayChangeModel = status === "paused" && shown?.model?.simulated === false;
   const task = useMemo(() => taskOf({ scenario, request, instructions }), [scenario, request, instructions]);
   const tools = task.agents.flatMap((agent) => agent.tools.map(({ spec }) => spec));
 
@@ -48,9 +51,13 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
 
   return (
     <div className={styles.settings}>
-      <fieldset className={styles.stack} disabled={isBusy}>
+      <fieldset disabled={isBusy}>
         <ScenarioCard />
-        <ModelCard runId={runId} />
+      </fieldset>
+      <fieldset disabled={isBusy && !mayChangeModel}>
+        <ModelCard seed={seed} onSeed={(to) => goTo({ seed: to }, runId, { replace: true })} />
+      </fieldset>
+      <fieldset disabled={isBusy}>
         <PromptCard task={task} />
       </fieldset>
       <GuardsCard

@@ -2,10 +2,13 @@
 import { useLayoutEffect, useMemo } from "react";
 import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
 import { findScenario, SCENARIOS } from "../../scenarios/catalogue.ts";
+import { isOwnScenarioId } from "../../scenarios/own/own-scenario.ts";
 import { parseSeed } from "../../scenarios/run-scenario.ts";
 import type { Scenario } from "../../scenarios/scenario.ts";
+import { InputError } from "../../trace/input-error.ts";
 import { messageOf } from "../../trace/words.ts";
 import { navigate, useHashSearch } from "../routing.ts";
+import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { useDraft, type Draft } from "./draft.ts";
 
@@ -20,7 +23,17 @@ export interface Link {
   problems: string[];
 }
 
-function parseLink(search: string): Link {
+function scenarioAmong(own: Scenario[] | undefined, id: string): Scenario | undefined {
+  if (!isOwnScenarioId(id)) return findScenario(id);
+  const scenario = own?.find((one) => one.id === id);
+  if (own && !scenario)
+    throw new InputError(
+      "This scenario of your own is not stored in this browser. Import it under Scenarios.",
+    );
+  return scenario;
+}
+
+function parseLink(search: string, own: Scenario[] | undefined): Link {
   const params = new URLSearchParams(search);
   const problems: string[] = [];
   function read<Value>(name: string, parse: (text: string) => Value): Value | undefined {
@@ -33,7 +46,7 @@ function parseLink(search: string): Link {
     }
   }
   const [scenario, preset, seed] = [
-    read("scenario", findScenario),
+    read("scenario", (id) => scenarioAmong(own, id)),
     read("preset", choosePreset),
     read("seed", parseSeed),
   ];
@@ -43,7 +56,8 @@ function parseLink(search: string): Link {
 /** The address leads, and the draft follows it. That is what makes Back work. */
 export function useLink(): Link {
   const search = useHashSearch();
-  const link = useMemo(() => parseLink(search), [search]);
+  const own = useCompiledScenarios();
+  const link = useMemo(() => parseLink(search, own), [search, own]);
   useLayoutEffect(() => {
     useDraft.setState((draft) => ({
       ...onScenario(draft, link.scenario ?? draft.scenario),
@@ -58,7 +72,9 @@ export function useLink(): Link {
 
 /** A task and a prompt that were written for one scenario's tools do not carry over to another's. */
 function onScenario(draft: Draft, scenario: Scenario): Partial<Draft> {
-  return scenario === draft.scenario ? {} : { scenario, request: undefined, instructions: undefined };
+  return scenario.id === draft.scenario.id
+    ? { scenario }
+    : { scenario, request: undefined, instructions: undefined };
 }
 
 /** Changes the draft and writes it to the address. */
@@ -71,8 +87,9 @@ export function goTo(change: Partial<Draft>, runId: string | null, { replace = f
 }
 
 /** Takes over a run's settings, so that a limit moves from where that run had it. */
-export function adoptSettings({ run: { settings }, choice }: ShownRun): void {
+export function adoptSettings({ run: { settings }, choice }: ShownRun, own: Scenario[]): void {
   const { seed, switches, request, instructions } = settings;
-  const scenario = SCENARIOS.find(({ id }) => id === settings.scenario) ?? useDraft.getState().scenario;
+  const scenario =
+    [...SCENARIOS, ...own].find(({ id }) => id === settings.scenario) ?? useDraft.getState().scenario;
   useDraft.setState({ scenario, seed, switches, choice, request, instructions });
 }

@@ -1,15 +1,21 @@
 import { create } from "zustand";
+import type { Policy } from "../../guards/policy.ts";
 import { realClock, type Pace } from "../../loop/clock.ts";
-import { runScenario } from "../../scenarios/run-scenario.ts";
-import { RunWriter } from "../../storage/run-writer.ts";
-import type { RunEvent } from "../../trace/events.ts";
-import type { Run, RunHeader } from "../../trace/run.ts";
-import { messageOf } from "../../trace/words.ts";
+import type { Model } from "../../loop/ports.ts";
+import { requireCeiling, runScenario, type Plan } from "../../scenarios/run-scenario.ts";
+import { spentOn, storedLedger } from "../../storage/spending.ts";
+import { InputError } from "../../trace/input-error.ts";
+import type { Run } from "../../trace/run.ts";
+import { formatUsd, messageOf } from "../../trace/words.ts";
+import { createChosenModel } from "../models/chosen-model.ts";
+import { useKeys } from "../models/keys.ts";
+import { useModelChoice } from "../models/model-choice.ts";
 import { refreshRunList } from "../queries.ts";
+import { useDailyBudget } from "../settings/daily-budget.ts";
 import { useDraft } from "./draft.ts";
 import { Gate } from "./gate.ts";
 import { goTo } from "./link.ts";
-import { createChosenModel } from "./model-choice.ts";
+import { RunKeeper } from "./run-keeper.ts";
 
 /** How much faster than life a simulated run plays, by how far it has come. */
 export const SPEEDS = {
@@ -27,7 +33,7 @@ interface Live {
   status: "idle" | "running" | "paused";
   streamed: string;
   speed: keyof typeof SPEEDS;
-  /** Why the run could not start. */
+  /** Why the run could not start, or go on. */
   problem: string | null;
   /** Why the run is not being saved. */
   saveProblem: string | null;
@@ -42,14 +48,11 @@ export const useLive = create<Live>(() => ({
   saveProblem: null,
 }));
 
-/** Events can come far faster than a screen is drawn. */
-const REDRAW_MS = 80;
-
 let controls: { gate: Gate; abort: AbortController } | undefined;
 
 /** Starts a run, or lets a paused one go on, for this many steps. */
 export function play(steps = Infinity): void {
-  useLive.setState({ status: "running" });
+  useLive.setState({ status: "running", problem: null });
   if (controls) controls.gate.allow(steps);
   else void runDraft(steps);
 }
@@ -65,58 +68,72 @@ export function stop(): void {
 
 async function runDraft(steps: number): Promise<void> {
   const gate = new Gate(steps, () => useLive.setState({ status: "paused" }));
-  const abort = new AbortController();
-  controls = { gate, abort };
-  useLive.setState({ problem: null, saveProblem: null, streamed: "" });
-
-  const events: RunEvent[] = [];
-  let started: { header: RunHeader; writer: RunWriter } | undefined;
-  let redraw: ReturnType<typeof setTimeout> | undefined;
-  const publish = () => {
-    redraw = undefined;
-    if (started) useLive.setState({ run: { ...started.header, events } });
-  };
-  const save = () =>
-    started?.writer.save(events).then(
-      () => useLive.setState({ saveProblem: null }),
-      (error: unknown) => useLive.setState({ saveProblem: messageOf(error) }),
-    );
-
+  const { signal } = (controls = { gate, abort: new AbortController() }).abort;
+  const keeper = new RunKeeper((change) => useLive.setState(change));
   try {
-    const { choice, ...draft } = useDraft.getState();
-    await runScenario(
-      { ...draft, ...choice, model: await createChosenModel() },
-      {
-        signal: abort.signal,
-        pace,
-        onStart(header) {
-          started = { header, writer: new RunWriter(header) };
-          publish();
-          goTo({}, header.id);
-        },
-        onEvent(event) {
-          events.push(event);
-          if (event.type === "model-requested") useLive.setState({ streamed: "" });
-          redraw ??= setTimeout(publish, REDRAW_MS);
-        },
-        onText: (streamed) => useLive.setState({ streamed }),
-        async beforeStep() {
-          await save();
-          await gate.pass();
-        },
+    const plan = await planOfDraft();
+    const changedModel = watchModel(plan.policy);
+    await runScenario(plan, {
+      signal,
+      pace,
+      ledger: storedLedger,
+      onStart(header) {
+        keeper.start(header);
+        goTo({}, header.id);
       },
-    );
+      onEvent: (event) => keeper.add(event),
+      onText: (streamed) => useLive.setState({ streamed }),
+      async beforeStep() {
+        await keeper.save();
+        // A wrong choice of model holds the run where it is, until it is put right.
+        for (;;) {
+          await gate.pass();
+          try {
+            return plan.model && !signal.aborted ? await changedModel() : undefined;
+          } catch (error) {
+            useLive.setState({ problem: messageOf(error) });
+            if (!signal.aborted) gate.allow(0);
+          }
+        }
+      },
+    });
   } catch (error) {
     useLive.setState({ problem: messageOf(error) });
   }
-
-  clearTimeout(redraw);
-  await save();
-  started?.writer.close();
+  await keeper.finish();
   controls = undefined;
-  publish();
   useLive.setState({ status: "idle" });
   await refreshRunList();
+}
+
+async function planOfDraft(): Promise<Plan> {
+  const { choice, ...draft } = useDraft.getState();
+  const chosen = await createChosenModel(useModelChoice.getState());
+  const daily = useDailyBudget.getState();
+  if (chosen.model?.info.billed && (await spentOn()) >= daily.maxUsd) {
+    throw new InputError(
+      `Today's budget of ${formatUsd(daily.maxUsd)} is used up. Raise it in Settings, or use a model that costs nothing.`,
+    );
+  }
+  return { ...draft, ...chosen, preset: choice.preset, policy: { ...choice.policy, daily } };
+}
+
+/** Gives a function that gives the chosen model where it, or its key, has changed since it was last given. */
+function watchModel(policy: Policy): () => Promise<Model | undefined> {
+  const settingsNow = () => JSON.stringify([useModelChoice.getState(), useKeys.getState()]);
+  let inUse = settingsNow();
+  return async () => {
+    const settings = settingsNow();
+    if (settings === inUse) return undefined;
+    const { model } = await createChosenModel(useModelChoice.getState());
+    if (!model)
+      throw new InputError(
+        "A run on a real model cannot go on with the simulated one. Choose a real model, or stop the run.",
+      );
+    requireCeiling(model, policy);
+    inUse = settings;
+    return model;
+  };
 }
 
 const pace: Pace = async (ms, nowMs, signal) => {

@@ -1,5 +1,6 @@
 import { useEffect, useMemo } from "react";
 import { useStoredRun } from "../queries.ts";
+import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
 import { show, type ShownRun } from "../timeline/shown-run.ts";
 import { adoptSettings } from "./link.ts";
 import { useLive } from "./live.ts";
@@ -17,12 +18,13 @@ export function useLinkedRun(runId: string | null): {
   const run = live ?? stored.data;
   const shown = useMemo(() => run && show(run), [run]);
 
+  const own = useCompiledScenarios();
   useEffect(() => {
     if (runId === null) adoptedId = undefined;
-    if (!shown || shown.run.id === adoptedId) return;
+    if (!shown || !own || shown.run.id === adoptedId) return;
     adoptedId = shown.run.id;
-    adoptSettings(shown);
-  }, [runId, shown]);
+    adoptSettings(shown, own);
+  }, [runId, shown, own]);
 
   return { shown, problem: stored.error?.message };
 }

@@ -147,6 +147,11 @@ export const CONTROLS: Record<SectionName, Control> = {
     main: { key: "max", stops: range(1, 8), format: String },
     fields: { max: "Most retries" },
   },
+  daily: {
+    label: "Daily budget",
+    explanation: "Caps today's real spending over all runs and tabs.",
+    fields: { maxUsd: "Dollars a day" },
+  },
   forcedAnswer: {
     label: "Forced answer",
     explanation: "After a stop, asks once for the best answer so far. It is always marked partial.",
@@ -154,7 +159,8 @@ export const CONTROLS: Record<SectionName, Control> = {
   },
 } satisfies { [Name in SectionName]: Control<KeyOf<Name>> };
 
-export const CONTROL_NAMES = Object.keys(CONTROLS) as SectionName[];
+/** The daily budget belongs to the device, and is set in Settings. */
+export const CONTROL_NAMES = (Object.keys(CONTROLS) as SectionName[]).filter((name) => name !== "daily");
 
 /** The values of settings that are one of a few words. */
 export const CHOICES: Record<string, Record<string, string>> = {
@@ -170,6 +176,7 @@ export function guardLabel(guard: string): string {
 
 const FIGURES: Record<string, (value: number) => string> = {
   cost: formatUsd,
+  daily: formatUsd,
   tokens: formatTokens,
   context: formatTokens,
   deadline: formatDuration,

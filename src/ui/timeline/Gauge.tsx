@@ -29,7 +29,7 @@ interface Slice {
 export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; nextPolicy: Policy }) {
   const policy = shown?.choice.policy ?? nextPolicy;
   const timeline = shown?.timeline ?? new Timeline(policy);
-  const { totals } = timeline;
+  const { totals, meter } = timeline;
   const budgetUsd = policy.cost ? policy.cost.maxUsd : null;
   const slices = totals.costUsd === null ? [] : slicesOf(timeline);
   const usedUsd = slices.reduce((sum, { usd }) => sum + usd, 0);
@@ -59,7 +59,7 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
         )}
       </ul>
       <div className={styles.bars}>
-        <Bar label="Steps" used={totals.steps} limit={policy.steps && policy.steps.max} format={String} />
+        <Bar label="Steps" used={meter.steps} limit={policy.steps && policy.steps.max} format={String} />
         <Bar
           label="Tokens"
           used={tokensOf(totals)}
@@ -68,7 +68,7 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
         />
         <Bar
           label="Time"
-          used={totals.elapsedMs}
+          used={meter.turnElapsedMs(totals.elapsedMs)}
           limit={policy.deadline && policy.deadline.maxSeconds * 1000}
           format={asClock}
         />

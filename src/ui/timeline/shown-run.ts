@@ -30,7 +30,7 @@ export function show(run: Run): ShownRun {
 }
 
 export function downloadRun(run: Run): void {
-  download(`loopscope-${run.settings.scenario}-${run.id}.json`, toLoopscopeJson([run]));
+  download(`loopscope-${run.settings.scenario}-${run.id}.json`, toLoopscopeJson({ runs: [run] }));
 }
 
 /** An entry by its index, or the terminal record. */

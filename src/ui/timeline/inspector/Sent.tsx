@@ -56,6 +56,7 @@ function promptOf({ events }: Run, { index, request }: ModelEntry): Prompt {
 }
 
 function textOf(message: Message): string {
+  if (message.role === "assistant" && message.native) return JSON.stringify(message.native.parts, null, 2);
   const calls = message.role === "assistant" ? message.calls : [];
   return [message.text, ...calls.map(({ tool, args }) => `${tool}(${JSON.stringify(args)})`)]
     .filter(Boolean)

@@ -1,0 +1,62 @@
+import { useState } from "react";
+import { PROVIDERS } from "../../models/hosted/providers.ts";
+import { isBilled } from "../../models/hosted/settings.ts";
+import { parseSeed } from "../../scenarios/run-scenario.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { CheckedField, Options, Select } from "../kit/Controls.tsx";
+import { Disclosure } from "../kit/Layout.tsx";
+import { isProvider, serverOf, useModelChoice } from "./model-choice.ts";
+import { PriceFields } from "./PriceFields.tsx";
+import { ServerFields } from "./ServerFields.tsx";
+import { WebLlmFields } from "./WebLlmFields.tsx";
+
+function providersThat(needKey: boolean): Record<string, string> {
+  const providers = Object.entries(PROVIDERS).filter(([, { seller }]) => Boolean(seller) === needKey);
+  return Object.fromEntries(providers.map(([id, { label }]) => [id, label]));
+}
+
+export function ModelCard({ seed, onSeed }: { seed: number; onSeed: (seed: number) => void }) {
+  const choice = useModelChoice();
+  const { engine } = choice;
+  const [showsMore, setShowsMore] = useState(false);
+  const isSimulated = engine === "simulated";
+  const billed = isProvider(engine) && isBilled({ provider: engine, ...serverOf(choice, engine) });
+
+  const more = (
+    <Button look="link" aria-expanded={showsMore} onClick={() => setShowsMore(!showsMore)}>
+      Seed {seed} and price
+    </Button>
+  );
+  return (
+    <Card title="Model" label="Model settings" aside={isSimulated && more}>
+      <Select aria-label="Model" value={engine} onChange={(to) => useModelChoice.setState({ engine: to })}>
+        <Options of={{ simulated: "Simulated, at hosted prices", webllm: "WebLLM, in this browser" }} />
+        <optgroup label="With your API key">
+          <Options of={providersThat(true)} />
+        </optgroup>
+        <optgroup label="On your own server">
+          <Options of={providersThat(false)} />
+        </optgroup>
+      </Select>
+      {engine === "webllm" && <WebLlmFields />}
+      {isProvider(engine) && <ServerFields key={engine} provider={engine} />}
+      {!isSimulated && (
+        <Disclosure summary="What it costs">
+          <PriceFields billed={billed} />
+        </Disclosure>
+      )}
+      {isSimulated && showsMore && (
+        <>
+          <CheckedField
+            label="Seed: the same one gives the same run"
+            inputMode="numeric"
+            value={String(seed)}
+            onChange={(text) => onSeed(parseSeed(text))}
+          />
+          <PriceFields billed={false} />
+        </>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,50 @@
+import { TYPICAL_PRICE } from "../../prices/price.ts";
+import { Field, Options, Select, TextInput } from "../kit/Controls.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
+import { useChosenPrice } from "./chosen-model.ts";
+import { changePrice, priceChoiceOf, useModelChoice } from "./model-choice.ts";
+
+export function PriceFields({ billed }: { billed: boolean }) {
+  const { source, asModel, inputUsd, outputUsd } = useModelChoice(priceChoiceOf);
+  const { data, error } = useChosenPrice();
+  const price = data?.price ?? (billed ? undefined : TYPICAL_PRICE);
+  return (
+    <>
+      <Field label="Price">
+        <Select value={source} onChange={(to) => changePrice({ source: to })}>
+          <Options
+            of={{
+              default: billed ? "From the price list" : "A typical hosted rate",
+              as: "As a hosted model",
+              own: "My own",
+            }}
+          />
+        </Select>
+      </Field>
+      {source === "as" && (
+        <Field label="Priced as">
+          <TextInput placeholder="gpt-4o" value={asModel} onChange={(to) => changePrice({ asModel: to })} />
+        </Field>
+      )}
+      {source === "own" && (
+        <>
+          <Field label="$ per million input tokens">
+            <TextInput
+              inputMode="decimal"
+              value={inputUsd}
+              onChange={(to) => changePrice({ inputUsd: to })}
+            />
+          </Field>
+          <Field label="$ per million output tokens">
+            <TextInput
+              inputMode="decimal"
+              value={outputUsd}
+              onChange={(to) => changePrice({ outputUsd: to })}
+            />
+          </Field>
+        </>
+      )}
+      {error ? <Problem>{error.message}</Problem> : price && <Hint>{price.basis}.</Hint>}
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+import { useQuery } from "@tanstack/react-query";
+import { useId } from "react";
+import { PROVIDERS, type ProviderId } from "../../models/hosted/providers.ts";
+import { isBilled } from "../../models/hosted/settings.ts";
+import { plural } from "../../trace/words.ts";
+import { Button } from "../kit/Button.tsx";
+import { Field, Options, Select, Switch, TextInput } from "../kit/Controls.tsx";
+import { Cluster, Disclosure } from "../kit/Layout.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
+import { changeKey, forgetKey, keyFor, useKeys } from "./keys.ts";
+import { changeServer, serverOf, useModelChoice, type ServerChoice } from "./model-choice.ts";
+
+export function ServerFields({ provider }: { provider: ProviderId }) {
+  const server = serverOf(useModelChoice(), provider);
+  const { baseUrl, model, protocol, contextWindow } = server;
+  const { secret, remembered } = useKeys((keys) => keyFor(keys, baseUrl));
+  const { seller, hint, baseUrl: usualUrl } = PROVIDERS[provider];
+  const change = (to: Partial<ServerChoice>) => changeServer(provider, to);
+
+  // Asked only on a click or a focus, so that a half-typed address or key is never sent anywhere.
+  const listId = useId();
+  const models = useQuery({
+    queryKey: ["models", provider, baseUrl, secret],
+    queryFn: async () =>
+      (await import("../../models/hosted/list-models.ts")).listModels({ provider, baseUrl, apiKey: secret }),
+    enabled: false,
+    gcTime: 0,
+  });
+  const canList = baseUrl.trim() !== "" && (secret !== "" || !seller);
+
+  const address = (
+    <Field label="Base URL">
+      <TextInput
+        type="url"
+        placeholder={usualUrl || "http://127.0.0.1:8080/v1"}
+        value={baseUrl}
+        onChange={(to) => change({ baseUrl: to })}
+      />
+    </Field>
+  );
+  return (
+    <>
+      {!seller && address}
+      {hint && <Hint>{hint}</Hint>}
+      <Field label={seller ? "API key" : "API key, if it needs one"}>
+        <TextInput
+          type="password"
+          autoComplete="off"
+          disabled={baseUrl.trim() === ""}
+          value={secret}
+          onChange={(to) => changeKey(baseUrl, { secret: to })}
+        />
+      </Field>
+      {secret !== "" && (
+        <Cluster>
+          <Switch value={remembered} onChange={(on) => changeKey(baseUrl, { remembered: on })}>
+            Remember it here
+          </Switch>
+          <Button look="link" onClick={() => forgetKey(baseUrl)}>
+            Forget key
+          </Button>
+        </Cluster>
+      )}
+      {secret !== "" && (
+        <Hint>
+          It goes only to {baseUrl}, and{" "}
+          {remembered ? "is stored unencrypted in this browser" : "is gone when this tab closes"}.
+        </Hint>
+      )}
+      <Field label="Model name">
+        <TextInput
+          list={listId}
+          value={model}
+          onChange={(to) => change({ model: to })}
+          onFocus={() => canList && models.isPending && void models.refetch()}
+        />
+      </Field>
+      <datalist id={listId}>
+        {models.data?.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </datalist>
+      <Button onClick={() => void models.refetch()}>
+        {models.isFetching ? "Testing…" : "Test connection"}
+      </Button>
+      {models.error && <Problem>{models.error.message}</Problem>}
+      {models.isSuccess && (
+        <Hint>
+          <output>
+            Connected. It offers {plural(models.data.length, "model")}
+            {model.trim() !== "" && !models.data.includes(model.trim()) && `, and does not list ${model}`}.
+          </output>
+        </Hint>
+      )}
+      <Disclosure summary="Tool calls and more">
+        <Field label="Tool calls">
+          <Select value={protocol} onChange={(to) => change({ protocol: to })}>
+            <Options
+              of={{
+                native: "The model's own",
+                ...(PROVIDERS[provider].api === "compatible" && {
+                  json: "JSON protocol, for a model with none",
+                }),
+              }}
+            />
+          </Select>
+        </Field>
+        <Field label="Context window in tokens">
+          <TextInput
+            inputMode="numeric"
+            placeholder={seller ? "from the price list" : "unknown"}
+            value={contextWindow}
+            onChange={(to) => change({ contextWindow: to })}
+          />
+        </Field>
+        {seller ? (
+          address
+        ) : (
+          <Switch value={isBilled({ provider, ...server })} onChange={(billed) => change({ billed })}>
+            It bills real money
+          </Switch>
+        )}
+      </Disclosure>
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { variantOf, WEBLLM_MODELS, type WebLlmName } from "../../models/webllm/catalogue.ts";
+import { Button } from "../kit/Button.tsx";
+import { Field, Select } from "../kit/Controls.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Progress } from "../kit/Progress.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
+import { useModelChoice } from "./model-choice.ts";
+import { cachedWebLlms, deleteWebLlm, loadWebLlm, probeGpu, unloadWebLlm, useWebLlm } from "./webllm.ts";
+
+export function WebLlmFields() {
+  const name = useModelChoice((choice) => choice.webLlm);
+  const { loaded, progress, problem } = useWebLlm();
+  const gpu = useQuery({ queryKey: ["webllm", "gpu"], queryFn: probeGpu, staleTime: Infinity });
+  const hasF16 = gpu.data?.hasF16;
+  const cached = useQuery({
+    queryKey: ["webllm", "cached"],
+    queryFn: hasF16 === undefined ? skipToken : () => cachedWebLlms(hasF16),
+  });
+
+  if (gpu.error) return <NoGpu reason={gpu.error.message} />;
+  if (cached.error) return <Problem>{cached.error.message}</Problem>;
+  if (hasF16 === undefined || !cached.data) return <Hint>Checking this device…</Hint>;
+
+  const sizeOf = (model: WebLlmName) => `${(variantOf(model, hasF16).memoryMb / 1000).toFixed(1)} GB`;
+  const isCached = cached.data.includes(name);
+  return (
+    <>
+      <Field label="WebLLM model">
+        <Select
+          value={name}
+          disabled={progress !== null}
+          onChange={(webLlm) => useModelChoice.setState({ webLlm })}
+        >
+          {(Object.keys(WEBLLM_MODELS) as WebLlmName[]).map((model) => (
+            <option key={model} value={model}>
+              {model.replace("-Instruct", "")}, {sizeOf(model)}
+              {cached.data.includes(model) && ", downloaded"}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      {progress ? (
+        <Progress label={progress.text} share={progress.share} onCancel={() => void unloadWebLlm()} />
+      ) : (
+        <>
+          <Hint>
+            {loaded === name ? "Loaded. It runs" : "It runs"} on this device as {hasF16 ? "f16" : "f32"}, in{" "}
+            {sizeOf(name)} of GPU memory.
+            {!isCached &&
+              " Loading it downloads up to that much from huggingface.co and GitHub, and keeps it in this browser."}
+          </Hint>
+          <Cluster>
+            {loaded !== name && (
+              <Button onClick={() => void loadWebLlm(name, hasF16)}>
+                {isCached ? "Load" : "Download and load"}
+              </Button>
+            )}
+            {isCached && <Button onClick={() => void deleteWebLlm(name, hasF16)}>Delete download</Button>}
+          </Cluster>
+        </>
+      )}
+      {problem && <Problem>{problem}</Problem>}
+    </>
+  );
+}
+
+function NoGpu({ reason }: { reason: string }) {
+  return (
+    <>
+      <Problem>{reason} The other models work without it.</Problem>
+      <Cluster>
+        <Button onClick={() => useModelChoice.setState({ engine: "simulated" })}>Simulated</Button>
+        <Button onClick={() => useModelChoice.setState({ engine: "ollama" })}>A local server</Button>
+        <Button onClick={() => useModelChoice.setState({ engine: "openai" })}>Your API key</Button>
+      </Cluster>
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import { PROVIDERS, type ProviderId } from "../../models/hosted/providers.ts";
+import { DEFAULT_WEBLLM_MODEL, type WebLlmName } from "../../models/webllm/catalogue.ts";
+import type { ModelInfo } from "../../trace/values.ts";
+
+export type Engine = "simulated" | "webllm" | ProviderId;
+
+/** A provider's settings as they were typed. The key is kept elsewhere. */
+export interface ServerChoice {
+  baseUrl: string;
+  model: string;
+  protocol: ModelInfo["protocol"];
+  contextWindow: string;
+  billed?: boolean;
+}
+
+/** `default` is the list price of a billed model, and the typical rate for any other. */
+export interface PriceChoice {
+  source: "default" | "as" | "own";
+  asModel: string;
+  inputUsd: string;
+  outputUsd: string;
+}
+
+export interface ModelChoice {
+  engine: Engine;
+  webLlm: WebLlmName;
+  servers: Partial<Record<ProviderId, ServerChoice>>;
+  /** By `modelKeyOf`, so that a price entered for one model never prices another. */
+  prices: Record<string, PriceChoice>;
+}
+
+export const useModelChoice = create(
+  persist(
+    (): ModelChoice => ({ engine: "simulated", webLlm: DEFAULT_WEBLLM_MODEL, servers: {}, prices: {} }),
+    {
+      name: "loopscope-model",
+      version: 1,
+      // Every visit starts on the model that costs nothing.
+      partialize: ({ engine: _engine, ...remembered }) => remembered,
+    },
+  ),
+);
+
+export function isProvider(engine: Engine): engine is ProviderId {
+  return engine in PROVIDERS;
+}
+
+export function serverOf({ servers }: ModelChoice, provider: ProviderId): ServerChoice {
+  return (
+    servers[provider] ?? {
+      baseUrl: PROVIDERS[provider].baseUrl,
+      model: "",
+      protocol: "native",
+      contextWindow: "",
+    }
+  );
+}
+
+export function changeServer(provider: ProviderId, change: Partial<ServerChoice>): void {
+  useModelChoice.setState((choice) => ({
+    servers: { ...choice.servers, [provider]: { ...serverOf(choice, provider), ...change } },
+  }));
+}
+
+function modelKeyOf(choice: ModelChoice): string {
+  if (!isProvider(choice.engine)) return choice.engine;
+  const { baseUrl, model } = serverOf(choice, choice.engine);
+  return `${baseUrl.trim()} ${model.trim()}`;
+}
+
+const DEFAULT_PRICE: PriceChoice = { source: "default", asModel: "", inputUsd: "", outputUsd: "" };
+
+export function priceChoiceOf(choice: ModelChoice): PriceChoice {
+  return choice.prices[modelKeyOf(choice)] ?? DEFAULT_PRICE;
+}
+
+export function changePrice(change: Partial<PriceChoice>): void {
+  useModelChoice.setState((choice) => ({
+    prices: { ...choice.prices, [modelKeyOf(choice)]: { ...priceChoiceOf(choice), ...change } },
+  }));
+}

@@ -1,0 +1,50 @@
+import { RunWriter } from "../../storage/run-writer.ts";
+import type { RunEvent } from "../../trace/events.ts";
+import type { Run, RunHeader } from "../../trace/run.ts";
+import { messageOf } from "../../trace/words.ts";
+
+/** Events can come far faster than a screen is drawn. */
+const REDRAW_MS = 80;
+
+type Publish = (change: { run: Run } | { saveProblem: string | null } | { streamed: string }) => void;
+
+/** Takes a live run's events to the screen and to storage. A failure to save never stops the run. */
+export class RunKeeper {
+  readonly #publish: Publish;
+  readonly #events: RunEvent[] = [];
+  #started: { header: RunHeader; writer: RunWriter } | undefined;
+  #redraw: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(publish: Publish) {
+    this.#publish = publish;
+  }
+
+  start(header: RunHeader): void {
+    this.#started = { header, writer: new RunWriter(header) };
+    this.#show();
+  }
+
+  add(event: RunEvent): void {
+    this.#events.push(event);
+    if (event.type === "model-requested") this.#publish({ streamed: "" });
+    this.#redraw ??= setTimeout(() => this.#show(), REDRAW_MS);
+  }
+
+  async save(): Promise<void> {
+    const saveProblem = await this.#started?.writer.save(this.#events).then(() => null, messageOf);
+    this.#publish({ saveProblem: saveProblem ?? null });
+  }
+
+  /** The end is saved before it is shown, so a reload cannot lose an outcome that was on screen. */
+  async finish(): Promise<void> {
+    clearTimeout(this.#redraw);
+    await this.save();
+    this.#started?.writer.close();
+    this.#show();
+  }
+
+  #show(): void {
+    this.#redraw = undefined;
+    if (this.#started) this.#publish({ run: { ...this.#started.header, events: this.#events } });
+  }
+}

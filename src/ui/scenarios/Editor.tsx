@@ -1,0 +1,131 @@
+import { useMutation } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+import { toLoopscopeJson } from "../../formats/export/loopscope.ts";
+import type { OwnScenario } from "../../scenarios/own/own-scenario.ts";
+import { problemsOf } from "../../scenarios/own/problems.ts";
+import { deleteOwnScenario } from "../../storage/own-scenarios.ts";
+import { plural } from "../../trace/words.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Field, Options, Select } from "../kit/Controls.tsx";
+import { download } from "../kit/download.ts";
+import { Cluster, Stack } from "../kit/Layout.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
+import { navigate } from "../routing.ts";
+import { DocumentsCard } from "./DocumentsCard.tsx";
+import { bind, fieldId, List, Problems, TextField, type Editing } from "./fields.tsx";
+import { refreshScenarios, storeScenario } from "./own-scenarios.ts";
+import { ToolsCard } from "./ToolsCard.tsx";
+
+/** Every change is stored at once, whether or not the scenario can run yet. */
+export function Editor({ stored }: { stored: OwnScenario }) {
+  const [value, setValue] = useState(stored);
+  const save = useMutation({ mutationFn: storeScenario });
+  const problems = useMemo(() => problemsOf(value), [value]);
+  const scenario: Editing<OwnScenario> = {
+    value,
+    onChange(changed) {
+      setValue(changed);
+      save.mutate(changed);
+    },
+  };
+
+  function openOrPoint() {
+    const [faulty] = problems.keys();
+    if (faulty) document.getElementById(fieldId(faulty))?.focus();
+    else navigate(`/playground?scenario=${value.id}`);
+  }
+
+  async function remove() {
+    if (!confirm(`Delete "${value.title}"? This cannot be undone.`)) return;
+    await deleteOwnScenario(value.id);
+    navigate("/scenarios");
+    await refreshScenarios();
+  }
+
+  return (
+    <Problems value={problems}>
+      <Stack>
+        <Cluster>
+          <Button look="primary" onClick={openOrPoint}>
+            {problems.size > 0 ? `Mend ${plural(problems.size, "field")}` : "Open in the Playground"}
+          </Button>
+          <Button
+            onClick={() => download(`loopscope-${value.id}.json`, toLoopscopeJson({ scenarios: [value] }))}
+          >
+            Export
+          </Button>
+          <Button onClick={() => void remove()}>Delete</Button>
+          <Hint>
+            {save.isPending ? "Saving…" : save.isError ? "Not saved." : "Saved."} It needs a real model: the
+            simulated one knows only the built-in tasks.
+          </Hint>
+        </Cluster>
+        {save.error && (
+          <Problem>
+            This draft could not be saved, so export it to keep it. The browser said: {save.error.message}
+          </Problem>
+        )}
+        <TaskCard {...scenario} />
+        <DocumentsCard {...bind(scenario, "documents")} />
+        <ToolsCard {...bind(scenario, "tools")} />
+        <CheckCard {...bind(scenario, "check")} />
+      </Stack>
+    </Problems>
+  );
+}
+
+function TaskCard(scenario: Editing<OwnScenario>) {
+  const followUps = bind(scenario, "followUps");
+  return (
+    <Card title="Task and prompt">
+      <TextField path="title" label="Title" {...bind(scenario, "title")} />
+      <TextField path="request" label="Task" form="prose" {...bind(scenario, "request")} />
+      <List noun="turn" {...followUps}>
+        {(turn, place) => (
+          <TextField
+            path={`followUps.${place}`}
+            label={`After answer ${place + 1}, the user says`}
+            form="prose"
+            {...turn}
+          />
+        )}
+      </List>
+      <Cluster>
+        <Button onClick={() => followUps.onChange([...followUps.value, ""])}>Add a user turn</Button>
+      </Cluster>
+      <TextField path="instructions" label="System prompt" form="prose" {...bind(scenario, "instructions")} />
+      <TextField
+        path="done"
+        label="For the prompt switch that says what done means: You are done when…"
+        placeholder="you can answer what was asked"
+        {...bind(scenario, "done")}
+      />
+    </Card>
+  );
+}
+
+const CHECKS = {
+  none: "None: any answer completes the run, unchecked",
+  text: "It contains a text, in any letter case",
+  pattern: "It matches a regular expression, in any letter case",
+  schema: "It is JSON that follows a schema",
+};
+
+const CHECK_FIELDS = { text: "Required text", pattern: "Pattern", schema: "Answer's JSON schema" };
+
+function CheckCard(check: Editing<OwnScenario["check"]>) {
+  const { type } = check.value;
+  return (
+    <Card title="Completion check">
+      <Field label="The last answer passes if">
+        <Select {...bind(check, "type")}>
+          <Options of={CHECKS} />
+        </Select>
+      </Field>
+      {type !== "none" && (
+        <TextField path="check.value" label={CHECK_FIELDS[type]} form="code" {...bind(check, "value")} />
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,76 @@
+import { useMutation } from "@tanstack/react-query";
+import { Link, useParams } from "wouter";
+import { parseLoopscopeFile } from "../../formats/import/loopscope-file.ts";
+import { decodeText } from "../../formats/text.ts";
+import { SCENARIOS } from "../../scenarios/catalogue.ts";
+import { importOwnScenarios } from "../../storage/own-scenarios.ts";
+import { parseJson } from "../../trace/json.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Options, Select } from "../kit/Controls.tsx";
+import { Empty } from "../kit/Empty.tsx";
+import { FileButton } from "../kit/FileButton.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Problem } from "../kit/Text.tsx";
+import { navigate } from "../routing.ts";
+import { Editor } from "./Editor.tsx";
+import { createScenario, refreshScenarios, useOwnScenarios } from "./own-scenarios.ts";
+import styles from "./ScenariosScreen.module.css";
+
+const BUILT_IN = Object.fromEntries(SCENARIOS.map(({ id, title }) => [id, title]));
+
+export default function ScenariosScreen() {
+  const { id } = useParams();
+  const { data: scenarios, error } = useOwnScenarios();
+  const action = useMutation({ mutationFn: (act: () => Promise<void>) => act() });
+  const opened = scenarios?.find((scenario) => scenario.id === id);
+  const problem = error ?? action.error;
+
+  return (
+    <div className={styles.screen}>
+      <Card title="Your scenarios" className={styles.list}>
+        {scenarios?.map((scenario) => (
+          <Link
+            key={scenario.id}
+            href={`/scenarios/${scenario.id}`}
+            aria-current={scenario === opened ? "page" : undefined}
+          >
+            {scenario.title || "Untitled scenario"}
+          </Link>
+        ))}
+        <Cluster>
+          <Button onClick={() => action.mutate(() => createScenario())}>New scenario</Button>
+          <FileButton onFiles={([file]) => action.mutate(() => importFile(file))}>Import</FileButton>
+        </Cluster>
+        <Select
+          aria-label="Copy a built-in scenario"
+          value=""
+          onChange={(from) => action.mutate(() => createScenario(from))}
+        >
+          <Options of={{ "": "Copy a built-in task…", ...BUILT_IN }} />
+        </Select>
+        {problem && <Problem>{problem.message}</Problem>}
+      </Card>
+      {opened && <Editor key={opened.id} stored={opened} />}
+      {scenarios && !opened && (
+        <Empty title={id ? "This scenario is not stored in this browser" : "Try your own agent"}>
+          <p>
+            Give it a task, a prompt, documents to search and tools with canned replies. Then run it on a real
+            model, under any policy.
+          </p>
+          <Button look="primary" onClick={() => action.mutate(() => createScenario())}>
+            Write a scenario
+          </Button>
+        </Empty>
+      )}
+    </div>
+  );
+}
+
+async function importFile(file: File): Promise<void> {
+  const { scenarios } = parseLoopscopeFile(parseJson(decodeText(new Uint8Array(await file.arrayBuffer()))));
+  if (scenarios.length === 0) throw new Error(`${file.name} holds no scenarios.`);
+  const [id] = await importOwnScenarios([...scenarios]);
+  await refreshScenarios();
+  navigate(`/scenarios/${id}`);
+}

@@ -1,0 +1,70 @@
+/** The editor's fields. Each knows its path in the scenario, and shows the problem that is found there. */
+import { X } from "lucide-react";
+import { createContext, use, type ReactNode } from "react";
+import { Button } from "../kit/Button.tsx";
+import { Field, TextArea, TextInput } from "../kit/Controls.tsx";
+import styles from "./fields.module.css";
+
+export const Problems = createContext<ReadonlyMap<string, string>>(new Map());
+
+export function fieldId(path: string): string {
+  return `field-${path}`;
+}
+
+export interface Editing<Value> {
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+interface TextFieldProps extends Editing<string> {
+  path: string;
+  label: string;
+  placeholder?: string;
+  form?: "line" | "prose" | "code";
+}
+
+export function TextField({ path, label, form = "line", ...props }: TextFieldProps) {
+  const problem = use(Problems).get(path);
+  const Control = form === "line" ? TextInput : TextArea;
+  return (
+    <div data-form={form} className={styles.field}>
+      <Field label={label} problem={problem}>
+        <Control id={fieldId(path)} aria-invalid={problem !== undefined} {...props} />
+      </Field>
+    </div>
+  );
+}
+
+interface ListProps<Item> extends Editing<Item[]> {
+  /** What one item is called. */
+  noun: string;
+  children: (item: Editing<Item>, place: number) => ReactNode;
+}
+
+export function List<Item>({ noun, value: items, onChange, children }: ListProps<Item>) {
+  return items.map((value, place) => (
+    <fieldset key={place} className={styles.item} aria-label={`${noun} ${place + 1}`}>
+      <div>{children({ value, onChange: (changed) => onChange(items.with(place, changed)) }, place)}</div>
+      <Button
+        look="quiet"
+        aria-label={`Remove ${noun} ${place + 1}`}
+        title="Remove"
+        onClick={() => onChange(items.toSpliced(place, 1))}
+      >
+        <X size={15} />
+      </Button>
+    </fieldset>
+  ));
+}
+
+/** The props that edit one key of an object. */
+export function bind<Whole, Key extends keyof Whole>(
+  { value, onChange }: Editing<Whole>,
+  key: Key,
+): Editing<Whole[Key]> {
+  return { value: value[key], onChange: (part) => onChange({ ...value, [key]: part }) };
+}
+
+export function Columns({ children }: { children: ReactNode }) {
+  return <div className={styles.columns}>{children}</div>;
+}

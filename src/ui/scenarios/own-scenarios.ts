@@ -1,0 +1,44 @@
+import { useQuery } from "@tanstack/react-query";
+import { SCENARIOS } from "../../scenarios/catalogue.ts";
+import { startScenario, type OwnScenario } from "../../scenarios/own/own-scenario.ts";
+import type { Scenario } from "../../scenarios/scenario.ts";
+import { listOwnScenarios, saveOwnScenario } from "../../storage/own-scenarios.ts";
+import { queryClient } from "../queries.ts";
+import { navigate } from "../routing.ts";
+
+export function useOwnScenarios() {
+  return useQuery({ queryKey: ["scenarios", "stored"], queryFn: listOwnScenarios });
+}
+
+/** The user's scenarios, ready to run. It is `undefined` while they load, and empty where storage fails. */
+export function useCompiledScenarios(): Scenario[] | undefined {
+  return useQuery({
+    queryKey: ["scenarios", "compiled"],
+    queryFn: compileAll,
+    structuralSharing: false,
+    gcTime: 0,
+  }).data;
+}
+
+async function compileAll(): Promise<Scenario[]> {
+  const stored = await listOwnScenarios().catch(() => []);
+  if (stored.length === 0) return [];
+  const { compileScenario } = await import("../../scenarios/own/compile.ts");
+  return stored.map(compileScenario);
+}
+
+export function refreshScenarios(): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ["scenarios"] });
+}
+
+export async function storeScenario(scenario: OwnScenario): Promise<void> {
+  await saveOwnScenario(scenario);
+  await refreshScenarios();
+}
+
+/** Starts from the built-in scenario with this id, or else from nothing, and opens the editor. */
+export async function createScenario(fromId?: string): Promise<void> {
+  const scenario = startScenario(SCENARIOS.find(({ id }) => id === fromId));
+  await storeScenario(scenario);
+  navigate(`/scenarios/${scenario.id}`);
+}
