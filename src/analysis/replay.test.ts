@@ -49,3 +49,16 @@ it("cannot test reflection at an interval that was not recorded", async () => {
   ]);
   expect((await whatIf("long-list", "balanced", { reflection: { every: 6 } })).untested).toEqual([]);
 });
+
+it.each(["slow-job", "fix-the-tests", "long-list"])(
+  "stops %s at a deadline where a real run does",
+  async (id) => {
+    const file = { deadline: { maxSeconds: 60 } };
+    const { events } = await runScenario({ scenario: findScenario(id), seed: 1, ...parsePolicy(file) });
+    const { verdict } = events.findLast(({ type }) => type === "guard-fired");
+    expect((await whatIf(id, "balanced", file)).stop).toMatchObject({
+      guard: "deadline",
+      toolCall: verdict.toolCall,
+    });
+  },
+);

@@ -1,7 +1,8 @@
 import { withholds } from "../guards/decide/decide.ts";
+import { ruleFor } from "../guards/policy.ts";
 import type { EventOf } from "../trace/events.ts";
 import type { Json } from "../trace/json.ts";
-import type { ToolCall, Verdict } from "../trace/values.ts";
+import type { ToolCall, ToolKind, Verdict } from "../trace/values.ts";
 import { messageOf, plural } from "../trace/words.ts";
 import { backOffMs, within } from "./clock.ts";
 import type { Ending, LiveRun } from "./live-run.ts";
@@ -57,7 +58,7 @@ async function execute(run: LiveRun, call: number, { tool: name, args }: ToolCal
   const { policy, clock, signal } = run.setup;
   for (let retry = 1; ; retry += 1) {
     const { status, text, handTo } = reconciled(run, call, tool, args, await attempt(run, tool, args));
-    if (status === "ok" && hasEffect(tool)) run.successfulWrites += 1;
+    if (status === "ok" && hasEffect(kindOf(run, tool))) run.successfulWrites += 1;
     if (status === "lost")
       return { status: "in-doubt", text: `${text} It may or may not have taken effect.` };
     if (status !== "passing") return { status, text, handTo };
@@ -88,7 +89,9 @@ async function attempt(run: LiveRun, tool: Tool, args: Json): Promise<ToolOutcom
 /** Settles a lost reply where that can be done. Only a call that is known to have had no effect may be retried. */
 function reconciled(run: LiveRun, call: number, tool: Tool, args: Json, outcome: ToolOutcome): ToolOutcome {
   if (outcome.status !== "lost") return outcome;
-  if (!hasEffect(tool)) return { ...outcome, status: "passing" };
+  const kind = kindOf(run, tool);
+  // What an `auto` tool does is unknown, so whether to try again is left to the model.
+  if (!hasEffect(kind)) return { ...outcome, status: kind === "auto" ? "error" : "passing" };
   if (!run.setup.policy.reconcile || !tool.reconcile) return outcome;
 
   const result = tool.reconcile(args);
@@ -98,6 +101,10 @@ function reconciled(run: LiveRun, call: number, tool: Tool, args: Json, outcome:
     : { status: "ok", text: result };
 }
 
-function hasEffect({ spec }: Tool): boolean {
-  return spec.kind === "write" || spec.kind === "send";
+function kindOf(run: LiveRun, { spec }: Tool): ToolKind {
+  return ruleFor(run.setup.policy, spec.name)?.kind ?? spec.kind;
+}
+
+function hasEffect(kind: ToolKind): boolean {
+  return kind === "write" || kind === "send";
 }

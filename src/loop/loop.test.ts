@@ -137,11 +137,21 @@ describe("a budget", () => {
     expect(recordOf(events).callsOverReservation).toBe(1);
   });
 
-  it("gives way to a progress guard that fires with it, and is recorded", async () => {
-    const policy = { duplicate: { strikes: 1 }, toolCalls: { max: 1 } };
+  it("gives way to a safety guard that fires with it, and is recorded", async () => {
+    const policy = { tools: { read: { approval: true, maxCalls: 0 } } };
     const { end, events } = await runScripted({ script: inTurn(ask("read")), tools: [reader()], policy });
-    expect(end.reason).toBe("no_progress");
-    expect(eventsOf(events, "guard-fired").map(({ verdict }) => verdict.guard)).toContain("toolCalls");
+    expect(end.reason).toBe("blocked");
+    expect(eventsOf(events, "guard-fired").map(({ verdict }) => verdict.guard)).toEqual([
+      "permissions",
+      "toolCalls",
+    ]);
+  });
+
+  it("is not used up by a call that is refused", async () => {
+    const script = inTurn(ask("read"), ask("read"), say("x"));
+    expect(
+      (await runScripted({ script, tools: [reader()], policy: { toolCalls: { max: 1 } } })).end.reason,
+    ).toBe("completed");
   });
 });
 
@@ -191,6 +201,18 @@ describe("a lost reply", () => {
     const tool = sender(() => result);
     const { end } = await runScripted({ script, tools: [tool] });
     expect([end.reason, tool.runs.length]).toEqual(["completed", runs]);
+  });
+
+  it("is not retried where the policy makes the tool a send, or its effect is unknown", async () => {
+    const losing = () => toolOf("send", "auto", () => ({ status: "lost", text: "Gone." }));
+    const [asSend, asAuto] = [losing(), losing()];
+    const { end } = await runScripted({
+      script,
+      tools: [asSend],
+      policy: { tools: { send: { kind: "send" } } },
+    });
+    await runScripted({ script, tools: [asAuto] });
+    expect([end.reason, asSend.runs.length, asAuto.runs.length]).toEqual(["blocked", 1, 1]);
   });
 
   it("blocks the run and lists the effect where nothing can reconcile it", async () => {
@@ -264,4 +286,27 @@ it("opens a leg at a handoff, with the other agent's prompt, tools and model", a
   expect(model.requests).toMatchObject([
     { system: expect.stringContaining("Be b."), tools: [{ name: "read" }], messages: { length: 3 } },
   ]);
+});
+
+it("takes the user's further turns, each with a fresh step count, and checks only the last answer", async () => {
+  const task = { ...accepts("two"), followUps: ["And now?"] };
+  const { end, totals, requests } = await runScripted({
+    script: inTurn(say("one"), say("two")),
+    task,
+    policy: { steps: { max: 1 } },
+  });
+  expect([end.reason, totals.steps, requests[1].messages.at(-1).text]).toEqual(["completed", 2, "And now?"]);
+});
+
+it("keeps its counters and budget through a change of model", async () => {
+  const other = scriptedModel((request, number) => readsOn(request, 100 + number), { name: "Other" });
+  const models = [undefined, undefined, other];
+  const { end, events, totals } = await runScripted({
+    script: readsOn,
+    tools: [reader()],
+    policy: { steps: { max: 3 }, reflection: false },
+    beforeStep: async () => models.shift(),
+  });
+  expect([end.guard, totals.steps, other.requests.length]).toEqual(["steps", 3, 2]);
+  expect(eventsOf(events, "leg-started").map(({ model }) => model.name)).toEqual(["Scripted", "Other"]);
 });

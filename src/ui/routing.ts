@@ -6,8 +6,11 @@ function subscribe(onChange: () => void): () => void {
   return () => removeEventListener("hashchange", onChange);
 }
 
-export function navigate(to: string, { replace = false } = {}): void {
-  history[replace ? "replaceState" : "pushState"](null, "", `#${to}`);
+export function navigate(
+  to: string,
+  { replace = false, state }: { replace?: boolean; state?: unknown } = {},
+): void {
+  history[replace ? "replaceState" : "pushState"](state, "", `#${to}`);
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 

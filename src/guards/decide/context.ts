@@ -10,4 +10,4 @@ const watcher: Watcher = (seen) => {
 };
 
 /** A known context window is a budget that no policy can lift. Stopping short of it saves the forced answer. */
-export const context: Guard = { name: "context", isLoopGuard: false, watch: () => watcher };
+export const context: Guard = { name: "context", watch: () => watcher };

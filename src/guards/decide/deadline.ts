@@ -14,10 +14,12 @@ export const deadline = defineGuard("deadline", ({ maxSeconds }, policy) => {
   const keptMs = keptBackMs(policy);
 
   return (seen, meter) => {
-    if (seen.type !== "request" && seen.type !== "call") return undefined;
+    if (seen.type !== "request" && seen.type !== "call" && seen.type !== "charge") return undefined;
     const elapsedMs = meter.turnElapsedMs(seen.atMs);
     const waitMs = seen.type === "request" ? seen.waitMs : 0;
-    if (elapsedMs + waitMs + keptMs < limit) return undefined;
+    const overMs = elapsedMs + waitMs + keptMs - limit;
+    // A reply may use the last of the time. One that comes later, in replay, would have been cut off.
+    if (seen.type === "charge" ? overMs <= 0 : overMs < 0) return undefined;
 
     const used = `The run has used ${formatDuration(elapsedMs)} of its ${formatDuration(limit)}`;
     const wait = waitMs > 0 ? `, and a retry would have to wait ${formatDuration(waitMs)}` : "";

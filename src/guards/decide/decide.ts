@@ -67,7 +67,7 @@ export class Judge {
     const verdicts: Verdict[] = [];
     const isExempt = this.#isExempt(seen);
     for (const { guard, watcher } of this.#watchers) {
-      const found = isExempt && guard.isLoopGuard ? undefined : watcher(seen, this.meter);
+      const found = isExempt && guard.isLoopGuard ? undefined : watcher(seen, this.meter, verdicts);
       if (found) verdicts.push({ guard: guard.name, toolCall: this.meter.toolCall, ...found });
     }
     return verdicts;

@@ -13,6 +13,6 @@ const watcher: Watcher = (seen, meter) =>
 /** Ends a live run that has no step limit. It is no part of a policy, so replay has none. */
 export const fuse: Guard = {
   name: "fuse",
-  isLoopGuard: false,
+
   watch: (policy) => (policy.steps ? undefined : watcher),
 };

@@ -15,13 +15,14 @@ export type Sighting = Observation | Refusal;
 /** A verdict before the engine adds who gave it and where. */
 export type Finding = Omit<Verdict, "guard" | "toolCall">;
 
-/** One guard's fold over one run. It keeps its windows and strikes in its closure and answers in constant time. */
-export type Watcher = (seen: Sighting, meter: Meter) => Finding | undefined;
+/** One guard's fold over one run. It keeps its windows and strikes in its closure and answers in constant time.
+ * `earlier` is what the guards before it have said of the same sighting. */
+export type Watcher = (seen: Sighting, meter: Meter, earlier: readonly Verdict[]) => Finding | undefined;
 
 export interface Guard {
   name: string;
   /** Loop guards start afresh at each user's message, and leave exempt tools alone. */
-  isLoopGuard: boolean;
+  isLoopGuard?: boolean;
   /** Gives nothing where the policy switches the guard off. */
   watch(policy: Policy): Watcher | undefined;
 }
@@ -32,7 +33,7 @@ type Watch<Name extends SectionName> = (settings: Settings[Name], policy: Policy
 export function defineGuard<Name extends SectionName>(name: Name, watch: Watch<Name>): Guard {
   return {
     name,
-    isLoopGuard: false,
+
     watch(policy) {
       const settings = policy[name] as Settings[Name] | false;
       return settings ? watch(settings, policy) : undefined;

@@ -9,7 +9,7 @@ const watcher: Watcher = (seen) =>
 
 export const reconcile: Guard = {
   name: "reconcile",
-  isLoopGuard: false,
+
   // `sendOnce` cannot keep its promise past an effect in doubt, so it blocks too.
   watch: (policy) => (policy.reconcile || policy.sendOnce ? watcher : undefined),
 };

@@ -19,3 +19,17 @@ it("allows a send that was not accepted to be tried again", () => {
     judge([failedCall("send_email", { to: "ops" }, "503"), call("send_email", { to: "ops" })]),
   ).toMatchObject(LEFT_ALONE);
 });
+
+it("holds for an exempt tool, and where the receipt quotes alarming words", () => {
+  const body = "Access denied on staging";
+  const calls = times(2, () => call("send_mail", { body }, `Accepted: "${body}"`));
+  expect(judge(calls, { extends: "loops-only", tools: { send_mail: { exempt: true } } }).refused).toEqual([
+    2,
+  ]);
+});
+
+it("takes messages that differ in an attempt number for different messages", () => {
+  expect(judge(times(3, (n) => call("send_mail", { body: `Deploy failed, attempt ${n}` })))).toMatchObject(
+    LEFT_ALONE,
+  );
+});

@@ -1,6 +1,7 @@
-import { defineLoopGuard, finding } from "./guard.ts";
+import { defineGuard, finding } from "./guard.ts";
 
-export const sendOnce = defineLoopGuard("sendOnce", () => (seen) => {
+/** It guards safety, so no tool is exempt from it. A user's new message may ask for a second send. */
+export const sendOnce = defineGuard("sendOnce", () => (seen) => {
   if (seen.type !== "call" || seen.alreadySent === null) return undefined;
   const { call, alreadySent } = seen;
   return finding(

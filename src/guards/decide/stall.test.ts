@@ -59,3 +59,9 @@ it("counts a new write as progress even where it prints nothing", () => {
 it("leaves the same answer about many items alone", () => {
   expect(judge(times(30, (n) => call("get_stock", { sku: `K-${n}` }, "in stock")))).toMatchObject(LEFT_ALONE);
 });
+
+it("takes a countdown for progress", () => {
+  expect(
+    judge(times(40, (n) => call("getJobStatus", {}, `running, ${400 - 10 * n} seconds left`))),
+  ).toMatchObject(LEFT_ALONE);
+});

@@ -5,7 +5,7 @@ import { stop, type Guard } from "./guard.ts";
 /** Counts the calls that run: in all, in one reply and for each tool. */
 export const toolCalls: Guard = {
   name: "toolCalls",
-  isLoopGuard: false,
+
   // A tool's own `maxCalls` holds even where the limits on all calls are off.
   watch(policy) {
     const limits = policy.toolCalls || undefined;
@@ -13,18 +13,13 @@ export const toolCalls: Guard = {
     let inRun = 0;
     let inReply = 0;
 
-    function count(tool: string, calls: number) {
-      byTool.set(tool, (byTool.get(tool) ?? 0) + calls);
-      inRun += calls;
-      inReply += calls;
-    }
-
-    return (seen) => {
+    return (seen, _, earlier) => {
       if (seen.type === "charge") inReply = 0;
-      if (seen.type === "refusal") count(seen.tool, -1);
-      if (seen.type !== "call") return undefined;
+      if (seen.type !== "call" || earlier.some(({ action }) => action === "refuse")) return undefined;
       const { call, tool } = seen;
-      count(tool, 1);
+      byTool.set(tool, (byTool.get(tool) ?? 0) + 1);
+      inRun += 1;
+      inReply += 1;
       return (
         overLimit(call, inRun, limits?.max, "in a run") ??
         overLimit(call, inReply, limits?.perReply, "in one reply") ??

@@ -51,7 +51,8 @@ const IN_RESULT = anyOf(
   String.raw`\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`,
   String.raw`\b\d\d?:\d\d:\d\d(?:[.,]\d+)?`,
   String.raw`\b1\d{9}(?:\d{3}|\.\d+)?\b`,
-  String.raw`\b(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[mnµ]?s|secs?|seconds?|milliseconds?)\b`,
+  // Time that is still to come counts down, and so shows progress.
+  String.raw`\b(?=\d)(?<!(?:eta|remaining|left)\W{1,4})(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[mnµ]?s|secs?|seconds?|milliseconds?)\b(?! (?:left|remaining|to go))`,
   String.raw`\b(?:elapsed|duration|took|latency|uptime|age)\w{0,8}["' :=]{1,4}[\d.]+\w*`,
   String.raw`\b(?:pid|process|thread)(?: id)?["' :=#]{1,4}\d+`,
   String.raw`(?<=\w)\[\d{3,}\](?=:)`,

@@ -16,7 +16,10 @@ export interface Reading {
 
 export function readResult(text: string, flaggedAsError: boolean, call: CallParts): Reading {
   const content = stripResultNoise(text).trim();
-  const failed = flaggedAsError || readsAsError(content);
+  // A receipt that quotes a message about an error is no error itself.
+  const failed =
+    flaggedAsError ||
+    (readsAsError(content) && readsAsError([...call.freeText, ...call.subjects].reduce(stripEcho, content)));
   // A record that names the id asked for is evidence about that id. An error that names it is the same error.
   const echoes = [...call.freeText, ...call.positions, ...(failed ? call.subjects : [])];
   return {

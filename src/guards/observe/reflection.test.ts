@@ -1,19 +1,28 @@
 import { expect, it } from "vitest";
 import { seeReflection } from "./reflection.ts";
 
-it.each(["LEARNED: a\nDONE", "DONE", "**Done.**", "LEARNED: a\nMISSING: nothing\nDONE"])(
-  "reads %j as ready",
-  (text) => {
-    expect(seeReflection(text, undefined, 3).ready).toBe(true);
-  },
-);
+it.each([
+  "LEARNED: a\nDONE",
+  "DONE",
+  "**Done.**",
+  "LEARNED: a\nDONE. I can answer.",
+  "DONE: yes",
+  "LEARNED: all of it. DONE",
+  "MISSING: nothing",
+  "LEARNED: a\nMISSING: nothing\nDONE",
+])("reads %j as ready", (text) => {
+  expect(seeReflection(text, undefined, 3).ready).toBe(true);
+});
 
-it.each(["I am not done yet", "NOT DONE", "LEARNED: the job is DONE in part\nMISSING: the file"])(
-  "reads %j as not ready",
-  (text) => {
-    expect(seeReflection(text, undefined, 3).ready).toBe(false);
-  },
-);
+it.each([
+  "I am not done yet",
+  "NOT DONE",
+  "LEARNED: job 7 is not yet DONE",
+  "Done so far: two searches",
+  "LEARNED: the job is DONE in part\nMISSING: the file",
+])("reads %j as not ready", (text) => {
+  expect(seeReflection(text, undefined, 3).ready).toBe(false);
+});
 
 it("tells a specific gap from a vague one", () => {
   expect(seeReflection("MISSING: the 2024 figure", undefined, 3).specific).toBe(true);
@@ -25,4 +34,11 @@ it("sees the same gap in other words", () => {
     seeReflection("LEARNED: b\nMISSING: the policy on refunds", "LEARNED: a\nMISSING: refund policy", 6),
   ).toMatchObject({ sameGap: true, sameText: false });
   expect(seeReflection("MISSING: shipping times", "MISSING: refund policy", 6).sameGap).toBe(false);
+});
+
+it("finds the gap where the reply is all on one line", () => {
+  const learned = "LEARNED: the shop sells bikes, tents and maps in three towns.";
+  expect(
+    seeReflection(`${learned} MISSING: support hours`, `${learned} MISSING: refund window`, 6).sameGap,
+  ).toBe(false);
 });

@@ -7,11 +7,15 @@ export interface Reflection {
   missing: string;
 }
 
+const MISSING = /(?:^\W*[Mm]issing|\bMISSING)\W*:[\s*]*(.*)/m;
+const NOTHING = /^\W*(?:nothing|none|n\/a)(?: (?:else|more|further))?\W*(?:$|DONE)/i;
+/** The word must open a line or a sentence: "the job is not yet DONE" is about the job. */
+const SAYS_DONE = /(?:^[^\p{L}\n]*(?:[Ll]ine 2\W*|[Ss]tatus\W*)?|[.!] \W*)(?:DONE\b|[Dd]one\W*$)/mu;
+
 export function parseReflection(text: string): Reflection {
-  const missing = /^\W*missing\W*:[\s*]*(.*)/im.exec(text)?.[1]?.trim();
-  const lacksNothing = missing === undefined || /^\W*(?:nothing|none|n\/a)?\W*$/i.test(missing);
-  const saysDone = /^\W*(?:\w+\W*:\W*)?done\W*$/im.test(text) || /(?<!NOT )\bDONE\W*$|^\W*DONE\b/.test(text);
-  return { ready: saysDone && lacksNothing, missing: missing ?? text.trim() };
+  const missing = MISSING.exec(text)?.[1]?.trim();
+  const ready = missing ? NOTHING.test(missing) || /^\W*DONE\W*$/.test(missing) : SAYS_DONE.test(text);
+  return { ready, missing: missing ?? text.trim() };
 }
 
 const VAGUE = keywordsOf(

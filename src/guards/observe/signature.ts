@@ -43,8 +43,8 @@ export function partsOf(tool: string, kind: ToolKind, args: Json): CallParts {
     const text = typeof value === "string" ? value.trim() : stringify(value);
     const role = roleOf(wordsOfName(key).join("_"), text, kind);
     const folded = role === "freeText" ? text.toLowerCase().replace(/\s+/g, " ") : text;
-    // In a write, "timeout=60" is the content and not a way of asking.
-    const quiet = kind === "write" ? folded : stripArgumentNoise(folded).trim();
+    // In what is written or sent, "timeout=60" is the content and not a way of asking.
+    const quiet = kind === "write" || kind === "send" ? folded : stripArgumentNoise(folded).trim();
     const isNoise = kind !== "write" || isFreshId(key) ? isNoiseArgument(key, tool, isOnly) : false;
     return { path, role, value: folded, quiet: isNoise ? null : quiet };
   });

@@ -10,6 +10,7 @@ import { eventsOf } from "../../trace/events.ts";
 import { totalsOf } from "../../trace/totals.ts";
 import { calling, startModelServer } from "../testing/model-server.ts";
 import { hostedModel } from "./hosted-model.ts";
+import { listModels } from "./list-models.ts";
 
 const KEY = "sk-test-0123456789";
 const SEARCH = calling("search", { query: "sending goods back" });
@@ -22,10 +23,11 @@ async function serve(...turns) {
 }
 
 /** The requests are real. The clock is virtual, so back-off takes no time. */
-async function runOn(server, settings = {}, controls = {}) {
+async function runWith(server, settings = {}, controls = {}) {
   const events = await runLoop({
     task: taskOf({ scenario: findScenario("stuck-repeat") }),
-    model: hostedModel({
+    model: await hostedModel({
+      provider: "compatible",
       baseUrl: server.baseUrl,
       apiKey: KEY,
       model: "test",
@@ -41,7 +43,18 @@ async function runOn(server, settings = {}, controls = {}) {
   return { events, end: events.at(-1), totals: totalsOf(events) };
 }
 
-describe("an OpenAI-compatible server", () => {
+describe.each(["compatible", "openai", "anthropic", "google"])("the %s provider", (provider) => {
+  const runOn = (server, settings, controls) => runWith(server, { provider, ...settings }, controls);
+
+  it("lists its models, and says where the key is wrong", async () => {
+    const server = await startModelServer(() => ANSWER, { key: KEY });
+    onTestFinished(() => server.close());
+    expect(await listModels({ provider, baseUrl: server.baseUrl, apiKey: KEY })).toEqual(["large", "small"]);
+    await expect(listModels({ provider, baseUrl: server.baseUrl, apiKey: "other-key" })).rejects.toThrow(
+      "The key is wrong",
+    );
+  });
+
   it("streams text, calls tools and reports usage", async () => {
     const server = await serve(SEARCH, {
       ...ANSWER,
@@ -179,7 +192,7 @@ it("calls tools through schema-constrained JSON", async () => {
     { text: '<think></think>```json\n{"tool":"search","arguments":{"query":"sending goods back"}}\n```' },
     { text: '{"tool":"final_answer","arguments":{"answer":"45 days"}}' },
   );
-  const { end } = await runOn(server, { protocol: "json" });
+  const { end } = await runWith(server, { protocol: "json" });
   const { tools, messages, response_format: format } = server.requests[1].body;
   expect(end.answer).toMatchObject({ kind: "final", text: "45 days" });
   expect(tools).toBeUndefined();
@@ -195,7 +208,60 @@ it.each([
   [{ baseUrl: "localhost:8080" }, "The base URL must be an http:// or https:// address"],
   [{ baseUrl: "https://me:secret@example.com" }, "no user name, password"],
   [{ apiKey: "sk-… 1" }, "The API key must hold only"],
+  [{ provider: "openai", apiKey: "" }, "OpenAI needs an API key"],
   [{ model: " " }, "The model needs a name"],
 ])("names the field that is wrong in %j", async (settings, message) => {
-  await expect(runOn({ baseUrl: "http://127.0.0.1/v1" }, settings)).rejects.toThrow(message);
+  await expect(runWith({ baseUrl: "http://127.0.0.1/v1" }, settings)).rejects.toThrow(message);
+});
+
+describe.each([
+  ["openai", "gpt-5"],
+  ["anthropic", "claude-sonnet-4-5"],
+  ["google", "gemini-2.5-pro"],
+])("%s's %s", (provider, model) => {
+  const THINKS = { ...SEARCH, thinking: { text: "Search first.", signature: "sig-4711" } };
+
+  it("gets its reasoning's signature back in the next call", async () => {
+    const server = await serve(THINKS, ANSWER);
+    expect((await runWith(server, { provider, model })).end.reason).toBe("completed");
+    expect(JSON.stringify(server.requests[1].body)).toContain("sig-4711");
+  });
+
+  it("does not pass that signature to another model", async () => {
+    const [first, second] = [await serve(THINKS), await serve(ANSWER)];
+    const models = [
+      undefined,
+      await hostedModel({
+        provider,
+        baseUrl: second.baseUrl,
+        apiKey: KEY,
+        model: "other",
+        protocol: "native",
+      }),
+    ];
+    expect(
+      (await runWith(first, { provider, model }, { beforeStep: async () => models.shift() })).end.reason,
+    ).toBe("completed");
+    expect(JSON.stringify(second.requests[0].body)).toMatch(/help\/returns/);
+    expect(JSON.stringify(second.requests[0].body)).not.toContain("sig-4711");
+  });
+
+  it("is billed at its list price", async () => {
+    const { events, totals } = await runWith(await serve(ANSWER), { provider, model });
+    expect(events[0].model).toMatchObject({
+      billed: true,
+      priceBasis: expect.stringContaining("price list is from"),
+    });
+    expect(totals.costUsd).toBeCloseTo(provider === "anthropic" ? 0.0012 : 0.000575, 9);
+  });
+});
+
+it("asks OpenAI not to store the conversation, and tells Anthropic that it is a browser", async () => {
+  const server = await serve(ANSWER);
+  await runWith(server, { provider: "openai" });
+  await runWith(server, { provider: "anthropic" });
+  expect(server.requests).toMatchObject([
+    { body: { store: false } },
+    { headers: { "anthropic-dangerous-direct-browser-access": "true" } },
+  ]);
 });

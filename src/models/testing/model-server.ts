@@ -3,18 +3,28 @@ import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { WIRE_FORMATS } from "./wire-formats.ts";
 
+const MODELS = ["small", "large"];
 const CORS = { "access-control-allow-origin": "*", "access-control-allow-headers": "*, authorization" };
 
 /**
  * A model server on loopback. `script` gets each request's body and number, and gives a turn (see the wire
  * formats), which may have an `ending` of "reset", "close" or "hang", or else `{ status, message, headers }`.
  */
-export async function startModelServer(script, { cors = true } = {}) {
+export async function startModelServer(script, { cors = true, key = "" } = {}) {
   const requests = [];
   const server = createServer((request, response) => void answer(request, response));
 
   async function answer(request, response) {
     const headers = cors ? CORS : {};
+    if (request.method === "GET" && request.url.includes("/models")) {
+      const isAllowed = JSON.stringify(request.headers).includes(key);
+      const list = request.headers["x-goog-api-key"]
+        ? { models: MODELS.map((id) => ({ name: `models/${id}` })) }
+        : { data: MODELS.map((id) => ({ id })) };
+      return void response
+        .writeHead(isAllowed ? 200 : 401, headers)
+        .end(JSON.stringify(isAllowed ? list : { error: { message: "Bad key." } }));
+    }
     if (request.method !== "POST")
       return void response.writeHead(request.method === "OPTIONS" ? 204 : 404, headers).end();
 

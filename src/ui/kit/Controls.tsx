@@ -85,6 +85,12 @@ export function CheckedField({
 }: Valued<"input", string> & { label: string }) {
   const [typed, setTyped] = useState<{ text: string; problem: string | null } | null>(null);
 
+  const [lastValue, setLastValue] = useState(value);
+  if (value !== lastValue) {
+    setLastValue(value);
+    if (typed?.problem) setTyped(null);
+  }
+
   function take(text: string) {
     try {
       onChange(text);

@@ -26,7 +26,7 @@ import { WhatIfBanner } from "./WhatIfBanner.tsx";
 
 export function Playground() {
   const link = useLink();
-  const linked = useLinkedRun(link.runId);
+  const linked = useLinkedRun(link);
   const { policy } = useDraft((draft) => draft.choice);
   const isPaused = useLive(({ status }) => status === "paused");
   const streamed = useLive((live) => live.streamed);

@@ -1,6 +1,5 @@
 import { useMemo } from "react";
 import type { SectionName } from "../../guards/policy.ts";
-import type { PolicyChoice } from "../../guards/presets.ts";
 import { taskOf } from "../../scenarios/run-scenario.ts";
 import { eventsOf } from "../../trace/events.ts";
 import { Badge } from "../kit/Badge.tsx";
@@ -8,7 +7,7 @@ import { ModelCard } from "../models/ModelCard.tsx";
 import { GuardsCard } from "../policy/GuardsCard.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { useDraft } from "./draft.ts";
-import { goTo } from "./link.ts";
+import { changePolicy, goTo } from "./link.ts";
 import { useLive } from "./live.ts";
 import styles from "./Playground.module.css";
 import { PromptCard } from "./PromptCard.tsx";
@@ -44,11 +43,6 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
     return firings > 0 && <Badge tone={name === "reflection" ? "reflection" : "repeat"}>{firings}</Badge>;
   }
 
-  function changePolicy(next: PolicyChoice) {
-    if (next.preset === choice.preset) useDraft.setState({ choice: next });
-    else goTo({ choice: next }, runId);
-  }
-
   return (
     <div className={styles.settings}>
       <fieldset disabled={isBusy}>
@@ -60,13 +54,15 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
       <fieldset disabled={isBusy}>
         <PromptCard task={task} />
       </fieldset>
-      <GuardsCard
-        choice={choice}
-        onChange={changePolicy}
-        tools={tools}
-        badgeFor={badgeFor}
-        featured={shown?.end?.guard ?? undefined}
-      />
+      <fieldset disabled={isBusy} className={styles.guards}>
+        <GuardsCard
+          choice={choice}
+          onChange={(next) => changePolicy(next, runId)}
+          tools={tools}
+          badgeFor={badgeFor}
+          featured={shown?.end?.guard ?? undefined}
+        />
+      </fieldset>
     </div>
   );
 }

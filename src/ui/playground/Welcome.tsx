@@ -48,42 +48,42 @@ interface ExamplePairProps {
 
 export function ExamplePair({ examples, chosen, selection, whatIfCall, onChoose }: ExamplePairProps) {
   return (
-    <div className={styles.pair}>
-      {(["Unguarded", "Guarded"] as const).map((name) => {
-        const shown = examples[name];
-        const { steps, costUsd, elapsedMs } = shown.timeline.totals;
-        const isChosen = name === chosen;
-        return (
-          <section key={name} className={styles.example} aria-label={name} data-chosen={isChosen}>
-            <button
-              type="button"
-              className={styles.summary}
-              aria-pressed={isChosen}
-              onClick={() => onChoose(name)}
-            >
-              <span className={styles.name}>{name}</span>
-              <strong className={styles.cost}>{formatUsd(costUsd)}</strong>
-              <span>
-                {plural(steps, "step")}, {formatDuration(elapsedMs)}
-              </span>
-              {shown.end && (
-                <Badge tone={shown.end.answer.kind === "none" ? "stop" : "plain"}>
-                  {answerLabel(shown.end.answer)}
-                </Badge>
-              )}
-            </button>
-            <LoopMap
-              shown={shown}
-              selection={isChosen ? selection : undefined}
-              whatIfCall={isChosen ? whatIfCall : undefined}
-              onSelect={(index) => onChoose(name, index)}
-            />
-          </section>
-        );
-      })}
-      <div className={styles.legend}>
-        <Legend shown={examples.Guarded} />
+    <>
+      <div className={styles.pair}>
+        {(["Unguarded", "Guarded"] as const).map((name) => {
+          const shown = examples[name];
+          const { steps, costUsd, elapsedMs } = shown.timeline.totals;
+          const isChosen = name === chosen;
+          return (
+            <section key={name} className={styles.example} aria-label={name} data-chosen={isChosen}>
+              <button
+                type="button"
+                className={styles.summary}
+                aria-pressed={isChosen}
+                onClick={() => onChoose(name)}
+              >
+                <span className={styles.name}>{name}</span>
+                <strong className={styles.cost}>{formatUsd(costUsd)}</strong>
+                <span>
+                  {plural(steps, "step")}, {formatDuration(elapsedMs)}
+                </span>
+                {shown.end && (
+                  <Badge tone={shown.end.answer.kind === "none" ? "stop" : "plain"}>
+                    {answerLabel(shown.end.answer)}
+                  </Badge>
+                )}
+              </button>
+              <LoopMap
+                shown={shown}
+                selection={isChosen ? selection : undefined}
+                whatIfCall={isChosen ? whatIfCall : undefined}
+                onSelect={(index) => onChoose(name, index)}
+              />
+            </section>
+          );
+        })}
       </div>
-    </div>
+      <Legend shown={examples.Guarded} />
+    </>
   );
 }

@@ -7,7 +7,11 @@ import { play } from "./live.ts";
 import type { WhatIf } from "./what-if.ts";
 
 export function WhatIfBanner({ whatIf }: { whatIf: WhatIf }) {
-  const { stop, refused, wouldContinue, untested, costUsd, isEstimate } = whatIf;
+  const { stop, refused, wouldContinue, wasCutOff, costUsd, isEstimate, hasOtherReplySize } = whatIf;
+  const untested = [
+    ...whatIf.untested.map(guardLabel),
+    ...(hasOtherReplySize ? ["Most tokens in one reply"] : []),
+  ];
   return (
     <Banner
       aria-label="What if"
@@ -19,11 +23,13 @@ export function WhatIfBanner({ whatIf }: { whatIf: WhatIf }) {
       <p>
         {stop && `${stop.evidence.sentence} `}
         {stop && costUsd !== null && `It had cost ${formatUsd(costUsd)} by then. `}
-        {wouldContinue && "The recording ends here, so only a new run can show how it would go on. "}
+        {!stop &&
+          (wouldContinue || wasCutOff) &&
+          "The recording ends here, so only a new run can show how it would go on. "}
         {!stop && refused.length > 0 && `${nameCalls(refused)} would have been refused. `}
         {isEstimate &&
           "The agent would have been told something else on the way, and might have acted otherwise. "}
-        {untested.length > 0 && `Cannot be tested on this run: ${untested.map(guardLabel).join(", ")}.`}
+        {untested.length > 0 && `Cannot be tested on this run: ${untested.join(", ")}.`}
       </p>
     </Banner>
   );
@@ -31,7 +37,9 @@ export function WhatIfBanner({ whatIf }: { whatIf: WhatIf }) {
 
 function headlineOf({ stop, refused, wouldContinue }: WhatIf): string {
   if (!stop)
-    return `With these limits it would ${wouldContinue ? "have continued" : "not have been stopped"}`;
+    return wouldContinue
+      ? "With these limits it would have continued"
+      : "No limit that can be tested stops what was recorded";
   const place = `${refused.includes(stop.toolCall) ? "at" : "after"} call ${stop.toolCall}`;
   return `With these limits it would have stopped ${stop.toolCall > 0 ? place : "before any call"}`;
 }

@@ -1,5 +1,6 @@
 /** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, and `run=ID` for a run on this device. */
 import { useLayoutEffect, useMemo } from "react";
+import { parsePolicy, toPolicyFile } from "../../guards/policy-file.ts";
 import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
 import { findScenario, SCENARIOS } from "../../scenarios/catalogue.ts";
 import { isOwnScenarioId } from "../../scenarios/own/own-scenario.ts";
@@ -10,7 +11,7 @@ import { messageOf } from "../../trace/words.ts";
 import { navigate, useHashSearch } from "../routing.ts";
 import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
-import { useDraft, type Draft } from "./draft.ts";
+import { FIRST_DRAFT, useDraft, type Draft } from "./draft.ts";
 
 export interface Link {
   scenario?: Scenario;
@@ -53,19 +54,31 @@ function parseLink(search: string, own: Scenario[] | undefined): Link {
   return { scenario, preset, seed, runId: params.get("run"), isBare: search === "", problems };
 }
 
+/** The address names only a preset. The changes to it ride in the history entry, for Back and for a reload. */
+function policyInHistory(): PolicyChoice | undefined {
+  try {
+    return parsePolicy(history.state);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The address leads, and the draft follows it. That is what makes Back work. */
 export function useLink(): Link {
   const search = useHashSearch();
   const own = useCompiledScenarios();
   const link = useMemo(() => parseLink(search, own), [search, own]);
   useLayoutEffect(() => {
-    useDraft.setState((draft) => ({
-      ...onScenario(draft, link.scenario ?? draft.scenario),
-      seed: link.seed ?? draft.seed,
-      // The address names only the preset, so changes to that preset are kept.
-      choice: link.preset && link.preset.preset !== draft.choice.preset ? link.preset : draft.choice,
-      lastSearch: search,
-    }));
+    useDraft.setState((draft) => {
+      const hasMoved = search !== draft.lastSearch;
+      const base = hasMoved && link.isBare ? FIRST_DRAFT : draft;
+      return {
+        ...onScenario(draft, link.scenario ?? base.scenario),
+        seed: link.seed ?? base.seed,
+        choice: hasMoved ? (policyInHistory() ?? link.preset ?? base.choice) : draft.choice,
+        lastSearch: search,
+      };
+    });
   }, [link, search]);
   return link;
 }
@@ -83,13 +96,25 @@ export function goTo(change: Partial<Draft>, runId: string | null, { replace = f
   const { scenario, choice, seed } = useDraft.getState();
   const params = new URLSearchParams({ scenario: scenario.id, preset: choice.preset, seed: String(seed) });
   if (runId !== null) params.set("run", runId);
-  navigate(`/playground?${params}`, { replace });
+  navigate(`/playground?${params}`, { replace, state: toPolicyFile(choice) });
+}
+
+/** Another preset is a step in the history. Moving a limit is not. */
+export function changePolicy(choice: PolicyChoice, runId: string | null): void {
+  if (choice.preset !== useDraft.getState().choice.preset) return goTo({ choice }, runId);
+  useDraft.setState({ choice });
+  history.replaceState(toPolicyFile(choice), "");
 }
 
 /** Takes over a run's settings, so that a limit moves from where that run had it. */
-export function adoptSettings({ run: { settings }, choice }: ShownRun, own: Scenario[]): void {
+export function adoptSettings(
+  { run: { settings }, choice: recorded }: ShownRun,
+  own: Scenario[],
+  { preset }: Link,
+): void {
   const { seed, switches, request, instructions } = settings;
   const scenario =
     [...SCENARIOS, ...own].find(({ id }) => id === settings.scenario) ?? useDraft.getState().scenario;
+  const choice = policyInHistory() ?? (preset && preset.preset !== recorded.preset ? preset : recorded);
   useDraft.setState({ scenario, seed, switches, choice, request, instructions });
 }

@@ -2,17 +2,18 @@ import { useEffect, useMemo } from "react";
 import { useStoredRun } from "../queries.ts";
 import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
 import { show, type ShownRun } from "../timeline/shown-run.ts";
-import { adoptSettings } from "./link.ts";
+import { adoptSettings, type Link } from "./link.ts";
 import { useLive } from "./live.ts";
 
 /** The run whose settings the draft last started from. */
 let adoptedId: string | undefined;
 
 /** The run that the address names, live or from storage. Turning to another run takes over its settings. */
-export function useLinkedRun(runId: string | null): {
+export function useLinkedRun(link: Link): {
   shown: ShownRun | undefined;
   problem: string | undefined;
 } {
+  const { runId } = link;
   const live = useLive(({ run }) => (run?.id === runId ? run : undefined));
   const stored = useStoredRun(live ? null : runId);
   const run = live ?? stored.data;
@@ -23,8 +24,8 @@ export function useLinkedRun(runId: string | null): {
     if (runId === null) adoptedId = undefined;
     if (!shown || !own || shown.run.id === adoptedId) return;
     adoptedId = shown.run.id;
-    adoptSettings(shown, own);
-  }, [runId, shown, own]);
+    adoptSettings(shown, own, link);
+  }, [link, runId, shown, own]);
 
   return { shown, problem: stored.error?.message };
 }

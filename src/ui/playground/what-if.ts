@@ -8,17 +8,36 @@ import type { ShownRun } from "../timeline/shown-run.ts";
 
 export interface WhatIf extends Replay {
   untested: SectionName[];
+  /** The reservations depend on it, and were recorded under another value. */
+  hasOtherReplySize: boolean;
+  /** The recording ends in a failure or a cancellation, which no limit explains. */
+  wasCutOff: boolean;
 }
 
-/** How a finished run would have gone under `policy`. Gives nothing where that is the policy which it had. */
-export function useWhatIf(shown: ShownRun | undefined, policy: Policy): WhatIf | undefined {
+/** These change what the loop does and not how it is judged, so only a new run can show their effect. */
+const LOOP_ACTIONS = ["retries", "reconcile"] as const;
+
+/** How a finished run would have gone under the draft's policy. Gives nothing where that is the policy which it had. */
+export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | undefined {
   return useMemo(() => {
-    if (!shown?.end || stringify(policy) === stringify(shown.choice.policy)) return undefined;
+    if (!shown?.end) return undefined;
+    // The daily budget is the device's, whatever the draft says.
+    const policy = { ...draft, daily: shown.choice.policy.daily };
+    if (stringify(policy) === stringify(shown.choice.policy)) return undefined;
     // Observations depend on the tools' kinds and on nothing else in a policy.
     const hasSameKinds = kindsOf(policy) === kindsOf(shown.choice.policy);
     const recording = hasSameKinds ? shown.timeline.recording : Recording.of(shown.run.events, policy);
-    return { ...replay(recording, policy), untested: untestedGuards(recording, policy) };
-  }, [shown, policy]);
+    const recorded = shown.choice.policy;
+    const changedActions = LOOP_ACTIONS.filter(
+      (name) => stringify(policy[name]) !== stringify(recorded[name]),
+    );
+    return {
+      ...replay(recording, policy),
+      untested: [...untestedGuards(recording, policy), ...changedActions],
+      hasOtherReplySize: policy.maxOutputTokens !== recorded.maxOutputTokens,
+      wasCutOff: shown.end.reason === "failed" || shown.end.reason === "cancelled",
+    };
+  }, [shown, draft]);
 }
 
 function kindsOf({ tools }: Policy): string {
