@@ -10,7 +10,7 @@ export default defineConfig({
   fullyParallel: !isLive,
   workers: isLive ? 1 : 2,
   timeout: isLive ? 15 * 60_000 : 90_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: 20_000 },
   webServer: { command: `node ../dist/node/cli/main.js --port ${PORT}`, port: PORT },
   use: {
     baseURL: `http://127.0.0.1:${PORT}`,

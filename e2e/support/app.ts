@@ -30,11 +30,19 @@ export function appOn(page) {
       await expect(page).not.toHaveURL(before);
       await button("Run").waitFor({ timeout: 0 });
     },
-    async useServer({ baseUrl, model = "test-model", key = "", protocol = "native" }) {
-      await this.choose("Model", "server");
+    async useServer({
+      baseUrl,
+      provider = "compatible",
+      model = "test-model",
+      key = "",
+      protocol = "native",
+    }) {
+      await this.choose("Model", provider);
+      if (await page.getByRole("combobox", { name: "Tool calls" }).isHidden())
+        await page.getByText("Tool calls and more").click();
       await field("Base URL").fill(baseUrl);
-      await field("Model name").fill(model);
       await page.getByLabel("API key").fill(key);
+      await field("Model name").fill(model);
       await this.choose("Tool calls", protocol);
     },
     async download(control = button("Download")) {

@@ -126,6 +126,32 @@ test("Back returns to the previous scenario and run", async ({ page, app }) => {
   await expect(app.field("Scenario")).toHaveValue("outage");
 });
 
+test("a link gives the preset that it names, and Back and a reload keep changed limits", async ({
+  page,
+  app,
+}) => {
+  const limit = page.getByRole("slider", { name: "Step limit" });
+  await app.open("wanderer");
+  await limit.fill("2");
+  await app.runInstantly();
+  await app.choose("Preset", "classic");
+  await page.reload();
+  await expect(app.whatIf).toContainText("would have continued");
+  await expect(app.field("Preset")).toHaveValue("classic");
+  await page.goBack();
+  await expect(limit).toHaveAttribute("aria-valuetext", "3");
+  await app.open("slow-job");
+  await expect(limit).toHaveAttribute("aria-valuetext", "25");
+});
+
+test("what-if says that it cannot test retries", async ({ page, app }) => {
+  await app.open("flaky-network");
+  await app.runInstantly();
+  await page.getByText("more guards").click();
+  await page.getByRole("switch", { name: "Retries" }).uncheck();
+  await expect(app.whatIf).toContainText(/Cannot be tested on this run:.*Retries/);
+});
+
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds no violation in ${colorScheme}`, async ({ page, app }) => {
     const violations = async () => (await new AxeBuilder({ page }).analyze()).violations;

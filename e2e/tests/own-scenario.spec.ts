@@ -1,0 +1,78 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { calling } from "../../src/models/testing/model-server.ts";
+import { test } from "../support/app.ts";
+
+const DEFINITION = { name: "get_order", description: "Look up an order.", input_schema: { type: "object" } };
+
+test("a scenario is written, survives a reload with its fault, and runs on a real model", async ({
+  page,
+  app,
+  serve,
+}) => {
+  const box = (name) => page.getByRole("textbox", { name, exact: true });
+  await page.goto("/#/scenarios");
+  await app.button("New scenario").click();
+  await box("Title").fill("Late parcel");
+  await box("Task").fill("Where is order 7?");
+  await app.button("Add a user turn").click();
+  await box("After answer 1, the user says").fill("And when is the desk open?");
+  const chooser = page.waitForEvent("filechooser");
+  await app.button("Choose files").click();
+  await (
+    await chooser
+  ).setFiles({
+    name: "hours.txt",
+    mimeType: "text/plain",
+    buffer: Buffer.from("\uFEFFThe café desk opens at nine.", "utf16le"),
+  });
+  await page.getByText("Paste tool definitions").click();
+  await box("Definitions in OpenAI, Anthropic or MCP form").fill(JSON.stringify([DEFINITION]));
+  await app.button("Add these tools").click();
+  await box("Reply text").fill("In Lyon.");
+  await box("For arguments with").fill("id=7");
+  await app.choose("The last answer passes if", "text");
+  await box("Required text").fill("nine");
+  await expect(page.getByText(/^Saved\./)).toBeVisible();
+
+  await page.reload();
+  await expect(page.getByText("This is not valid JSON")).toBeVisible();
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await app.button("Mend 1 field").click();
+  await expect(box("For arguments with")).toBeFocused();
+  await box("For arguments with").fill('{"id":7}');
+  await app.button("Open in the Playground").click();
+
+  await expect(page.getByText("This task needs a real model")).toBeVisible();
+  const turns = [
+    calling("get_order", { id: 7 }),
+    { text: "Lyon." },
+    calling("search", { query: "desk" }),
+    { text: "At nine." },
+  ];
+  const server = await serve((_, number) => turns[number]);
+  await app.useServer(server);
+  await app.run();
+  await expect(app.outcome).toContainText("The answer passed the task's check");
+  expect(JSON.stringify(server.requests[3].body)).toMatch(/In Lyon.*when is the desk open.*café desk opens/);
+});
+
+test("a copy of a built-in task exports, and imports without overwriting later edits", async ({
+  page,
+  app,
+}) => {
+  const task = page.getByRole("textbox", { name: "Task", exact: true });
+  await page.goto("/#/scenarios");
+  await app.choose("Copy a built-in scenario", "slow-job");
+  await expect(task).toHaveValue(/Export last quarter/);
+  const file = await app.download(app.button("Export"));
+  await task.fill("Edited since.");
+
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name: "s.json", mimeType: "application/json", buffer: Buffer.from(file) });
+  await expect(task).toHaveValue(/Export last quarter/);
+  await page.getByRole("link", { name: "Slow job (copy)", exact: true }).click();
+  await expect(task).toHaveValue("Edited since.");
+});
