@@ -1,0 +1,71 @@
+/** Lenient readers for the fields of other people's files. A value of the wrong type reads as absent. */
+import { isObject, parseJson, type Json, type JsonObject } from "../../trace/json.ts";
+import type { Usage } from "../../trace/values.ts";
+
+type Field = Json | undefined;
+
+export function objectOf(value: Field): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function objectsOf(value: Field): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+export function stringOf(value: Field): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+/** Ids are opaque, and some are written as numbers. */
+export function idOf(value: Field): string | undefined {
+  return typeof value === "number" ? String(value) : stringOf(value) || undefined;
+}
+
+/** A count, cost or time: a finite number of 0 or more, also where it is written as a string. */
+export function amountOf(value: Field): number | undefined {
+  const amount = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
+  return typeof amount === "number" && amount >= 0 && amount < 1e21 ? amount : undefined;
+}
+
+/** ISO 8601, as milliseconds since 1970. A time with no zone is UTC. */
+export function timeOf(value: Field): number | undefined {
+  if (typeof value !== "string" || !/^\d{4}-\d\d-\d\d[T ]\d/.test(value)) return undefined;
+  const ms = Date.parse(/(Z|[+-]\d\d(:?\d\d)?)$/i.test(value) ? value : `${value}Z`);
+  return Number.isNaN(ms) ? undefined : ms;
+}
+
+/** Opens an object or array that was written as JSON in a string. Any other value stays as it is. */
+export function unwrapped(value: Field): Field {
+  return typeof value === "string" && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value;
+}
+
+/** Text that may be a string or a list of parts. A part that is not text stays as JSON, so two images differ. */
+export function textOf(value: Field): string {
+  if (value === undefined || value === null) return "";
+  if (typeof value === "string") return value;
+  const partText = (part: Json) => stringOf(part) ?? stringOf(objectOf(part).text);
+  if (!Array.isArray(value) || !value.some((part) => isObject(part) && "type" in part))
+    return JSON.stringify(value);
+  return value.map((part) => partText(part) ?? JSON.stringify(part)).join("\n");
+}
+
+/** `input` must already include cached tokens, and `output` reasoning. */
+export function usageOf(input: Field, output: Field, cacheRead?: Field, cacheWrite?: Field): Usage | null {
+  const [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens] = [
+    input,
+    output,
+    cacheRead,
+    cacheWrite,
+  ]
+    .map(amountOf)
+    .map((amount) =>
+      amount !== undefined && Number.isSafeInteger(Math.round(amount)) ? Math.round(amount) : undefined,
+    );
+  if (inputTokens === undefined && outputTokens === undefined) return null;
+  return {
+    inputTokens: inputTokens ?? 0,
+    outputTokens: outputTokens ?? 0,
+    ...(cacheReadTokens ? { cacheReadTokens } : {}),
+    ...(cacheWriteTokens ? { cacheWriteTokens } : {}),
+  };
+}

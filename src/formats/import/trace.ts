@@ -1,0 +1,58 @@
+/** What every importer gives: one run, in the terms that all formats share. Unknown is `null` or absent, never 0. */
+import type { Json } from "../../trace/json.ts";
+import type { Usage } from "../../trace/values.ts";
+
+export interface Trace {
+  /** The file's own id for the run. */
+  id: string | null;
+  /** The file that it came from, or the first of them. */
+  file: string;
+  /** The file's own label, such as a benchmark's reward. */
+  success: boolean | null;
+  system?: string;
+  /** In the order that they happened. */
+  moves: Move[];
+  /** For a format that records usage or cost only for the whole run. */
+  totals?: { usage: Usage | null; costUsd: number | null };
+}
+
+export type Move = UserMove | AgentMove;
+
+interface Placed {
+  /** The name of the agent, where the file gives one. Agents that hand over to each other share a lane. */
+  agent?: string;
+  /** Set for a sub-agent, and different for each time that one is started. */
+  lane?: string;
+  /** When it began, in milliseconds since 1970. */
+  timeMs?: number;
+}
+
+export interface UserMove extends Placed {
+  type: "user";
+  text: string;
+  /** The format marks it as the harness's words and not a person's. */
+  injected: boolean;
+}
+
+export interface AgentMove extends Placed {
+  type: "agent";
+  /** `null` for tool calls or text that no recorded model call produced. */
+  reply: { model: string | null; usage: Usage | null; costUsd: number | null; endMs?: number } | null;
+  text: string;
+  calls: TracedCall[];
+}
+
+export interface TracedCall {
+  id: string;
+  tool: string;
+  /** Parsed where they are JSON, and else the raw text. `null` where they were not recorded. */
+  args: Json;
+  /** Absent where none was recorded. */
+  result?: {
+    /** `null` where its content was not recorded. */
+    text: string | null;
+    /** Only an error that the file records. The guards do their own guessing from the text. */
+    failed: boolean;
+    endMs?: number;
+  };
+}
