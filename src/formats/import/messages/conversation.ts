@@ -1,0 +1,115 @@
+import type { AgentMove, Move, Trace } from "../trace.ts";
+import type { Message } from "./message.ts";
+import { OpenCalls } from "./open-calls.ts";
+import { joinedText, type ResultPart } from "./parts.ts";
+
+/** What a log knows about a message beyond the message itself. */
+export interface Context {
+  /** When it was written down, which for a reply is when it ended. */
+  loggedMs?: number;
+  lane?: string;
+  injected?: boolean;
+  /** Messages that share this are pieces of one reply, whatever comes between them. */
+  replyId?: string;
+  /** The pieces of a reply have no id: an unbroken series of agent messages is one reply. */
+  joinsReplies?: boolean;
+}
+
+/** Turns messages into moves, one message at a time. */
+export class Conversation {
+  readonly moves: Move[] = [];
+  #system = "";
+  #openReply: AgentMove | undefined;
+  readonly #repliesById = new Map<string, AgentMove>();
+  readonly #openCalls = new OpenCalls();
+  readonly #lastMsByLane = new Map<string | undefined, number>();
+
+  /** Gives the reply that an agent's message became, or became part of. */
+  add(message: Message, context: Context = {}): AgentMove | undefined {
+    const reply = message.speaker === "agent" ? this.#addReply(message, context) : undefined;
+    for (const part of message.parts) {
+      if (part.type === "result") this.#addResult(part, context);
+    }
+    if (!reply) this.#addPrompt(message, context);
+    this.#openReply = message.isWhole ? undefined : reply;
+    if (context.loggedMs !== undefined) this.#lastMsByLane.set(context.lane, context.loggedMs);
+    return reply;
+  }
+
+  endReply(): void {
+    this.#openReply = undefined;
+  }
+
+  toTrace(id: string | null, file: string): Trace {
+    return { id, file, success: null, ...(this.#system ? { system: this.#system } : {}), moves: this.moves };
+  }
+
+  #addPrompt({ speaker, parts }: Message, { lane, loggedMs, injected = false }: Context): void {
+    const text = joinedText(parts);
+    if (text === "") return;
+    if (speaker === "system" && this.moves.length === 0) {
+      this.#system = appended(this.#system, text);
+      return;
+    }
+    this.moves.push({
+      type: "user",
+      text,
+      injected: injected || speaker === "system",
+      ...placed(lane, loggedMs),
+    });
+  }
+
+  #addReply(message: Message, context: Context): AgentMove {
+    const move = this.#continuedReply(message, context) ?? this.#startReply(context);
+    move.text = appended(move.text, joinedText(message.parts));
+    move.reply = {
+      model: message.model ?? move.reply?.model ?? null,
+      usage: message.usage ?? move.reply?.usage ?? null,
+      costUsd: message.costUsd ?? move.reply?.costUsd ?? null,
+      ...endedAt(context.loggedMs),
+    };
+    for (const part of message.parts) {
+      if (part.type !== "call") continue;
+      move.calls.push(part.call);
+      if (!part.call.result || part.call.result.failed) this.#openCalls.add(part.call, move);
+    }
+    return move;
+  }
+
+  #continuedReply({ isWhole }: Message, { replyId, joinsReplies }: Context): AgentMove | undefined {
+    if (replyId !== undefined) return this.#repliesById.get(replyId);
+    return joinsReplies && !isWhole ? this.#openReply : undefined;
+  }
+
+  #startReply({ lane, loggedMs, replyId }: Context): AgentMove {
+    // The request is not logged. It went out after the message before it, though clocks can run backwards.
+    const startMs =
+      loggedMs === undefined ? undefined : Math.min(loggedMs, this.#lastMsByLane.get(lane) ?? loggedMs);
+    const move: AgentMove = { type: "agent", reply: null, text: "", calls: [], ...placed(lane, startMs) };
+    this.moves.push(move);
+    if (replyId !== undefined) this.#repliesById.set(replyId, move);
+    return move;
+  }
+
+  #addResult(result: ResultPart, { loggedMs }: Context): void {
+    const call = this.#openCalls.take(result);
+    if (!call) return;
+    call.result = {
+      text: result.text,
+      failed: result.failed || call.result?.failed === true,
+      ...endedAt(loggedMs),
+    };
+  }
+}
+
+function appended(text: string, more: string): string {
+  return text && more ? `${text}\n${more}` : text || more;
+}
+
+function placed(lane: string | undefined, timeMs: number | undefined): Pick<Move, "lane" | "timeMs"> {
+  return { ...(lane === undefined ? {} : { lane }), ...(timeMs === undefined ? {} : { timeMs }) };
+}
+
+function endedAt(endMs: number | undefined): { endMs?: number } {
+  return endMs === undefined ? {} : { endMs };
+}

@@ -1,0 +1,23 @@
+import type { Format } from "../format.ts";
+import { CLAUDE_CODE } from "./claude-code.ts";
+import { CODEX } from "./codex.ts";
+import { EXCHANGES } from "./exchanges.ts";
+import { MESSAGE_LINES } from "./message-lines.ts";
+import { MINI_SWE_AGENT } from "./mini-swe-agent.ts";
+import { ANTHROPIC_MESSAGES, CHAT_COMPLETIONS, RESPONSES } from "./request.ts";
+import { SWE_AGENT } from "./swe-agent.ts";
+import { TAU_BENCH } from "./tau-bench.ts";
+
+/** In detection order: a harness's own format comes before the plain messages that it holds. */
+export const MESSAGE_FORMATS: Format[] = [
+  MINI_SWE_AGENT,
+  SWE_AGENT,
+  TAU_BENCH,
+  CODEX,
+  CLAUDE_CODE,
+  EXCHANGES,
+  RESPONSES,
+  ANTHROPIC_MESSAGES,
+  CHAT_COMPLETIONS,
+  MESSAGE_LINES,
+];

@@ -1,0 +1,24 @@
+import type { Json } from "../../../trace/json.ts";
+import type { Format, Reader } from "../format.ts";
+import { isMessage } from "./recognise.ts";
+import { conversationOf } from "./shapes.ts";
+
+/** One message, item or response object a line. The file is one run. */
+export const MESSAGE_LINES: Format = { name: "Message lines", recognises: isMessage, createReader };
+
+function createReader(): Reader {
+  // Where a reply ends depends on the dialect, which the first lines may not show.
+  const items: Json[] = [];
+  let source = "";
+  return {
+    read(record, file) {
+      items.push(record);
+      source = file;
+      return [];
+    },
+    finish() {
+      const trace = conversationOf(items).toTrace(null, source);
+      return trace.moves.length > 0 ? [trace] : [];
+    },
+  };
+}

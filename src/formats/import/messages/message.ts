@@ -1,0 +1,112 @@
+/** One message, Responses item or response object, reduced to who spoke and what they said. */
+import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
+import type { Usage } from "../../../trace/values.ts";
+import { amountOf, objectOf, objectsOf, stringOf } from "../fields.ts";
+import { isCallOrResult, readCall, readParts, readResult, type Part } from "./parts.ts";
+import { readUsage } from "./usage.ts";
+
+type Speaker = "system" | "user" | "agent" | "tool";
+
+export interface Message {
+  speaker: Speaker;
+  parts: Part[];
+  model?: string;
+  usage?: Usage | null;
+  costUsd?: number;
+  /** A response object is a model call to itself, so it is never joined to its neighbours. */
+  isWhole?: boolean;
+}
+
+const SPEAKERS = new Map<string, Speaker>([
+  ["system", "system"],
+  ["developer", "system"],
+  ["user", "user"],
+  ["human", "user"],
+  ["assistant", "agent"],
+  ["ai", "agent"],
+  ["model", "agent"],
+  ["reasoning", "agent"],
+  ["tool", "tool"],
+  ["function", "tool"],
+]);
+
+/** `undefined` for anything that is not a message. */
+export function readMessage(value: Json | undefined): Message | undefined {
+  if (!isObject(value)) return undefined;
+  return isResponse(value) ? readResponse(value) : readItem(value);
+}
+
+export function readMessages(values: Json[]): Message[] {
+  return values.flatMap((value) => readMessage(value) ?? []);
+}
+
+export function isResponse(value: JsonObject): boolean {
+  if (Array.isArray(value.choices) || Array.isArray(value.candidates)) return true;
+  return Array.isArray(value.output) && !isCallOrResult(value) && objectsOf(value.output).some(readItem);
+}
+
+function readResponse(response: JsonObject): Message {
+  // Further choices are alternatives that the agent did not take.
+  const [choice] = objectsOf(response.choices ?? response.candidates);
+  const items = choice
+    ? [{ role: "assistant", ...objectOf(choice.message ?? choice.content) }]
+    : objectsOf(response.output);
+  const parts = items.flatMap((item) => readItem(item)?.parts ?? []);
+  return { speaker: "agent", parts, ...billOf(response), isWhole: true };
+}
+
+function readItem(item: JsonObject): Message | undefined {
+  if (isCallOrResult(item)) {
+    const parts = readParts([item]);
+    return { speaker: parts[0]?.type === "call" ? "agent" : "tool", parts };
+  }
+  // LangChain wraps the fields when it serialises a message.
+  const fields = objectOf(item.kwargs ?? (item.role === undefined ? item.data : null) ?? item);
+  const speaker = speakerOf(fields.role ?? fields.type) ?? speakerOf(item.type) ?? speakerOfClass(item.id);
+  if (!speaker) return undefined;
+  if (item.type === "reasoning") return { speaker, parts: [] };
+
+  const parts = readParts(fields.parts ?? fields.content ?? fields.refusal);
+  if (speaker === "tool") {
+    const results = parts.filter((part) => part.type === "result");
+    return {
+      speaker,
+      parts: results.length > 0 ? results : [readResult({ content: fields.parts ?? null, ...fields })],
+    };
+  }
+  if (speaker !== "agent") return { speaker, parts };
+  return {
+    speaker,
+    parts: withListedCalls(parts, fields),
+    ...billOf(fields),
+    isWhole: isObject(fields.usage),
+  };
+}
+
+function speakerOf(role: Json | undefined): Speaker | undefined {
+  const name = stringOf(role) ?? "";
+  return SPEAKERS.get(name.toLowerCase().replace(/message(chunk)?$/, ""));
+}
+
+function speakerOfClass(path: Json | undefined): Speaker | undefined {
+  return Array.isArray(path) ? speakerOf(path.at(-1)) : undefined;
+}
+
+/** LangChain keeps a provider's call blocks in `content` and lists the same calls again in `tool_calls`. */
+function withListedCalls(parts: Part[], fields: JsonObject): Part[] {
+  const listed = [fields.tool_calls, fields.invalid_tool_calls, [fields.function_call ?? null]].flatMap(
+    objectsOf,
+  );
+  const calls = listed.length > 0 ? listed : objectsOf(objectOf(fields.additional_kwargs).tool_calls);
+  if (calls.length === 0) return parts;
+  return [...parts.filter((part) => part.type !== "call" || part.call.result), ...calls.map(readCall)];
+}
+
+function billOf(fields: JsonObject): Pick<Message, "model" | "usage" | "costUsd"> {
+  const metadata = objectOf(fields.response_metadata);
+  return {
+    model: stringOf(fields.model ?? fields.modelVersion ?? metadata.model_name ?? metadata.model),
+    usage: readUsage(fields.usage ?? fields.usage_metadata ?? fields.usageMetadata ?? metadata.token_usage),
+    costUsd: amountOf(objectOf(fields.usage).cost),
+  };
+}

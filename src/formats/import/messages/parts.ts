@@ -1,0 +1,88 @@
+/** The pieces of a message, under the names that each provider gives them. */
+import { isObject, parseJson, type Json, type JsonObject } from "../../../trace/json.ts";
+import { idOf, objectOf, stringOf, textOf } from "../fields.ts";
+import type { TracedCall } from "../trace.ts";
+
+export interface ResultPart {
+  type: "result";
+  id?: string;
+  tool?: string;
+  text: string | null;
+  failed: boolean;
+}
+
+export type Part = { type: "text"; text: string } | { type: "call"; call: TracedCall } | ResultPart;
+
+const CALL_TYPE = /(^|_)(tool_use|call)$/;
+const RESULT_TYPE = /(^|_)(tool_result|call_output|call_response|function_response)$/;
+const REASONING_TYPE = /^(redacted_)?thinking$|^reasoning/;
+/** Responses items that the client answers. The provider runs every other `..._call`, and no output item follows. */
+const CLIENT_CALL_TYPE = /^(function|(custom_)?tool|computer|(local_)?shell|apply_patch)_call$/;
+
+export function isCallOrResult(item: JsonObject): boolean {
+  const type = stringOf(item.type) ?? "";
+  return CALL_TYPE.test(type) || RESULT_TYPE.test(type);
+}
+
+export function readParts(content: Json | undefined): Part[] {
+  return (Array.isArray(content) ? content : [content ?? ""]).flatMap(readPart);
+}
+
+function readPart(part: Json): Part[] {
+  if (!isObject(part)) return textParts(textOf(part));
+  const type = stringOf(part.type) ?? "";
+  if (REASONING_TYPE.test(type) || part.thought === true) return [];
+
+  const call = part.function_call ?? part.functionCall ?? (CALL_TYPE.test(type) ? part : null);
+  if (isObject(call)) return [readCall(call)];
+  const result = part.function_response ?? part.functionResponse ?? (RESULT_TYPE.test(type) ? part : null);
+  if (isObject(result)) return [readResult(result)];
+
+  const text = stringOf(part.text ?? part.refusal ?? part.content);
+  return textParts(text ?? (type ? `[${type}]` : ""));
+}
+
+function textParts(text: string): Part[] {
+  return text === "" ? [] : [{ type: "text", text }];
+}
+
+export function readCall(item: JsonObject): Part {
+  const type = stringOf(item.type) ?? "";
+  const named = objectOf(item.function ?? item.custom ?? item);
+  const args = named.arguments ?? named.args ?? named.input ?? item.action ?? item.operation;
+  const call: TracedCall = {
+    // A Responses item has an `id` of its own, which its output does not mention.
+    id: idOf(item.call_id ?? item.id) ?? "",
+    tool: stringOf(named.name) || type.replace(/_call$/, "") || "unknown",
+    args: argsOf(args ?? item.queries ?? item.code),
+  };
+  const failed = item.status === "failed" || Boolean(item.error);
+  if (failed || (type.endsWith("_call") && !CLIENT_CALL_TYPE.test(type))) {
+    call.result = { text: recordedText(item.error ?? item.output ?? item.outputs ?? item.results), failed };
+  }
+  return { type: "call", call };
+}
+
+export function readResult(item: JsonObject): ResultPart {
+  const content = item.content ?? item.output ?? item.response ?? item.result;
+  const serverToolFailed = stringOf(objectOf(content).type)?.endsWith("_tool_result_error") ?? false;
+  return {
+    type: "result",
+    id: idOf(item.tool_call_id ?? item.tool_use_id ?? item.call_id ?? (item.role ? null : item.id)),
+    tool: stringOf(item.name),
+    text: recordedText(content),
+    failed: item.is_error === true || item.status === "error" || item.status === "failed" || serverToolFailed,
+  };
+}
+
+function argsOf(args: Json | undefined): Json {
+  return typeof args === "string" ? (parseJson(args) ?? args) : (args ?? null);
+}
+
+function recordedText(content: Json | undefined): string | null {
+  return content === undefined || content === null ? null : textOf(content);
+}
+
+export function joinedText(parts: Part[]): string {
+  return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+}

@@ -1,0 +1,67 @@
+/** A request body or a bare list of messages, as the OpenAI and Anthropic APIs take them. */
+import type { Json } from "../../../trace/json.ts";
+import { idOf, objectOf, objectsOf, stringOf } from "../fields.ts";
+import { recordByRecord, type Format } from "../format.ts";
+import type { Trace } from "../trace.ts";
+import { isForeign, isMessage } from "./recognise.ts";
+import { conversationOf, dialectOf, type Dialect } from "./shapes.ts";
+
+export const CHAT_COMPLETIONS = requestFormat("OpenAI Chat Completions", "chat");
+export const RESPONSES = requestFormat("OpenAI Responses", "responses");
+export const ANTHROPIC_MESSAGES = requestFormat("Anthropic Messages", "anthropic");
+
+function requestFormat(name: string, dialect: Dialect): Format {
+  return {
+    name,
+    recognises: (record) => isRequest(record) && requestDialect(record) === dialect,
+    createReader: recordByRecord(readRequest),
+  };
+}
+
+export function isRequest(record: Json): boolean {
+  return !isForeign(record) && listOf(record).some(isMessage);
+}
+
+function listOf(request: Json): Json[] {
+  if (Array.isArray(request)) return request;
+  const { messages, input, model, output } = objectOf(request);
+  if (Array.isArray(messages)) return messages;
+  if (Array.isArray(input)) return input;
+  // A string `input` is too common a field to mean anything without a model or items beside it.
+  const isPrompt = typeof input === "string" && (model !== undefined || objectsOf(output).some(isMessage));
+  return isPrompt ? [{ role: "user", content: input }] : [];
+}
+
+export function requestDialect(request: Json): Dialect {
+  const fields = objectOf(request);
+  if ("input" in fields && !Array.isArray(fields.messages)) return "responses";
+  const dialect = dialectOf(listOf(request));
+  const hasAnthropicSystem =
+    "system" in fields && !objectsOf(fields.messages).some((item) => "tool_calls" in item);
+  return dialect === "chat" && hasAnthropicSystem ? "anthropic" : dialect;
+}
+
+/** The messages of a request, with a system prompt that was given beside them put first. */
+export function requestItems(request: Json): Json[] {
+  const { system, instructions } = objectOf(request);
+  const content = system ?? instructions;
+  return content ? [{ role: "system", content }, ...listOf(request)] : listOf(request);
+}
+
+export function nameModel(trace: Trace, request: Json): Trace {
+  const model = stringOf(objectOf(request).model) ?? null;
+  for (const move of trace.moves) {
+    if (move.type === "agent" && move.reply) move.reply.model ??= model;
+  }
+  return trace;
+}
+
+function readRequest(request: Json, file: string): Trace {
+  const { id, success, resolved } = objectOf(request);
+  const label = success ?? resolved;
+  const trace = conversationOf(requestItems(request), requestDialect(request)).toTrace(
+    idOf(id) ?? null,
+    file,
+  );
+  return { ...nameModel(trace, request), success: typeof label === "boolean" ? label : null };
+}

@@ -1,0 +1,34 @@
+/** Lists of messages, in the shape of any provider or framework. */
+import type { Json, JsonObject } from "../../../trace/json.ts";
+import { objectsOf, stringOf } from "../fields.ts";
+import type { Move } from "../trace.ts";
+import { Conversation } from "./conversation.ts";
+import { readMessages } from "./message.ts";
+import { isCallOrResult } from "./parts.ts";
+
+export type Dialect = "chat" | "responses" | "anthropic";
+
+/** Takes one message, a list of messages or items, or a whole response object. */
+export function readMoves(messages: Json): Move[] {
+  return conversationOf(Array.isArray(messages) ? messages : [messages]).moves;
+}
+
+export function conversationOf(items: Json[], dialect = dialectOf(items)): Conversation {
+  const conversation = new Conversation();
+  const joinsReplies = dialect !== "chat";
+  for (const message of readMessages(items)) conversation.add(message, { joinsReplies });
+  return conversation;
+}
+
+/** A list with none of the marks of another dialect reads the same as Chat Completions. */
+export function dialectOf(items: Json[]): Dialect {
+  const objects = objectsOf(items);
+  if (objects.some((item) => "tool_calls" in item || item.role === "tool")) return "chat";
+  if (objects.some((item) => isCallOrResult(item) || item.type === "reasoning")) return "responses";
+  if (objects.some((item) => hasBlock(item, /^(input|output)_text$/))) return "responses";
+  return objects.some((item) => hasBlock(item, /tool_use$|tool_result$|thinking$/)) ? "anthropic" : "chat";
+}
+
+function hasBlock(message: JsonObject, type: RegExp): boolean {
+  return objectsOf(message.content).some((block) => type.test(stringOf(block.type) ?? ""));
+}
