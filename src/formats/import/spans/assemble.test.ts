@@ -1,0 +1,166 @@
+import { describe, expect, it } from "vitest";
+import {
+  agent,
+  callsOf,
+  chat,
+  movesOf,
+  repliesOf,
+  request,
+  response,
+  runsOf,
+  span,
+  tool,
+  under,
+  user,
+} from "./testing/spans.ts";
+
+const tokens = (count) => ({ "gen_ai.usage.input_tokens": count });
+const outcomes = (spans) => callsOf(spans).map(({ id, result }) => [id, result?.text]);
+
+describe("counting", () => {
+  it("makes a run of each trace that has a call, and reads a repeated span once", () => {
+    const model = span("m", [0, 1], chat());
+    const http = span("h", [0, 1], { "gen_ai.conversation.id": "x" }, { trace_id: "t3" });
+    const runs = runsOf([model, model, { ...model, trace_id: "t2" }, http]);
+    expect(runs.map(({ id, moves }) => [id, moves.length])).toEqual([
+      ["t1", 1],
+      ["t2", 1],
+    ]);
+  });
+
+  it("counts the innermost model span, completed from its layers, and not the agent's total", () => {
+    const replies = repliesOf([
+      span("inner", [2, 3], chat(null, null, { "gen_ai.response.model": "m-1" }), under("http")),
+      span("http", [1, 4], {}, under("outer")),
+      span("outer", [1, 5], chat(null, null, tokens(7)), under("root")),
+      span("root", [0, 9], { ...agent("a"), ...tokens(99) }),
+    ]);
+    expect(replies).toMatchObject([{ model: "m-1", usage: { inputTokens: 7 } }]);
+  });
+
+  it("counts a tool that is logged by two nested spans once", () => {
+    const spans = [
+      span("a", [0, 3], tool("f", { id: "c" })),
+      span("b", [1, 2], tool("f", { result: "ok" }), under("a")),
+    ];
+    expect(outcomes(spans)).toEqual([["c", "ok"]]);
+  });
+
+  it("gives null for content that was not recorded", () => {
+    expect(movesOf([span("m", [0, 1], chat()), span("s", [2, 3], tool("f"))])).toMatchObject([
+      { reply: { usage: null, costUsd: null }, calls: [{ args: null, result: { text: null } }] },
+    ]);
+  });
+
+  it("reads a very deep chain of parents that ends in a cycle", () => {
+    const chain = Array.from({ length: 30_000 }, (_, n) =>
+      span(`s${n}`, [n, n], {}, under(`s${(n + 1) % 30_000}`)),
+    );
+    expect(repliesOf([...chain, span("m", [0, 1], chat(), under("s0"))])).toHaveLength(1);
+  });
+});
+
+describe("pairing", () => {
+  const asking = (...requests) => span("m", [0, 1], chat(null, requests));
+
+  it("counts a request with no span, and a span with no request", () => {
+    const spans = [asking(request("a", "f")), span("s", [2, 3], tool("f", { id: "b", result: "ok" }))];
+    expect(outcomes(spans)).toEqual([
+      ["a", undefined],
+      ["b", "ok"],
+    ]);
+  });
+
+  it("pairs spans that have no id by arguments, and else by name and order", () => {
+    const spans = [
+      asking(request("a", "f", { n: 1 }), request("b", "f", { n: 2 }), request("c", "f", { n: 3 })),
+      span("s1", [2, 9], tool("f", { args: { n: 3 }, result: "three" })),
+      span("s2", [3, 9], tool("f", { result: "one" })),
+      span("s3", [4, 9], tool("f", { result: "two" })),
+    ];
+    expect(outcomes(spans)).toEqual([
+      ["a", "one"],
+      ["b", "two"],
+      ["c", "three"],
+    ]);
+  });
+
+  it("pairs by id across lanes", () => {
+    const spans = [
+      asking(request("a", "f")),
+      span("outer", [2, 5], tool("batch", { id: "b", result: "all" })),
+      span("s", [3, 4], tool("f", { id: "a", result: "ok" }), under("outer")),
+    ];
+    expect(outcomes(spans)).toEqual([
+      ["a", "ok"],
+      ["b", "all"],
+    ]);
+  });
+
+  it("gives a reused id to the nearest earlier request", () => {
+    const again = span("m2", [2, 3], chat(null, [request("a", "f")]));
+    const spans = [asking(request("a", "f")), again, span("s", [4, 5], tool("f", { id: "a", result: "ok" }))];
+    expect(outcomes(spans)).toEqual([
+      ["a", undefined],
+      ["a", "ok"],
+    ]);
+  });
+
+  it.each([
+    ["repeats", [{ role: "assistant", parts: [request("a", "f")] }]],
+    ["leaves out", []],
+  ])("takes a result from a next prompt that %s the history", (_, history) => {
+    const next = span("m2", [2, 3], chat([...history, response("a", "ok")]));
+    expect(outcomes([asking(request("a", "f")), next])).toEqual([["a", "ok"]]);
+  });
+});
+
+describe("users and lanes", () => {
+  const lanes = (spans) => movesOf(spans).map((move) => [move.agent, move.lane]);
+
+  it("reads each user message once, even one that is said twice", () => {
+    const reply = { role: "assistant", content: "Done." };
+    const first = [user("old"), reply, user("go")];
+    const prompts = [first, first, [...first, reply, user("go")]];
+    const moves = movesOf(prompts.map((prompt, n) => span(`m${n}`, [n, n], chat(prompt))));
+    expect(moves.map((move) => (move.type === "user" ? move.text : "-"))).toEqual([
+      "go",
+      "-",
+      "-",
+      "go",
+      "-",
+    ]);
+  });
+
+  it("keeps agents that hand over in one lane", () => {
+    const spans = [
+      span("flow", [0, 9], agent("flow")),
+      span("a", [0, 4], agent("a"), under("flow")),
+      span("b", [5, 9], agent("b"), under("flow")),
+      span("m1", [1, 2], chat(), under("a")),
+      span("m2", [6, 7], chat(), under("b")),
+    ];
+    expect(lanes(spans)).toEqual([
+      ["a", undefined],
+      ["b", undefined],
+    ]);
+  });
+
+  it.each([
+    ["under a tool", under("s"), "s"],
+    ["under an agent", under("a"), "b"],
+    ["during a tool", {}, "b"],
+  ])("gives a lane to an agent that runs %s", (_, parent, lane) => {
+    const spans = [
+      span("a", [0, 9], agent("a")),
+      span("m1", [1, 2], chat(), under("a")),
+      span("s", [3, 8], tool("ask"), under("a")),
+      span("b", [4, 7], agent("b"), parent),
+      span("m2", [5, 6], chat(), under("b")),
+    ];
+    expect(lanes(spans)).toEqual([
+      ["a", undefined],
+      ["b", lane],
+    ]);
+  });
+});

@@ -1,0 +1,104 @@
+/** Turns the spans of one trace into the moves of a run. */
+import { conversationOf } from "../messages/shapes.ts";
+import type { AgentMove, Move, Trace, TracedCall } from "../trace.ts";
+import { History } from "./history.ts";
+import { seatsOf, type Seat } from "./lanes.ts";
+import { Requests } from "./requests.ts";
+import { inTimeOrder, type ModelSpan, type Span, type ToolSpan } from "./span.ts";
+import { unstacked } from "./stacks.ts";
+import { treeOf } from "./tree.ts";
+
+interface Lane {
+  /** Shared by all lanes, since a call id pairs a request with its span wherever that is nested. */
+  requests: Requests;
+  history: History;
+  /** The latest model call, if it shows no requests. Its content was not recorded, or it called tools from code. */
+  silentCaller?: AgentMove;
+}
+
+type Placed = Seat & { timeMs?: number };
+
+export function assembleMoves(spans: Span[]): Pick<Trace, "moves" | "system"> {
+  const calls = countedSpans(spans);
+  const models = calls.flatMap(({ span }) => (span.kind === "model" ? [span] : []));
+  const tools = calls.flatMap(({ span }) => (span.kind === "tool" ? [span] : []));
+  const firstPrompt = models.find(({ prompt }) => prompt.length > 0)?.prompt;
+  const requests = new Requests(tools);
+  const lanes = new Map<string | undefined, Lane>();
+
+  const moves = calls.flatMap(({ span, seat }): Move[] => {
+    const lane = lanes.get(seat.lane) ?? { requests, history: new History() };
+    lanes.set(seat.lane, lane);
+    const placed = { ...seat, ...(span.startMs !== undefined && { timeMs: Math.round(span.startMs) }) };
+    if (span.kind === "tool") return toolMoves(span, lane, placed);
+    // An agent span repeats its model spans, so it is read only for what they leave out.
+    if (span.kind === "other" || (span.kind === "agent" && firstPrompt)) return [];
+    const said = lane.history.read(span.prompt).map((move) => ({ ...move, ...placed }));
+    return span.kind === "model" ? [...said, modelMove(span, lane, placed)] : said;
+  });
+
+  const root = calls.find(({ span, seat }) => span.kind === "agent" && seat.lane === undefined);
+  if (root && models.length === 0) moves.push(...closingMoves(root.span, root.seat, tools));
+  const { system } = conversationOf(firstPrompt ?? []).toTrace(null, "");
+  return { moves, ...(system !== undefined && { system }) };
+}
+
+function countedSpans(spans: Span[]): { span: Span; seat: Seat }[] {
+  const ordered = inTimeOrder(spans);
+  const nodes = treeOf(ordered);
+  const [counted, seats] = [unstacked(nodes), seatsOf(nodes, ordered)];
+  return ordered.flatMap((written) => {
+    const span = counted.get(written);
+    return span ? [{ span, seat: seats.get(written) ?? {} }] : [];
+  });
+}
+
+function modelMove(span: ModelSpan, lane: Lane, placed: Placed): AgentMove {
+  const { model, usage, costUsd, reply } = span;
+  const calls = reply.flatMap((piece) => piece.calls);
+  const text = reply.flatMap((piece) => piece.text || []).join("\n");
+  // The move has a list of its own, since tool spans may add to it.
+  const move: AgentMove = {
+    type: "agent",
+    reply: { model, usage, costUsd, ...endOf(span) },
+    text,
+    calls: [...calls],
+    ...placed,
+  };
+  lane.requests.add(calls, placed.lane);
+  lane.history.awaitResults(calls);
+  lane.silentCaller = calls.length === 0 ? move : undefined;
+  return move;
+}
+
+function toolMoves(span: ToolSpan, lane: Lane, placed: Placed): AgentMove[] {
+  const result = { text: span.result, failed: span.failed, ...endOf(span) };
+  const request = lane.requests.take(span, placed.lane);
+  if (request) {
+    request.id ||= span.callId ?? span.id;
+    request.args ??= span.args;
+    request.result = { ...result, text: result.text ?? request.result?.text ?? null };
+    return [];
+  }
+  const call: TracedCall = { id: span.callId ?? span.id, tool: span.tool, args: span.args, result };
+  if (!lane.silentCaller) return [{ type: "agent", reply: null, text: "", calls: [call], ...placed }];
+  lane.silentCaller.calls.push(call);
+  return [];
+}
+
+/** With no model spans, only the agent's span has its last words and the requests that never ran. */
+function closingMoves(span: Span, seat: Seat, tools: ToolSpan[]): AgentMove[] {
+  if (span.kind !== "agent") return [];
+  const requested = span.reply.flatMap((piece) => piece.calls);
+  const requests = new Requests(tools);
+  requests.add(requested);
+  const ran = new Set(tools.map((tool) => requests.take(tool)));
+  const calls = requested.filter((call) => !ran.has(call));
+  const text = span.reply.at(-1)?.text ?? "";
+  if (text === "" && calls.length === 0) return [];
+  return [{ type: "agent", reply: null, text, calls, ...seat, timeMs: endOf(span).endMs }];
+}
+
+function endOf({ endMs }: Span): { endMs?: number } {
+  return endMs === undefined ? {} : { endMs: Math.round(endMs) };
+}

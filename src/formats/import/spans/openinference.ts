@@ -1,0 +1,108 @@
+/** The OpenInference vocabulary. */
+import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
+import { amountOf, idOf, objectOf, stringOf, unwrapped, usageOf } from "../fields.ts";
+import { firstOf, itemsOf, type Attributes } from "./attributes.ts";
+import type { RawSpan } from "./containers.ts";
+import { argsOf, outcomeOf, promptOf, replyOf } from "./content.ts";
+import { UNNAMED_TOOL, type Exchange, type ModelWork, type ToolWork, type Work } from "./span.ts";
+
+/** smolagents has roles of its own, which it renames like this before it sends them. */
+const ROLES = new Map<Json, string>([
+  ["tool-call", "assistant"],
+  ["tool-response", "user"],
+]);
+
+/** Gives `undefined` for a span that does not use this vocabulary. */
+export function readOpenInference(span: RawSpan): Work | undefined {
+  const { attributes, name } = span;
+  switch (stringOf(attributes.get("openinference.span.kind"))?.toUpperCase()) {
+    case undefined:
+      return undefined;
+    case "LLM":
+      return modelWork(attributes);
+    case "TOOL":
+      return toolWork(span);
+    case "AGENT":
+      return {
+        kind: "agent",
+        ...exchangeOf(attributes),
+        agent: stringOf(attributes.get("agent.name")) ?? name,
+      };
+    default:
+      return { kind: "other" };
+  }
+}
+
+function modelWork(attributes: Attributes): ModelWork {
+  const count = (name: string) => attributes.get(`llm.token_count.${name}`);
+  return {
+    kind: "model",
+    model: stringOf(attributes.get("llm.model_name")) || null,
+    usage: usageOf(
+      count("prompt"),
+      count("completion"),
+      count("prompt_details.cache_read"),
+      count("prompt_details.cache_write"),
+    ),
+    costUsd: amountOf(attributes.get("llm.cost.total")) ?? null,
+    ...exchangeOf(attributes),
+  };
+}
+
+function toolWork({ name, attributes, error }: RawSpan): ToolWork {
+  const outcome = outcomeOf(shown(attributes.get("output.value")), error);
+  return {
+    kind: "tool",
+    tool: stringOf(attributes.get("tool.name")) || name || UNNAMED_TOOL,
+    args: withoutPythonWrapper(argsOf(shown(attributes.get("input.value")))),
+    ...outcome,
+    callId: idOf(firstOf(attributes, "tool.id", "tool_call.id", "gen_ai.tool.call.id")) ?? outcome.callId,
+  };
+}
+
+/** Hidden content is replaced by one fixed word, which would make every call look like a repeat. */
+function shown(value: Json | undefined): Json | undefined {
+  return value === "__REDACTED__" ? undefined : value;
+}
+
+/** smolagents logs a call as Python received it. */
+function withoutPythonWrapper(input: Json): Json {
+  const { args, kwargs } = objectOf(input);
+  if (!Array.isArray(args) || kwargs === undefined) return input;
+  if (args.length === 0) return kwargs;
+  const [only] = args;
+
+  return { ...(args.length === 1 && isObject(only) ? only : { args }), ...objectOf(kwargs) };
+}
+
+function exchangeOf(attributes: Attributes): Exchange {
+  const messagesOr = (prefix: string, key: string) => {
+    const messages = itemsOf(attributes, prefix).map(chatMessage);
+    return messages.length > 0 ? messages : (unwrapped(attributes.get(prefix)) ?? shown(attributes.get(key)));
+  };
+  return {
+    prompt: promptOf(messagesOr("llm.input_messages", "input.value")),
+    reply: replyOf(messagesOr("llm.output_messages", "output.value")),
+  };
+}
+
+function chatMessage(item: Attributes): JsonObject {
+  const role = item.get("message.role") ?? "assistant";
+  const parts = [...itemsOf(item, "message.contents"), ...itemsOf(item, "message.content")];
+  const texts = parts.flatMap((part) => stringOf(firstOf(part, "message_content.text", "")) ?? []);
+  const calls = item.has("message.function_call_name") ? [item] : itemsOf(item, "message.tool_calls");
+  return {
+    role: ROLES.get(role) ?? role,
+    content: shown(item.get("message.content")) ?? (texts.length > 0 ? texts.join("\n") : null),
+    name: item.get("message.name") ?? null,
+    tool_call_id: item.get("message.tool_call_id") ?? null,
+    tool_calls: calls.map((call) => ({
+      id: call.get("tool_call.id") ?? null,
+      function: {
+        name: firstOf(call, "tool_call.function.name", "message.function_call_name") ?? null,
+        arguments:
+          firstOf(call, "tool_call.function.arguments", "message.function_call_arguments_json") ?? null,
+      },
+    })),
+  };
+}

@@ -1,0 +1,60 @@
+/** A span in the terms that all span formats share. */
+import type { Json } from "../../../trace/json.ts";
+import type { Usage } from "../../../trace/values.ts";
+import type { AgentMove } from "../trace.ts";
+
+export interface SpanPlace {
+  traceId: string;
+  id: string;
+  parentId?: string;
+  startMs?: number;
+  endMs?: number;
+}
+
+/** What went into a model or an agent, and what came back. Either is empty where it was not recorded. */
+export interface Exchange {
+  /** Messages in the framework's own shape, history included. */
+  prompt: Json[];
+  reply: AgentMove[];
+}
+
+export interface ModelWork extends Exchange {
+  kind: "model";
+  model: string | null;
+  usage: Usage | null;
+  costUsd: number | null;
+}
+
+export interface ToolWork {
+  kind: "tool";
+  tool: string;
+  callId?: string;
+  args: Json;
+  result: string | null;
+  failed: boolean;
+}
+
+interface AgentWork extends Exchange {
+  kind: "agent";
+}
+
+export type Work = (ModelWork | ToolWork | AgentWork | { kind: "other" }) & { agent?: string };
+
+export type Span = SpanPlace & Work;
+export type ModelSpan = Extract<Span, { kind: "model" }>;
+export type ToolSpan = Extract<Span, { kind: "tool" }>;
+
+export const UNNAMED_TOOL = "unknown";
+
+/** Spans in the order that they began. One with no time stays behind the span that it was written after. */
+export function inTimeOrder(spans: Span[]): Span[] {
+  let lastMs = 0;
+  return spans
+    .map((span) => {
+      const startMs = (lastMs = span.startMs ?? lastMs);
+      // A quick tool and the model call that reads its result often begin in the same millisecond.
+      return { span, startMs, tieMs: span.kind === "model" ? (span.endMs ?? startMs) : startMs };
+    })
+    .sort((a, b) => a.startMs - b.startMs || a.tieMs - b.tieMs)
+    .map(({ span }) => span);
+}
