@@ -6,7 +6,7 @@
 import type { CheckResult, Measure, Purpose, ToolKind } from "../trace/values.ts";
 
 export interface Amount {
-  tokens: number;
+  tokens: number | null;
   costUsd: number | null;
 }
 
@@ -51,6 +51,8 @@ export interface CallSeen {
   call: number;
   tool: string;
   kind: ToolKind;
+  /** Its arguments were recorded, and none is redacted. */
+  hasArguments: boolean;
   /** Equal for calls that match once lower-cased, noise included. */
   literal: number;
   repeat: Repeat | null;
@@ -66,6 +68,8 @@ export interface CallSeen {
 export interface Repeat {
   first: number;
   last: number;
+  /** It ran, or was refused, just before this call too. */
+  followsItself: boolean;
   /** Running it again can only give what the last run gave. */
   resultKnown: boolean;
 }
@@ -82,9 +86,10 @@ export interface Resemblance {
  * - `fact`: a familiar answer to a fresh question, such as one more item being absent. It is neither progress
  *   nor a sign of a loop;
  * - `wait`: a poll that has not moved, or a pause;
- * - `nothing`.
+ * - `nothing`;
+ * - `unknown`: its content was not recorded.
  */
-export type Gain = "change" | "evidence" | "fact" | "wait" | "nothing";
+export type Gain = "change" | "evidence" | "fact" | "wait" | "nothing" | "unknown";
 
 export interface ResultSeen {
   type: "result";
@@ -97,8 +102,12 @@ export interface ResultSeen {
   fingerprint: number;
   /** The latest earlier calls with this fingerprint and nothing changed since, oldest first. */
   sameAs: number[];
+  /** The last call, whatever its arguments, that got this very answer from this tool with nothing changed since. */
+  answeredAt: number | null;
   /** Equal for errors with the same cause; `null` on success. */
   cause: number | null;
+  /** Its error is of a kind that passes, such as a 503 or a time-out. */
+  mayPass: boolean;
   /** It found nothing, or says that its item is absent. */
   miss: boolean;
 }
@@ -132,8 +141,9 @@ export type Seen =
   | AnswerSeen
   | MeasureSeen;
 
-export type Observation = Seen & { atMs: number };
+export type Observation = Seen & { atMs: number /** The sub-agent that it belongs to. */; lane?: string };
 
 export function isProgress({ gain }: ResultSeen): boolean {
-  return gain === "change" || gain === "evidence";
+  // A result that was not recorded gets the benefit of the doubt.
+  return gain === "change" || gain === "evidence" || gain === "unknown";
 }

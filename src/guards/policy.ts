@@ -28,7 +28,7 @@ export const SECTIONS = {
   duplicate: z.strictObject({ window: whole(1), strikes: whole(1), naive: flag }),
   similar: z.strictObject({ threshold: share }),
   cycle: z.strictObject({ laps: whole(2) }),
-  errors: z.strictObject({ max: whole(2) }),
+  errors: z.strictObject({ max: whole(2), maxPassing: whole(2) }),
   stall: z.strictObject({ max: whole(2), pollPatience: whole(1) }),
   measure: z.strictObject({ steps: whole(1) }),
   reflection: z.strictObject({ every: whole(1), naive: flag }),

@@ -10,7 +10,7 @@ export const DEFAULTS: Settings = {
   duplicate: { window: 20, strikes: 3, naive: false },
   similar: { threshold: 0.6 },
   cycle: { laps: 2 },
-  errors: { max: 4 },
+  errors: { max: 3, maxPassing: 5 },
   stall: { max: 5, pollPatience: 30 },
   measure: { steps: 6 },
   reflection: { every: 3, naive: false },

@@ -1,5 +1,5 @@
 import type { Asking, Prompt } from "../trace/transcript.ts";
-import type { Charge, Verdict } from "../trace/values.ts";
+import type { Reservation, Verdict } from "../trace/values.ts";
 import { formatDuration, messageOf, plural } from "../trace/words.ts";
 import { backOffMs, within } from "./clock.ts";
 import { claimToday } from "./ledger.ts";
@@ -58,7 +58,7 @@ export async function tryModel(
   return made?.outcome;
 }
 
-async function makeCall(run: LiveRun, { purpose }: Asking, prompt: Prompt, reserved: Charge) {
+async function makeCall(run: LiveRun, { purpose }: Asking, prompt: Prompt, reserved: Reservation) {
   const outcome = await send(run, { ...prompt, maxOutputTokens: reserved.usage.outputTokens });
   if (outcome.type === "fault") {
     const charge = outcome.mayBeBilled ? reserved : null;

@@ -8,7 +8,7 @@ import { backOffMs, within } from "./clock.ts";
 import type { Ending, LiveRun } from "./live-run.ts";
 import type { Tool, ToolOutcome } from "./ports.ts";
 
-type Result = Pick<EventOf<"tool-returned">, "status" | "text"> & Pick<ToolOutcome, "handTo">;
+type Result = Pick<EventOf<"tool-returned">, "status"> & Omit<ToolOutcome, "status">;
 
 /** Runs a reply's calls one by one, so that each is judged on the results of those before it. */
 export async function callTools(run: LiveRun, calls: readonly ToolCall[]): Promise<Ending | undefined> {

@@ -1,7 +1,7 @@
 import type { Policy } from "../guards/policy.ts";
 import { estimatePromptTokens } from "../prices/tokens.ts";
 import type { Prompt } from "../trace/transcript.ts";
-import type { Charge, Usage } from "../trace/values.ts";
+import type { Reservation, Usage } from "../trace/values.ts";
 import type { Model } from "./ports.ts";
 
 /** Real tokenizers can need half as much again as the estimate, above all for numbers and code. */
@@ -14,7 +14,7 @@ const FORCED_ANSWER_TOKENS = 1000;
 /** Works out the most that a call to one model should use. */
 export class Reserver {
   /** What a forced answer on a shortened transcript needs. */
-  readonly keptBack: Charge;
+  readonly keptBack: Reservation;
   readonly #model: Model;
   readonly #outputTokens: number;
   /** The last prompt that the provider counted. Only what has been added since needs a margin. */
@@ -29,7 +29,7 @@ export class Reserver {
     this.keptBack = this.#charge((systemTokens + FORCED_ANSWER_TOKENS) * CAUTION + WRAPPING_TOKENS.plain);
   }
 
-  reserve(prompt: Prompt): Charge {
+  reserve(prompt: Prompt): Reservation {
     const estimate = estimatePromptTokens(prompt);
     const counted = this.#counted;
     if (counted && prompt.tools.length > 0 && estimate >= counted.estimate) {
@@ -46,7 +46,7 @@ export class Reserver {
     this.#counted = { estimate, billed: Math.max(inputTokens, estimate) + reasoningTokens };
   }
 
-  #charge(inputTokens: number): Charge {
+  #charge(inputTokens: number): Reservation {
     const usage = { inputTokens: Math.ceil(inputTokens), outputTokens: this.#outputTokens };
     return { usage, costUsd: this.#model.price.costUsd(usage) };
   }

@@ -41,6 +41,16 @@ export function findListing(model: string, seller: string | undefined): Listing 
   };
 }
 
+const listings = new Map<string, Listing | undefined>();
+
+/** What a recorded call would cost at today's list price, where its model's name is all that is known. */
+export function listCostUsd(model: string, usage: Usage): number | null {
+  // Gateways write "openai/gpt-4o".
+  if (!listings.has(model))
+    listings.set(model, findListing(model, undefined) ?? findListing(model.replace(/^.*\//, ""), undefined));
+  return listings.get(model)?.price.costUsd(usage) ?? null;
+}
+
 function baseRate(rate: ModelPrice[string]): number {
   return typeof rate === "object" ? rate.base : (rate ?? 0);
 }

@@ -4,7 +4,14 @@ import * as value from "./values.ts";
 
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   /** `atMs` counts from the start of the run and leaves out pauses. */
-  return z.object({ type: z.literal(type), atMs: z.number().nonnegative(), agent: z.string(), ...shape });
+  return z.object({
+    type: z.literal(type),
+    atMs: z.number().nonnegative(),
+    agent: z.string(),
+    /** Set on a sub-agent's events in an imported run. */
+    lane: z.string().optional(),
+    ...shape,
+  });
 }
 
 export const runEvent = z.discriminatedUnion("type", [
@@ -73,7 +80,8 @@ export const runEvent = z.discriminatedUnion("type", [
     call: value.count,
     /** A `refused` call never ran. An `in-doubt` one may or may not have had its effect. */
     status: z.enum(["ok", "error", "refused", "in-doubt"]),
-    text: z.string(),
+    /** `null` where it was not recorded. */
+    text: z.string().nullable(),
   }),
 
   /** The run stopped partway through a reply, and its other calls were never considered. */

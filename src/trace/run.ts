@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { runEvent, type EventOf, type RunEvent } from "./events.ts";
-import { json, jsonObject, NO_ANSWER, type Evidence } from "./values.ts";
+import { charge, json, jsonObject, NO_ANSWER, type Evidence } from "./values.ts";
 
 export const promptSwitches = z.object({
   defineDone: z.boolean(),
@@ -24,13 +24,30 @@ const runSettings = z.object({
 });
 export type RunSettings = z.infer<typeof runSettings>;
 
+/** Where an imported run came from, and what its file says of it. */
+const runSource = z.object({
+  format: z.string(),
+  file: z.string(),
+  id: z.string(),
+  /** The file's own label. No guard ever sees it. */
+  success: z.boolean().nullable(),
+  /** The file's figures for the whole run, for where its calls have none. */
+  totals: charge.nullable(),
+  /** Some costs were worked out from tokens and list prices. */
+  hasEstimatedCost: z.boolean(),
+});
+
+export type RunSource = z.infer<typeof runSource>;
+
 export const runHeader = z.object({
   id: z.string(),
   /** The run that this one resumes or forks. */
   parentRunId: z.string().nullable(),
   title: z.string(),
-  startedAt: z.iso.datetime(),
-  settings: runSettings,
+  startedAt: z.iso.datetime().nullable(),
+  /** A run that Loopscope made has settings, and any other has a source. */
+  settings: runSettings.nullable(),
+  source: runSource.optional(),
 });
 export type RunHeader = z.infer<typeof runHeader>;
 
@@ -40,6 +57,11 @@ export type Run = RunHeader & { events: readonly RunEvent[] };
 export function endOf(events: readonly RunEvent[]): EventOf<"run-ended"> | undefined {
   const last = events.at(-1);
   return last?.type === "run-ended" ? last : undefined;
+}
+
+/** An imported trace has no terminal record, and nothing more will come of it either. */
+export function isOver({ source, events }: Run): boolean {
+  return source !== undefined || endOf(events) !== undefined;
 }
 
 /** Evidence for an ending that no guard measured. */

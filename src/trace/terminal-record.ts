@@ -22,8 +22,8 @@ export function terminalRecord({ id, parentRunId, settings, events }: Run) {
     left,
     state,
     effectsToReconcile: effectsInDoubt(events),
-    preset: settings.preset,
-    changes: settings.changes,
+    preset: settings?.preset ?? null,
+    changes: settings?.changes ?? {},
   };
 }
 

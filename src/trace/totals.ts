@@ -1,4 +1,5 @@
 import type { RunEvent } from "./events.ts";
+import type { Run } from "./run.ts";
 import type { Charge, Usage } from "./values.ts";
 
 export interface Totals {
@@ -24,12 +25,12 @@ export const NO_TOTALS: Totals = {
   elapsedMs: 0,
 };
 
-export function tokensOf({ inputTokens, outputTokens }: Usage): number {
-  return inputTokens + outputTokens;
+export function tokensOf(usage: Usage | null): number {
+  return usage ? usage.inputTokens + usage.outputTokens : 0;
 }
 
-/** One unknown cost makes the sum unknown. */
-export function addCosts(a: number | null, b: number | null): number | null {
+/** One unknown figure makes the sum unknown. */
+export function addKnown(a: number | null, b: number | null): number | null {
   return a === null || b === null ? null : a + b;
 }
 
@@ -45,13 +46,28 @@ export function addToTotals(totals: Totals, event: RunEvent): Totals {
     modelCalls: totals.modelCalls + Number(replied),
     toolCalls: totals.toolCalls + Number(event.type === "tool-requested"),
     refusals: totals.refusals + Number(event.type === "tool-returned" && event.status === "refused"),
-    inputTokens: totals.inputTokens + (charge?.usage.inputTokens ?? 0),
-    outputTokens: totals.outputTokens + (charge?.usage.outputTokens ?? 0),
-    costUsd: charge ? addCosts(totals.costUsd, charge.costUsd) : totals.costUsd,
+    inputTokens: totals.inputTokens + (charge?.usage?.inputTokens ?? 0),
+    outputTokens: totals.outputTokens + (charge?.usage?.outputTokens ?? 0),
+    costUsd: charge ? addKnown(totals.costUsd, charge.costUsd) : totals.costUsd,
     elapsedMs: event.atMs,
   };
 }
 
 export function totalsOf(events: readonly RunEvent[]): Totals {
   return events.reduce(addToTotals, NO_TOTALS);
+}
+
+/** A run's totals with `null` for what an imported file does not say. Tokens are summed over the calls that have them. */
+export function knownTotalsOf({ events, source }: Run, totals = totalsOf(events)) {
+  const { toolCalls, modelCalls } = totals;
+  const hasUsage = !source || events.some((event) => chargeOf(event)?.usage);
+  const usage = hasUsage ? totals : source.totals?.usage;
+  const hasNoReplies = source !== undefined && modelCalls === 0;
+  return {
+    modelCalls: hasNoReplies && toolCalls > 0 ? null : modelCalls,
+    toolCalls,
+    inputTokens: usage?.inputTokens ?? null,
+    outputTokens: usage?.outputTokens ?? null,
+    costUsd: (hasNoReplies ? null : totals.costUsd) ?? source?.totals?.costUsd ?? null,
+  };
 }

@@ -48,7 +48,7 @@ export class Transcript {
         this.#unanswered = event.calls.toReversed();
         break;
       case "tool-returned":
-        this.#answerNextCall(event.text, event.status !== "ok");
+        this.#answerNextCall(event.text ?? "(not recorded)", event.status !== "ok");
         break;
       case "tools-skipped":
       case "run-ended":

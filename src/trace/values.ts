@@ -24,7 +24,7 @@ export const toolSpec = z.object({
 });
 export type ToolSpec = z.infer<typeof toolSpec>;
 
-/** Arguments that were not JSON are kept as the text that the model wrote. */
+/** Arguments that were not JSON are kept as the text that the model wrote. `null` ones were not recorded. */
 export const toolCall = z.object({ id: z.string(), tool: z.string(), args: json });
 export type ToolCall = z.infer<typeof toolCall>;
 
@@ -60,9 +60,10 @@ export const usage = z.object({
 });
 export type Usage = z.infer<typeof usage>;
 
-/** What one model call may use, or did use. */
-export const charge = z.object({ usage, costUsd });
+/** What one model call may use, or did use. Only an imported call can have no usage. */
+export const charge = z.object({ usage: usage.nullable(), costUsd });
 export type Charge = z.infer<typeof charge>;
+export type Reservation = Charge & { usage: Usage };
 
 export const modelInfo = z.object({
   name: z.string(),

@@ -3,7 +3,7 @@ import { stop, type Guard, type Watcher } from "./guard.ts";
 
 const watcher: Watcher = (seen) => {
   if (seen.type !== "request" || seen.contextWindowTokens === null) return undefined;
-  const [measured, limit] = [seen.reserved.tokens, seen.contextWindowTokens];
+  const [measured, limit] = [seen.reserved.tokens ?? 0, seen.contextWindowTokens];
   if (measured <= limit) return undefined;
   const sentence = `The next call could need ${formatTokens(measured)} tokens, and the model's context holds ${formatTokens(limit)}.`;
   return stop("budget_exceeded", sentence, { measured, limit });

@@ -30,18 +30,25 @@ const BUDGET = [steps, toolCalls, cost, tokens, deadline, daily, context];
 export const GUARDS: readonly Guard[] = [completion, ...SAFETY, ...PROGRESS, ...BUDGET];
 export const LIVE_GUARDS: readonly Guard[] = [...GUARDS, fuse];
 
+interface Watch {
+  guard: Guard;
+  watcher: Watcher;
+}
+
 /** Folds observations into verdicts under one policy. This is the cheap half of the engine. */
 export class Judge {
   readonly meter = new Meter();
   /** The verdict that stopped the run. After it the meter still runs, and the guards are silent. */
   stop: Verdict | undefined;
   readonly #policy: Policy;
-  readonly #watchers: { guard: Guard; watcher: Watcher }[];
+  readonly #guards: Watch[];
+  /** Each sub-agent has loop guards of its own, and shares the rest. */
+  readonly #lanes = new Map<string | undefined, Watch[]>();
   readonly #refused = new Set<number>();
 
   constructor(policy: Policy, guards = GUARDS) {
     this.#policy = policy;
-    this.#watchers = guards.flatMap((guard) => {
+    this.#guards = guards.flatMap((guard) => {
       const watcher = guard.watch(policy);
       return watcher ? [{ guard, watcher }] : [];
     });
@@ -51,22 +58,36 @@ export class Judge {
     this.meter.add(seen);
     // Only in replay does a refused call have a result, which the agent would never have seen.
     if (this.stop || (seen.type === "result" && this.#refused.has(seen.call))) return [];
-    if (seen.type === "turn") this.#restartLoopGuards();
+    const watches = this.#watchesFor(seen);
 
-    const verdicts = this.#ask(seen);
+    const verdicts = this.#ask(watches, seen);
     if (seen.type === "call" && verdicts.some(({ action }) => action === "refuse")) {
       this.#refused.add(seen.call);
-      verdicts.push(...this.#ask({ type: "refusal", call: seen.call, tool: seen.tool }));
+      verdicts.push(...this.#ask(watches, { type: "refusal", call: seen.call, tool: seen.tool }));
       verdicts.sort((a, b) => this.#rank(a) - this.#rank(b));
     }
     this.stop = verdicts.find(({ action }) => action === "stop");
     return verdicts;
   }
 
-  #ask(seen: Sighting): Verdict[] {
+  #watchesFor(seen: Observation): Watch[] {
+    if (seen.type === "turn") this.#lanes.clear();
+    const watches =
+      this.#lanes.get(seen.lane) ??
+      this.#guards.map(({ guard, watcher }) => ({
+        guard,
+        watcher: (guard.isLoopGuard && guard.watch(this.#policy)) || watcher,
+      }));
+    // One agent's change is a change for all, so the others' loop guards start afresh.
+    if (seen.type === "result" && seen.gain === "change" && this.#lanes.size > 1) this.#lanes.clear();
+    this.#lanes.set(seen.lane, watches);
+    return watches;
+  }
+
+  #ask(watches: Watch[], seen: Sighting): Verdict[] {
     const verdicts: Verdict[] = [];
     const isExempt = this.#isExempt(seen);
-    for (const { guard, watcher } of this.#watchers) {
+    for (const { guard, watcher } of watches) {
       const found = isExempt && guard.isLoopGuard ? undefined : watcher(seen, this.meter, verdicts);
       if (found) verdicts.push({ guard: guard.name, toolCall: this.meter.toolCall, ...found });
     }
@@ -79,14 +100,8 @@ export class Judge {
     return !(seen.type === "result" && isProgress(seen));
   }
 
-  #restartLoopGuards(): void {
-    for (const entry of this.#watchers) {
-      if (entry.guard.isLoopGuard) entry.watcher = entry.guard.watch(this.#policy) ?? entry.watcher;
-    }
-  }
-
   #rank(verdict: Verdict): number {
-    return this.#watchers.findIndex(({ guard }) => guard.name === verdict.guard);
+    return this.#guards.findIndex(({ guard }) => guard.name === verdict.guard);
   }
 }
 

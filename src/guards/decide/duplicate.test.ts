@@ -15,10 +15,54 @@ import {
 const search = (query) => call("search", { query }, page(1));
 
 it("refuses a read whose result is known, and stops at the third strike", () => {
+  const calls = times(9, () => [search("a b"), call("read_page", { id: 1 }, page(2))]);
+  expect(judge(calls)).toMatchObject({ refused: [3, 4, 5], stop: { guard: "duplicate", toolCall: 5 } });
+});
+
+it("counts the first call too where the same one is made back to back", () => {
   expect(judge(times(9, () => search("a b")))).toMatchObject({
-    refused: [2, 3, 4],
-    stop: { guard: "duplicate", toolCall: 4 },
+    refused: [2, 3],
+    stop: { guard: "duplicate", toolCall: 3 },
   });
+});
+
+it("stops variants of one query that all get the same answer", () => {
+  const queries = [
+    "SELECT count(*) FROM t",
+    "SELECT count(id) AS n FROM t",
+    "SELECT count(*) FROM t WHERE 1 = 1",
+    "SELECT count(t.id) FROM t GROUP BY ()",
+  ];
+  expect(judge(queries.map((query) => call("sql", { query }, "[(3,)]")))).toMatchObject({
+    refused: [],
+    stop: { toolCall: 4 },
+  });
+});
+
+it("sees a repeated command under a new description", () => {
+  expect(
+    judge(times(6, (n) => call("Bash", { command: "npm test", description: `Look, take ${n}` }, "9 passed")))
+      .stop,
+  ).toMatchObject({ toolCall: 3 });
+});
+
+it("lets a symptom be checked again after each new remedy", () => {
+  const remedies = ["reboot", "toggle_roaming", "reseat_sim", "toggle_data", "flush_dns"];
+  expect(
+    judge(
+      remedies.flatMap((remedy, n) => [call(remedy, {}, page(n)), call("speed", {}, "No signal at all.")]),
+    ),
+  ).toMatchObject(LEFT_ALONE);
+});
+
+it.each([
+  [null, page(1)],
+  [{ query: "[REDACTED]" }, page(1)],
+  [{ id: 1 }, null],
+  [{ id: 1 }, "<redacted>"],
+])("never takes missing content for a repeat: %j", (args, text) => {
+  expect(judge(times(12, () => call("search", args, text))).refused).toEqual([]);
+  expect(judge(times(12, () => call("search", args, null))).stop).toBeNull();
 });
 
 it("points the model to the earlier call", () => {
@@ -45,7 +89,7 @@ it.each([
 
 it("lets a call that differs only in noise run until its result shows that it is a repeat", () => {
   const calls = times(6, (n) => call("findUser", { name: "ada", traceId: uuid(n) }, "A user from 1999."));
-  expect(judge(calls)).toMatchObject({ refused: [3, 4], stop: { toolCall: 4 } });
+  expect(judge(calls)).toMatchObject({ refused: [3], stop: { toolCall: 3 } });
 });
 
 it("takes an id for the subject where the tool is about it", () => {
@@ -97,9 +141,9 @@ it("allows the same call with a new result each time", () => {
 
 it("keeps its strikes through a fruitless new call", () => {
   const miss = call("search", { query: "other words" }, "No results.");
-  expect(judge([search("a b"), search("a b"), search("a b"), miss, search("a b")]).stop).toEqual({
+  expect(judge([search("a b"), search("a b"), miss, search("a b")]).stop).toEqual({
     guard: "duplicate",
-    toolCall: 5,
+    toolCall: 4,
   });
 });
 
@@ -118,7 +162,7 @@ it.each([
 ])("is not reset by the nudge %s", (nudge) => {
   expect(judge(times(6, () => [search("a b"), userSays(nudge)])).stop).toEqual({
     guard: "duplicate",
-    toolCall: 4,
+    toolCall: 3,
   });
 });
 

@@ -1,48 +1,44 @@
 import { nameCalls } from "../../trace/words.ts";
-import { isProgress } from "../observation.ts";
+import { isProgress, type Repeat } from "../observation.ts";
 import type { Settings } from "../policy.ts";
 import { defineLoopGuard, finding, stop, type Finding, type Watcher } from "./guard.ts";
+import { Strikes } from "./strikes.ts";
 
 export const duplicate = defineLoopGuard("duplicate", (settings) =>
   settings.naive ? watchNaively(settings) : watchResults(settings),
 );
 
-/**
- * A strike is a refused call, whichever guard refused it, or a repeat that was let through and returned the
- * same. Only progress clears the strikes, and only a change clears those of one call.
- */
+/** A strike is a refused call, whichever guard refused it, or a call that ran and got an answer that the run had. */
 function watchResults({ window, strikes: limit }: Settings["duplicate"]): Watcher {
-  let strikes: number[] = [];
-  /** The strikes of each repeated call, by the number of its first occurrence. */
-  const strikesByCall = new Map<number, number[]>();
-  let repeated: number | undefined;
+  const strikes = new Strikes(window);
+  let repeat: Repeat | null = null;
 
   function strike(call: number): Finding | undefined {
-    strikes.push(call);
-    const own = repeated === undefined ? [] : [...(strikesByCall.get(repeated) ?? []), call];
-    const recent = own.filter((earlier) => call - earlier <= window);
-    if (repeated !== undefined) strikesByCall.set(repeated, recent);
-    const calls = recent.length > strikes.length ? recent : strikes;
-    return calls.length >= limit ? strikeOut(calls, limit, "and nothing had changed") : undefined;
+    const calls = strikes.add(call, repeat);
+    return calls.length >= limit
+      ? strikeOut(calls, limit, "went over the same ground, and nothing had changed")
+      : undefined;
   }
 
   return (seen) => {
-    if (seen.type === "call") {
-      const repeat = seen.repeat && seen.call - seen.repeat.last <= window ? seen.repeat : undefined;
-      repeated = repeat?.first;
-      if (!repeat?.resultKnown || seen.kind === "send") return undefined;
-      return refuse(seen.call, repeat.last, ", and nothing has changed since");
-    }
+    if (seen.type === "charge") strikes.startReply();
     if (seen.type === "refusal") return strike(seen.call);
+    if (seen.type === "call") {
+      repeat = seen.repeat && seen.call - seen.repeat.last <= window ? seen.repeat : null;
+      const isKnown = repeat?.resultKnown && seen.kind !== "send";
+      return repeat && isKnown
+        ? refuse(seen.call, repeat.last, ", and nothing has changed since")
+        : undefined;
+    }
     if (seen.type !== "result") return undefined;
 
-    if (isProgress(seen)) strikes = [];
-    if (seen.gain === "change") strikesByCall.clear();
+    const { call, gain, cause, answeredAt } = seen;
+    if (isProgress(seen)) strikes.forgive({ all: gain === "change" });
     // An error may pass, so repeating it is left to the `errors` guard.
-    const isIdleRepeat = seen.gain === "nothing" && seen.sameAs.length > 0 && seen.cause === null;
-    if (!isIdleRepeat || repeated === undefined) return undefined;
-    const sentence = `Call ${seen.call} repeated call ${seen.sameAs.at(-1)} and got the same result.`;
-    return strike(seen.call) ?? finding("mark", sentence, { calls: [...seen.sameAs, seen.call] });
+    if (gain !== "nothing" || cause !== null || answeredAt === null || call - answeredAt > window)
+      return undefined;
+    const sentence = `Call ${call} got the same result as call ${answeredAt}.`;
+    return strike(call) ?? finding("mark", sentence, { calls: [answeredAt, call] });
   };
 }
 
@@ -53,7 +49,9 @@ function watchNaively({ window, strikes: limit }: Settings["duplicate"]): Watche
   return (seen) => {
     if (seen.type === "refusal") {
       strikes.push(seen.call);
-      return strikes.length >= limit ? strikeOut(strikes, limit, "one after another") : undefined;
+      return strikes.length >= limit
+        ? strikeOut(strikes, limit, "matched recent calls, one after another")
+        : undefined;
     }
     if (seen.type !== "call") return undefined;
     const match = executed.find(({ literal }) => literal === seen.literal);
@@ -74,8 +72,7 @@ function refuse(call: number, earlier: number, since: string): Finding {
 }
 
 function strikeOut(calls: number[], limit: number, how: string): Finding {
-  const what = calls.length === 1 ? "an earlier one" : "earlier ones";
-  return stop("no_progress", `${nameCalls(calls)} repeated ${what} ${how}.`, {
+  return stop("no_progress", `${nameCalls(calls)} ${how}.`, {
     calls: [...calls],
     measured: calls.length,
     limit,

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { call, failedCall, judge, LEFT_ALONE, page, times, uuid } from "../testing/made-up-runs.ts";
 
-const STOPPED = { guard: "errors", toolCall: 4 };
+const STOPPED = { guard: "errors", toolCall: 3 };
 
-it("stops when one error meets four different calls", () => {
+it("stops when one error meets three different calls", () => {
   expect(
     judge(times(9, (n) => failedCall("get_user", { id: `u${n}` }, `Token expired (asked for u${n})`))).stop,
   ).toEqual(STOPPED);
@@ -45,4 +45,10 @@ it("does not add up faults that pass", () => {
     call("get_rate", { id: n }, page(n)),
   ]);
   expect(judge(calls)).toMatchObject(LEFT_ALONE);
+});
+
+it("has more patience with an error that may pass", () => {
+  const busy = (count) => times(count, () => failedCall("get_rate", {}, "503 Service Unavailable"));
+  expect(judge([...busy(4), call("get_rate", {}, "1.08")])).toMatchObject(LEFT_ALONE);
+  expect(judge(busy(9)).stop?.toolCall).toBe(5);
 });

@@ -2,7 +2,7 @@ import { nameCalls } from "../../trace/words.ts";
 import { isProgress } from "../observation.ts";
 import { defineLoopGuard, stop } from "./guard.ts";
 
-export const errors = defineLoopGuard("errors", ({ max }) => {
+export const errors = defineLoopGuard("errors", ({ max, maxPassing }) => {
   /** By tool and cause. Arguments are ignored: a stuck agent varies them while the cause stays the same. */
   const failures = new Map<string, Map<number, number[]>>();
 
@@ -19,11 +19,12 @@ export const errors = defineLoopGuard("errors", ({ max }) => {
 
     // A shell that reads files between two runs of the same failing test has not mended anything.
     const calls = sameAs.length >= withCause.length ? [...sameAs, call] : withCause;
-    if (calls.length < max) return undefined;
+    const limit = seen.mayPass ? Math.max(max, maxPassing) : max;
+    if (calls.length < limit) return undefined;
     return stop("no_progress", `${nameCalls(calls)} met the same error from ${tool}.`, {
       calls,
       measured: calls.length,
-      limit: max,
+      limit,
     });
   };
 });

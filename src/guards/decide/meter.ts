@@ -1,27 +1,34 @@
-import { addCosts } from "../../trace/totals.ts";
+import { addKnown } from "../../trace/totals.ts";
 import type { BudgetLeft } from "../../trace/values.ts";
 import type { Amount, Observation } from "../observation.ts";
 import type { Policy } from "../policy.ts";
 
 /** What a run has used. Only a person's message resets any of it: no retry, handoff or change of model does. */
 export class Meter {
-  /** Steps in this turn. */
-  steps = 0;
+  /** Steps in this turn, by lane. */
+  readonly #steps = new Map<string | undefined, number>();
+  #lane: string | undefined;
   /** The last tool call seen, or 0. */
   toolCall = 0;
   readonly spent: Record<"run" | "turn", Amount> = { run: nothing(), turn: nothing() };
   #turnStartedMs = 0;
 
+  /** The steps that the agent now at work has made in this turn. */
+  get steps(): number {
+    return this.#steps.get(this.#lane) ?? 0;
+  }
+
   add(seen: Observation): void {
+    this.#lane = seen.lane;
     if (seen.type === "turn") {
-      this.steps = 0;
+      this.#steps.clear();
       this.spent.turn = nothing();
       this.#turnStartedMs = seen.atMs;
     } else if (seen.type === "charge") {
-      if (seen.isStep) this.steps += 1;
+      if (seen.isStep) this.#steps.set(seen.lane, this.steps + 1);
       for (const spent of [this.spent.run, this.spent.turn]) {
-        spent.tokens += seen.amount.tokens;
-        spent.costUsd = addCosts(spent.costUsd, seen.amount.costUsd);
+        spent.tokens = addKnown(spent.tokens, seen.amount.tokens);
+        spent.costUsd = addKnown(spent.costUsd, seen.amount.costUsd);
       }
     } else if (seen.type === "call") {
       this.toolCall = seen.call;
@@ -34,10 +41,11 @@ export class Meter {
 
   /** A figure is negative where a budget that is checked afterwards was overspent. */
   left({ steps, tokens, cost, deadline }: Policy, nowMs: number): BudgetLeft {
+    const spentTokens = tokens ? this.spent[tokens.per].tokens : null;
     const spentUsd = cost ? this.spent[cost.per].costUsd : null;
     return {
       steps: steps ? steps.max - this.steps : null,
-      tokens: tokens ? tokens.max - this.spent[tokens.per].tokens : null,
+      tokens: tokens && spentTokens !== null ? tokens.max - spentTokens : null,
       costUsd: cost && spentUsd !== null ? cost.maxUsd - spentUsd : null,
       ms: deadline ? deadline.maxSeconds * 1000 - this.turnElapsedMs(nowMs) : null,
     };

@@ -5,7 +5,7 @@ it("refuses one message for one target, whatever its delivery id", () => {
   const calls = times(6, (n) =>
     call("sendMessage", { to: "ops", text: "It is out.", idempotency_key: uuid(n) }, `id ${n}`),
   );
-  expect(judge(calls)).toMatchObject({ refused: [2, 3, 4], stop: { toolCall: 4 } });
+  expect(judge(calls)).toMatchObject({ refused: [2, 3], stop: { toolCall: 3 } });
 });
 
 it("allows one message for many targets", () => {

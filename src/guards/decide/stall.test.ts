@@ -1,9 +1,10 @@
 import { expect, it } from "vitest";
-import { call, failedCall, judge, LEFT_ALONE, page, shell, times } from "../testing/made-up-runs.ts";
+import { call, failedCall, judge, LEFT_ALONE, only, page, shell, times } from "../testing/made-up-runs.ts";
 
 it("warns, then stops paging past the end", () => {
   const { verdicts } = judge(
     times(20, (n) => call("list", { page: n + 1 }, n < 3 ? page(n) : `{"page":${n + 1},"items":[]}`)),
+    only({ stall: {} }),
   );
   expect(verdicts).toMatchObject([
     { action: "warn", toolCall: 6 },

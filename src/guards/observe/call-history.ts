@@ -1,17 +1,18 @@
 import type { EventOf } from "../../trace/events.ts";
 import type { ToolKind } from "../../trace/values.ts";
-import type { CallSeen, Gain, Repeat, Resemblance, ResultSeen } from "../observation.ts";
+import type { CallSeen, Gain, Repeat, ResultSeen } from "../observation.ts";
 import { effectOf, type CommandEffect } from "./command.ts";
+import { gainOfFirst, gainOfRepeat } from "./gain.ts";
 import { KnownText } from "./known-text.ts";
+import { areArgumentsMissing, isRedacted } from "./missing.ts";
 import { readResult, type Reading } from "./reading.ts";
-import { isShort, isSilent } from "./result-signs.ts";
+import { Searches } from "./searches.ts";
 import { literalOf, partsOf, type CallParts } from "./signature.ts";
 import { Survey } from "./survey.ts";
 import { isPauseTool } from "./tool-kind.ts";
-import { keywordsOf, similarity } from "./wording.ts";
 
-/** How many earlier searches a call is compared with, and how many equal results are named as evidence. */
-const LOOK_BACK = 20;
+/** How many equal results are named as evidence. */
+const MOST_SAME = 20;
 
 interface Call extends CallParts {
   call: number;
@@ -28,153 +29,171 @@ interface Past {
   reading: Reading;
   fingerprint: number;
   sameAs: number[];
-  succeeded: boolean;
 }
 
-/** The tool calls of one turn, and what they returned. A call that never ran leaves no trace here. */
+/** What an agent and its sub-agents share. */
+export class Effects {
+  /** The last call that did change something. */
+  changedAt = 0;
+  /** The last call that may have: any action, and any passing of time. */
+  actedAt = 0;
+  /** The call that sent each accepted signature. */
+  readonly sent = new Map<string, number>();
+}
+
+/** One agent's tool calls in one turn, and what they returned. A call that never ran leaves no trace here. */
 export class CallHistory {
+  readonly #effects: Effects;
   readonly #numbers = new Map<string, number>();
-  readonly #running = new Map<number, Call>();
   readonly #past = new Map<string, Past>();
   readonly #fingerprints = new Set<number>();
   readonly #text = new KnownText();
   readonly #survey = new Survey();
-  /** Calls with free text since something last may have changed. */
-  #searches: { call: number; frame: string; keywords: Set<string> }[] = [];
-  /** The last call that did change something. */
-  #changedAt = 0;
-  /** The last call that may have: any action, and any passing of time. */
-  #actedAt = 0;
+  readonly #searches = new Searches();
+  #running: Call | undefined;
+  /** The last call that got each answer from a tool. */
+  readonly #answers = new Map<string, number>();
+  /** The last call that tried a new action of unknown effect, such as a reboot. */
+  #triedAt = 0;
   #justPaused = false;
 
+  constructor(effects: Effects) {
+    this.#effects = effects;
+  }
+
   seeCall({ call, tool, args }: EventOf<"tool-requested">, kind: ToolKind): Omit<CallSeen, "denial"> {
-    const parts = partsOf(tool, kind, args);
+    // Missing content never equals anything.
+    const hasArguments = !areArgumentsMissing(args);
+    const comparable = hasArguments ? args : { unknown: call };
+    const parts = partsOf(tool, kind, comparable);
     const made: Call = { ...parts, call, tool, kind, effect: effectOfCall(tool, kind, parts) };
-    this.#running.set(call, made);
+    const followsItself = this.#running?.signature === made.signature;
+    this.#running = made;
     const past = this.#past.get(parts.signature);
     return {
       type: "call",
       call,
       tool,
       kind,
-      literal: this.#number(literalOf(tool, args)),
-      repeat: past ? this.#repeatOf(made, past) : null,
-      resembles: past ? [] : this.#resemblancesOf(made),
-      alreadySent: kind === "send" && past?.succeeded ? past.first : null,
+      hasArguments,
+      literal: this.#number(literalOf(tool, comparable)),
+      repeat: past ? { ...this.#repeatOf(made, past), followsItself } : null,
+      resembles: !past && isSearch(made) ? this.#searches.resembling(made, this.#effects.actedAt) : [],
+      alreadySent: kind === "send" ? (this.#effects.sent.get(parts.signature) ?? null) : null,
     };
   }
 
-  seeResult({ call, status, text }: EventOf<"tool-returned">): ResultSeen | undefined {
-    const made = this.#running.get(call);
-    this.#running.delete(call);
+  seeResult({ status, text }: EventOf<"tool-returned">): ResultSeen | undefined {
+    const made = this.#running;
     if (!made || status === "refused") return undefined;
+    const failed = status !== "ok";
+    if (text === null || isRedacted(text)) return this.#seeUnknownResult(made, failed);
 
-    const reading = readResult(text, status !== "ok", made);
-    const fingerprint = this.#number(`${this.#number(made.signature)} ${this.#number(reading.content)}`);
-    const past = this.#past.get(made.signature);
+    const { call, tool, signature, exact } = made;
+    const reading = readResult(text, failed, made);
+    const fingerprint = this.#number(`${this.#number(signature)} ${this.#number(reading.content)}`);
+    const past = this.#past.get(signature);
     const novelty = this.#text.learn([reading.content, reading.withoutEcho], {
       isExcerpt: made.positions.length > 0,
     });
-    const isNewItem = this.#survey.asksOfNewItem(made.tool, made);
-    const gain = past
-      ? this.#gainOfRepeat(made, reading, past, fingerprint)
-      : gainOfFirst(made, reading, novelty, isNewItem);
-    const isSame = past?.fingerprint === fingerprint && this.#changedAt <= past.last;
-    const sameAs = isSame ? [...past.sameAs, past.last].slice(-LOOK_BACK) : [];
+    const gain = this.#gainOf(made, reading, past, fingerprint, novelty);
+    const isSame = past?.fingerprint === fingerprint && this.#effects.changedAt <= past.last;
+    const sameAs = isSame ? [...past.sameAs, past.last].slice(-MOST_SAME) : [];
 
-    const succeeded = !reading.failed || Boolean(past?.succeeded);
-    const first = past?.first ?? call;
-    this.#past.set(made.signature, {
-      first,
+    this.#past.set(signature, {
+      first: past?.first ?? call,
       last: call,
-      exact: made.exact,
+      exact,
       reading,
       fingerprint,
       sameAs,
-      succeeded,
     });
     this.#fingerprints.add(fingerprint);
-    this.#noteEffects(made, reading, gain);
-
+    this.#noteEffects(made, reading.failed, gain);
+    const answeredAt = this.#noteAnswer(made, reading);
     const cause = reading.failed ? this.#number(reading.withoutEcho) : null;
     return {
       type: "result",
       call,
-      tool: made.tool,
+      tool,
       gain,
       novelty,
       fingerprint,
       sameAs,
+      answeredAt,
       cause,
+      mayPass: reading.mayPass,
       miss: reading.miss,
     };
   }
 
+  #seeUnknownResult(made: Call, failed: boolean): ResultSeen {
+    const { call, tool, signature } = made;
+    this.#past.delete(signature);
+    this.#noteEffects(made, failed, "unknown");
+    return {
+      type: "result",
+      call,
+      tool,
+      gain: "unknown",
+      novelty: 0,
+      fingerprint: -call,
+      sameAs: [],
+      answeredAt: null,
+      cause: null,
+      mayPass: false,
+      miss: false,
+    };
+  }
+
   /** A wrong refusal withholds something that the agent needs, so a result is known only beyond doubt. */
-  #repeatOf({ kind, effect, exact }: Call, past: Past): Repeat {
+  #repeatOf({ kind, effect, exact }: Call, past: Past): Omit<Repeat, "followsItself"> {
     const { failed, underWay, hasMore } = past.reading;
     const mayMove = kind === "poll" || effect === "pause" || failed || underWay || hasMore;
     const isTrusted = kind === "read" && exact === past.exact;
-    const resultKnown = !mayMove && this.#actedAt <= past.last && (isTrusted || past.sameAs.length > 0);
+    const resultKnown =
+      !mayMove && this.#effects.actedAt <= past.last && (isTrusted || past.sameAs.length > 0);
     return { first: past.first, last: past.last, resultKnown };
   }
 
-  #resemblancesOf(made: Call): Resemblance[] {
-    if (!isSearch(made)) return [];
-    const keywords = keywordsOf(made.freeText.join(" "));
-    return this.#searches
-      .filter(
-        ({ frame, keywords: earlier }) => frame === made.frame && numbersIn(earlier) === numbersIn(keywords),
-      )
-      .map(({ call, keywords: earlier }) => ({ call, similarity: similarity(keywords, earlier) }))
-      .filter((resemblance) => resemblance.similarity > 0);
+  #gainOf(made: Call, reading: Reading, past: Past | undefined, fingerprint: number, novelty: number): Gain {
+    const { tool, kind, effect, freeText } = made;
+    const isNewItem = this.#survey.asksOfNewItem(tool, made);
+    if (!past) return gainOfFirst(reading, { effect, novelty, isNewItem, hasFreeText: freeText.length > 0 });
+    const isSameError = reading.failed && reading.withoutEcho === past.reading.withoutEcho;
+    return gainOfRepeat(reading, {
+      effect,
+      isPoll: kind === "poll",
+      hasMoved: !this.#fingerprints.has(fingerprint) && !isSameError,
+      followsPause: this.#justPaused,
+      followsChange: Math.max(this.#effects.changedAt, this.#triedAt) > past.last,
+    });
   }
 
-  #gainOfRepeat(made: Call, reading: Reading, past: Past, fingerprint: number): Gain {
-    if (!this.#fingerprints.has(fingerprint)) {
-      return reading.failed && reading.withoutEcho === past.reading.withoutEcho ? "nothing" : "change";
-    }
-    if (made.effect === "write") return "nothing";
-    const isPolling = !reading.failed && (made.kind === "poll" || reading.underWay);
-    if (isPolling || made.effect === "pause" || this.#justPaused) return "wait";
-    // Looking again after a change is worth doing, even where it shows no difference.
-    return this.#changedAt > past.last ? "fact" : "nothing";
+  #noteAnswer({ call, tool, freeText }: Call, { content, miss }: Reading): number | null {
+    const answer = `${tool} ${this.#number(content)}`;
+    const earlier = this.#answers.get(answer) ?? 0;
+    this.#answers.set(answer, call);
+    // Where a search finds nothing, trying other words is the right thing to do.
+    return earlier > this.#effects.changedAt && !(miss && freeText.length > 0) ? earlier : null;
   }
 
-  #noteEffects(made: Call, reading: Reading, gain: Gain): void {
-    const { call, kind, effect, frame, freeText } = made;
-    const isHarmless = kind === "read" || (kind === "write" && reading.failed);
-    if (gain === "change") this.#changedAt = call;
-    if (gain === "change" || !isHarmless) {
-      this.#actedAt = call;
-      this.#searches = [];
-    }
+  #noteEffects(made: Call, failed: boolean, gain: Gain): void {
+    const { call, kind, effect, signature } = made;
+    const isHarmless = kind === "read" || (kind === "write" && failed);
+    if (gain === "change" || (gain === "unknown" && !isHarmless)) this.#effects.changedAt = call;
+    if (gain === "change" || !isHarmless) this.#effects.actedAt = call;
+    if (effect === "unknown" && gain === "evidence" && !failed) this.#triedAt = call;
     this.#justPaused = effect === "pause";
-    if (isSearch(made) && !reading.failed) {
-      const search = { call, frame, keywords: keywordsOf(freeText.join(" ")) };
-      this.#searches = [...this.#searches.slice(1 - LOOK_BACK), search];
-    }
+    if (failed || gain === "unknown") return;
+    if (kind === "send" && !this.#effects.sent.has(signature)) this.#effects.sent.set(signature, call);
+    if (isSearch(made)) this.#searches.add(call, made);
   }
 
   #number(text: string): number {
-    const number = this.#numbers.get(text) ?? this.#numbers.size;
-    this.#numbers.set(text, number);
-    return number;
+    const known = this.#numbers.get(text);
+    return known ?? this.#numbers.set(text, this.#numbers.size).size - 1;
   }
-}
-
-function gainOfFirst(
-  { effect, freeText }: Call,
-  reading: Reading,
-  novelty: number,
-  isNewItem: boolean,
-): Gain {
-  const { failed, miss, content } = reading;
-  if (!failed && (effect === "write" || (effect === "unknown" && isSilent(content)))) return "change";
-  if (miss && effect !== "write" && effect !== "pause") return isNewItem ? "fact" : "nothing";
-  if (novelty > 0) return "evidence";
-  if (effect === "pause") return "wait";
-  return isNewItem && isShort(content) && (miss || (!failed && freeText.length === 0)) ? "fact" : "nothing";
 }
 
 function effectOfCall(tool: string, kind: ToolKind, { subjects }: CallParts): CommandEffect {
@@ -185,12 +204,4 @@ function effectOfCall(tool: string, kind: ToolKind, { subjects }: CallParts): Co
 
 function isSearch({ kind, freeText }: Call): boolean {
   return kind === "read" && freeText.length > 0;
-}
-
-/** Searches for 2023 and for 2024 are about different things, however alike their other words. */
-function numbersIn(keywords: Set<string>): string {
-  return [...keywords]
-    .filter((word) => /\d/.test(word))
-    .toSorted()
-    .join();
 }

@@ -17,9 +17,12 @@ const WRITES = new RegExp(
 );
 const PAUSES = new RegExp(`${STARTS}(?:sleep|start-sleep)\\s+[\\d-]`, "i");
 const READS =
-  /^\s*(?:cd \S+ && )?(?:ls|cat|grep|rg|find|head|tail|sed|awk|wc|du|diff|select|show|describe)\b/i;
+  /^\s*(?:cd \S+ && )?(?:ls|cat|grep|rg|find|head|tail|sed|awk|wc|du|diff|nl|stat|git (?:status|log|diff|show)|show|describe)\b/i;
 
-export function effectOf(command: string): CommandEffect {
+export function effectOf(line: string): CommandEffect {
+  const command = line.replace(/^(?:\S*\/)?(?:ba|z)?sh -l?c /, "");
+  // In a query, ">" compares and does not redirect.
+  if (/^\s*select\b/i.test(command)) return "read";
   if (WRITES.test(command)) return "write";
   if (PAUSES.test(command)) return "pause";
   return READS.test(command) ? "read" : "unknown";

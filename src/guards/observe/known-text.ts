@@ -1,34 +1,33 @@
-/** Words to a phrase: few enough that shifted text is recognised, and enough that shared jargon is not. */
-const PHRASE_WORDS = 4;
+import { phrasesOf } from "./phrases.ts";
 
-/** A phrase never spans two lines or two JSON items, so a reordered list brings nothing new. */
-const BREAK = /\\n|[\n{}[\]]|",\s*"(?![^"]*":)/;
-const LINE_NUMBER = /^\s*\d+(?:[.:)|]\s|[\t→])\s*(?=\S)/;
-const WORD = /[\p{L}\p{N}_]+/gu;
+/** A set cannot grow without end, so a run that has seen this many phrases twice over forgets the oldest. */
+const MOST_PHRASES = 4_000_000;
+/** Fewer phrases than this are no excerpt of anything. */
+const SHORTEST_EXCERPT = 8;
 
 /** The text that a run has seen, as overlapping phrases. */
 export class KnownText {
-  readonly #phrases = new Set<string>();
+  #newer = new Set<number>();
+  #older = new Set<number>();
 
   /** Takes in the versions of one text, and gives the share that was new in the most familiar of them. */
   learn(versions: string[], { isExcerpt }: { isExcerpt: boolean }): number {
-    const phrased = [...new Set(versions)].map((text) => text.split(BREAK).flatMap(phrasesOf));
+    const phrased = versions.filter((text, place) => versions.indexOf(text) === place).map(phrasesOf);
     const novelty = Math.min(...phrased.map((phrases) => this.#novelty(phrases, isExcerpt)));
-    for (const phrases of phrased) for (const phrase of phrases) this.#phrases.add(phrase);
+    for (const phrases of phrased) for (const phrase of phrases) this.#add(phrase);
     return novelty;
   }
 
-  #novelty(all: string[], isExcerpt: boolean): number {
+  #novelty(all: number[], isExcerpt: boolean): number {
     // An excerpt may begin and end in the middle of a word.
-    const phrases = isExcerpt && all.length > 2 * PHRASE_WORDS ? all.slice(1, -1) : all;
-    const fresh = phrases.filter((phrase) => !this.#phrases.has(phrase));
-    return fresh.length === 0 ? 0 : fresh.length / phrases.length;
+    const phrases = isExcerpt && all.length > SHORTEST_EXCERPT ? all.slice(1, -1) : all;
+    let fresh = 0;
+    for (const phrase of phrases) if (!this.#newer.has(phrase) && !this.#older.has(phrase)) fresh += 1;
+    return fresh === 0 ? 0 : fresh / phrases.length;
   }
-}
 
-function phrasesOf(line: string): string[] {
-  const words = line.replace(LINE_NUMBER, "").match(WORD) ?? [];
-  if (words.length === 0) return [];
-  const length = Math.max(1, words.length - PHRASE_WORDS + 1);
-  return Array.from({ length }, (_, start) => words.slice(start, start + PHRASE_WORDS).join(" "));
+  #add(phrase: number): void {
+    if (this.#newer.size >= MOST_PHRASES) [this.#older, this.#newer] = [this.#newer, new Set()];
+    this.#newer.add(phrase);
+  }
 }

@@ -14,6 +14,8 @@ const ID_OWNERS = "trace|span|request|req|correlation|idempotency|delivery|invoc
 
 /** Arguments that say how hard to try, never what to do. */
 const EFFORT_KEY = new RegExp(`^(max_)?(${TRY_WORDS})(_(count|no|num|number))?$|(^|_)time_?out(_|$)`);
+/** Coding agents ask the model to say why it makes a call, and it never says so twice in the same words. */
+const REMARK_KEY = /^(description|explanation|justification|rationale|reasoning|thought)$/;
 const FRESH_KEY = new RegExp(`^(x_)?(${ID_OWNERS})_?(id|key)$|^(nonce|ts|timestamp|now|cache_?buste?r?)$`);
 
 /**
@@ -25,6 +27,10 @@ export function isNoiseArgument(key: string, tool: string, isOnly: boolean): boo
   const name = words.join("_");
   if (EFFORT_KEY.test(name)) return true;
   return FRESH_KEY.test(name) && !isOnly && !wordsOfName(tool).includes(words[0] ?? "");
+}
+
+export function isRemark(key: string): boolean {
+  return REMARK_KEY.test(key);
 }
 
 function anyOf(...patterns: string[]): RegExp {
@@ -58,6 +64,7 @@ const IN_RESULT = anyOf(
   String.raw`(?<=\w)\[\d{3,}\](?=:)`,
   String.raw`\b0x[\da-f]{6,}\b`,
   String.raw`/tmp/tmp[\w.-]+`,
+  String.raw`^chunk id: \w+`,
 );
 
 const FRESH_ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?=[a-f]*\d)[\da-f]{16,}\b/gi;

@@ -4,14 +4,16 @@ import type { Charge, Measure } from "../../trace/values.ts";
 import type { Amount, Observation, Seen } from "../observation.ts";
 import { ruleFor, type Policy } from "../policy.ts";
 import { denialOf } from "./access.ts";
-import { CallHistory } from "./call-history.ts";
+import { CallHistory, Effects } from "./call-history.ts";
 import { isNudge } from "./nudge.ts";
 import { seeReflection } from "./reflection.ts";
 import { guessToolKind } from "./tool-kind.ts";
 
 /** What is forgotten when a person says something new. */
 interface Turn {
-  calls: CallHistory;
+  effects: Effects;
+  /** By lane: each sub-agent is judged on its own calls. */
+  calls: Map<string | undefined, CallHistory>;
   steps: number;
   lastReflection?: string;
   bestMeasure?: number;
@@ -25,7 +27,7 @@ export class Observer {
   readonly #kinds: Pick<Policy, "tools">;
   readonly #said = new Set<string>();
   #leg: EventOf<"leg-started"> | undefined;
-  #turn: Turn = { calls: new CallHistory(), steps: 0 };
+  #turn = newTurn();
 
   constructor(kinds: Pick<Policy, "tools">) {
     this.#kinds = kinds;
@@ -33,7 +35,7 @@ export class Observer {
 
   observe(event: RunEvent): Observation | undefined {
     const seen = this.#see(event);
-    return seen && Object.assign(seen, { atMs: event.atMs });
+    return seen && Object.assign(seen, { atMs: event.atMs, lane: event.lane });
   }
 
   #see(event: RunEvent): Seen | undefined {
@@ -80,7 +82,7 @@ export class Observer {
     const saidBefore = this.#said.has(text);
     this.#said.add(text);
     if (isNudge(text, saidBefore)) return undefined;
-    this.#turn = { calls: new CallHistory(), steps: 0 };
+    this.#turn = newTurn();
     return { type: "turn" };
   }
 
@@ -95,14 +97,21 @@ export class Observer {
   #seeCall(event: EventOf<"tool-requested">): Seen {
     const spec = this.#leg?.tools.find(({ name }) => name === event.tool);
     const kind = ruleFor(this.#kinds, event.tool)?.kind ?? spec?.kind ?? guessToolKind(event.tool);
-    return { ...this.#turn.calls.seeCall(event, kind), denial: denialOf(spec, event) };
+    return { ...this.#callsOf(event).seeCall(event, kind), denial: denialOf(spec, event) };
   }
 
   #seeResult(event: EventOf<"tool-returned">): Seen | undefined {
-    const result = this.#turn.calls.seeResult(event);
+    const result = this.#callsOf(event).seeResult(event);
     return result && event.status === "in-doubt"
       ? { type: "doubt", call: result.call, tool: result.tool }
       : result;
+  }
+
+  #callsOf({ lane }: RunEvent): CallHistory {
+    const { calls, effects } = this.#turn;
+    const history = calls.get(lane) ?? new CallHistory(effects);
+    calls.set(lane, history);
+    return history;
   }
 
   #seeMeasure(measure: Measure): Seen {
@@ -113,6 +122,10 @@ export class Observer {
   }
 }
 
+function newTurn(): Turn {
+  return { effects: new Effects(), calls: new Map(), steps: 0 };
+}
+
 function amountOf({ usage, costUsd }: Charge): Amount {
-  return { tokens: tokensOf(usage), costUsd };
+  return { tokens: usage && tokensOf(usage), costUsd };
 }

@@ -1,5 +1,5 @@
 import { stripResultNoise } from "./noise.ts";
-import { isMiss, promisesMore, readsAsError, saysUnderWay } from "./result-signs.ts";
+import { isMiss, promisesMore, readsAsError, readsAsPassing, saysUnderWay } from "./result-signs.ts";
 import type { CallParts } from "./signature.ts";
 
 /** A result taken apart for comparison. */
@@ -9,6 +9,7 @@ export interface Reading {
   /** The content without the call's own words: "No results for X" says the same whatever X is. */
   withoutEcho: string;
   failed: boolean;
+  mayPass: boolean;
   miss: boolean;
   underWay: boolean;
   hasMore: boolean;
@@ -26,6 +27,7 @@ export function readResult(text: string, flaggedAsError: boolean, call: CallPart
     content,
     withoutEcho: echoes.reduce(stripEcho, content),
     failed,
+    mayPass: failed && readsAsPassing(content),
     miss: isMiss(content),
     underWay: !failed && saysUnderWay(content),
     hasMore: promisesMore(content),

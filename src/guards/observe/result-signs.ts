@@ -8,7 +8,7 @@ export function isShort(text: string): boolean {
 
 /** What harnesses wrap round a command's output. */
 const WRAPPING =
-  /<returncode>-?\d+<\/returncode>|<\/?(?:output|stdout|stderr)>|(?:exit(?:ed with)? code|wall time)\W*-?[\d.]*|^output:|\(no (?:output|content)\)/gim;
+  /<returncode>-?\d+<\/returncode>|<\/?(?:output|stdout|stderr)>|(?:(?:process )?exit(?:ed with)? code|wall time|original token count)\W*-?[\d.]*|^output:|\(no (?:output|content)\)/gim;
 
 export function isSilent(text: string): boolean {
   return (
@@ -35,6 +35,13 @@ const DENIAL =
 /** Many tools report a failure as an ordinary result. */
 export function readsAsError(text: string): boolean {
   return ERROR_OPENING.test(text.slice(0, SHORT_CHARS)) || (isShort(text) && DENIAL.test(text));
+}
+
+const PASSING =
+  /\b(?:408|429|50[0234]|529)\b|tim(?:ed?|ing)[ -]?out|rate.?limit|temporar|unavailable|overloaded|\bbusy\b|\blocked\b|try again|connection (?:re(?:set|fused)|closed)|ECONN/i;
+
+export function readsAsPassing(error: string): boolean {
+  return PASSING.test(error.slice(0, SHORT_CHARS));
 }
 
 const UNDER_WAY =

@@ -1,7 +1,7 @@
 import { stringify } from "safe-stable-stringify";
 import { isObject, type Json } from "../../trace/json.ts";
 import type { ToolKind } from "../../trace/values.ts";
-import { isNoiseArgument, stripArgumentNoise, wordsOfName } from "./noise.ts";
+import { isNoiseArgument, isRemark, stripArgumentNoise, wordsOfName } from "./noise.ts";
 
 /** A call taken apart for comparison. */
 export interface CallParts {
@@ -39,6 +39,7 @@ const SQL =
 
 export function partsOf(tool: string, kind: ToolKind, args: Json): CallParts {
   const isOnly = isObject(args) && Object.keys(args).length === 1;
+  const hasCommand = kind === "auto" && isObject(args) && ("command" in args || "cmd" in args);
   const all = leavesOf(args, "", "").map(({ path, key, value }): Argument => {
     const text = typeof value === "string" ? value.trim() : stringify(value);
     const role = roleOf(wordsOfName(key).join("_"), text, kind);
@@ -46,7 +47,7 @@ export function partsOf(tool: string, kind: ToolKind, args: Json): CallParts {
     // In what is written or sent, "timeout=60" is the content and not a way of asking.
     const quiet = kind === "write" || kind === "send" ? folded : stripArgumentNoise(folded).trim();
     const isNoise = kind !== "write" || isFreshId(key) ? isNoiseArgument(key, tool, isOnly) : false;
-    return { path, role, value: folded, quiet: isNoise ? null : quiet };
+    return { path, role, value: folded, quiet: isNoise || (hasCommand && isRemark(key)) ? null : quiet };
   });
   const meant = all.filter(({ quiet }) => quiet !== null);
   const valuesOf = (role: Role) => meant.filter((arg) => arg.role === role).map(({ quiet }) => quiet ?? "");

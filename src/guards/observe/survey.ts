@@ -2,6 +2,9 @@ import type { CallParts } from "./signature.ts";
 
 const TERM = /[\p{L}\p{N}_./@-]+/gu;
 
+/** An argument of up to this many terms is a name, or a short command about one. */
+const BARE_TERMS = 4;
+
 /**
  * Tells a survey of many items from variants of one request. Both can get the same answer every time, and
  * only the second is a loop.
@@ -18,7 +21,9 @@ export class Survey {
     for (const term of added) ever.add(term);
     this.#byTool.set(tool, { ever, last: terms });
 
-    // A survey swaps one name for another, or asks something else altogether. A variant grows and shrinks.
-    return namesSomethingNew && (terms.size === last.size || added.length > terms.size / 2);
+    // A survey swaps a name or two in a fixed request, or asks in little more than names. A variant is rephrased.
+    const isSwap = terms.size === last.size && added.length <= Math.max(2, subjects.length);
+    const isBare = terms.size <= BARE_TERMS * Math.max(1, subjects.length) && added.length > terms.size / 2;
+    return namesSomethingNew && (isSwap || isBare || last.size === 0);
   }
 }

@@ -8,6 +8,8 @@ it.each([
   ["update_status", "write"],
   ["send_email", "send"],
   ["get_next_page", "auto"],
+  ["can_send_mail", "auto"],
+  ["check_job_status", "poll"],
   ["Bash", "auto"],
   ["browser_click", "auto"],
 ])("takes %s for %s", (tool, kind) => {

@@ -6,6 +6,8 @@ function words(list: string): Set<string> {
 }
 
 const VERBS: [ToolKind, Set<string>][] = [
+  // `can_send_mail` asks, and sends nothing.
+  ["auto", words("can is has should check verify validate preview test")],
   ["send", words("send notify reply forward publish tweet pay charge")],
   [
     "write",

@@ -19,7 +19,7 @@ const mixedPolicies = fc.record(
     duplicate: section({ window: from(1, 9), strikes: from(1, 6), naive: fc.boolean() }),
     similar: section({ threshold: fc.constantFrom(0.3, 0.6, 1) }),
     cycle: section({ laps: from(2, 4) }),
-    errors: section({ max: from(2, 8) }),
+    errors: section({ max: from(2, 8), maxPassing: from(2, 8) }),
     stall: section({ max: from(2, 12), pollPatience: from(1, 6) }),
     measure: section({ steps: from(1, 4) }),
     reflection: section({ every: from(1, 5), naive: fc.boolean() }),
