@@ -22,6 +22,7 @@ export interface Marker {
 const LINE_CHARS = 200;
 
 export function describeArgs(args: Json): string {
+  if (args === null) return "(arguments not recorded)";
   if (!isObject(args)) return asText(args);
   const entries = Object.entries(args);
   const spell = (value: Json) =>
@@ -91,7 +92,7 @@ function mark(text: string, tone: Tone = "plain"): Marker {
 }
 
 function callMarkers(entry: CallEntry): (Marker | undefined)[] {
-  const { echo, result, mishaps, verdicts } = entry;
+  const { request, echo, result, mishaps, verdicts } = entry;
   const isRefused = result?.status === "refused";
   const link =
     echo && `${echo.how === "same" ? "= repeats" : "≈ rewords"} ${echo.of}${isRefused ? " · refused" : ""}`;
@@ -99,6 +100,7 @@ function callMarkers(entry: CallEntry): (Marker | undefined)[] {
   return [
     retries > 0 ? mark(`retried ${retries}×`) : undefined,
     mishaps.length > retries ? mark("reconciled") : undefined,
+    request.lane === undefined ? undefined : mark("sub-agent"),
     link ? mark(link, isWasted(entry) ? "repeat" : "plain") : undefined,
     isRefused && !link ? mark("refused", "stop") : resultMarker(entry),
     verdicts.some(({ action }) => action === "warn") ? mark("warned", "repeat") : undefined,
@@ -115,6 +117,7 @@ function resultMarker({ result, seen }: CallEntry): Marker | undefined {
     fact: mark(seen.miss ? "found nothing" : "familiar result"),
     wait: mark("waiting"),
     nothing: mark("nothing new"),
+    unknown: mark("not recorded"),
   }[seen.gain];
 }
 
@@ -122,7 +125,8 @@ function modelMarkers(entry: ModelEntry): (Marker | undefined)[] {
   const { request, outcome, verdicts } = entry;
   const isReply = outcome?.type === "model-replied";
   const byPurpose = {
-    step: isReply && callsIn(entry) === 0 ? mark("answer") : undefined,
+    step:
+      isReply && callsIn(entry) === 0 ? mark(request.lane === undefined ? "answer" : "sub-agent") : undefined,
     reflection: mark("reflection", "reflection"),
     answer: mark("answer"),
     "forced-answer": mark("forced answer", "stop"),

@@ -6,6 +6,8 @@ export interface Dot {
   entry: CallEntry;
   /** The tool's place among the run's tools, which picks its shape. */
   shape: number;
+  /** 0 for the main agent, and from 1 for sub-agents. */
+  lane: number;
   isWasted: boolean;
   /** How much it added to the run, from 0 to 1. */
   evidence: number;
@@ -14,13 +16,15 @@ export interface Dot {
 export interface Arc {
   from: number;
   to: number;
+  lane: number;
   call: number;
   how: "same" | "reworded";
   isWasted: boolean;
 }
 
 export interface LoopMap {
-  tools: string[];
+  /** The names of the sub-agents' lanes. */
+  subAgents: string[];
   dots: Dot[];
   arcs: Arc[];
   reflections: { x: number; entry: Entry }[];
@@ -35,21 +39,30 @@ export interface LoopMap {
 /** A short run keeps its dots this close together, and a live one does not rescale at every call. */
 const FEWEST_PLACES = 8;
 
+/** Further sub-agents share the last lane. */
+const MOST_LANES = 4;
+
 export function loopMapOf({ entries, calls, totals }: Timeline): LoopMap {
   const spacing = 1 / (Math.max(calls.length, FEWEST_PLACES) + 0.2);
   const xOf = (call: number) => Math.max(0, call - 0.5) * spacing;
   const after = (call: number) => xOf(call + (call < calls.length ? 0.5 : 0.7));
-  const tools = [...new Set(calls.map(({ request }) => request.tool))];
+  const shapes = placesOf(calls.map(({ request }) => request.tool));
+  const subCalls = calls.flatMap(({ request }) => (request.lane === undefined ? [] : [request]));
+  const lanes = placesOf(subCalls.map(({ lane }) => lane));
+  const subAgents = [...new Map(subCalls.map(({ lane, agent }) => [lane, agent])).values()];
+  if (subAgents.length > MOST_LANES)
+    subAgents.splice(MOST_LANES - 1, Infinity, `${subAgents.length - MOST_LANES + 1} more`);
 
   const dots = calls.map((entry) => ({
     x: xOf(entry.request.call),
     entry,
-    shape: tools.indexOf(entry.request.tool),
+    shape: shapes.get(entry.request.tool) ?? 0,
+    lane: Math.min(MOST_LANES, (lanes.get(entry.request.lane) ?? -1) + 1),
     isWasted: isWasted(entry),
     evidence: evidenceOf(entry),
   }));
-  const arcs = dots.flatMap(({ x, entry: { echo, request }, isWasted: wasted }) =>
-    echo ? [{ from: xOf(echo.of), to: x, call: request.call, how: echo.how, isWasted: wasted }] : [],
+  const arcs = dots.flatMap(({ x, lane, entry: { echo, request }, isWasted: wasted }) =>
+    echo ? [{ from: xOf(echo.of), to: x, lane, call: request.call, how: echo.how, isWasted: wasted }] : [],
   );
 
   const reflections: LoopMap["reflections"] = [];
@@ -67,7 +80,12 @@ export function loopMapOf({ entries, calls, totals }: Timeline): LoopMap {
         { x: after(calls.length), y: 1 },
       ]
     : [];
-  return { tools, dots, arcs, reflections, cost, spacing, after };
+  return { subAgents, dots, arcs, reflections, cost, spacing, after };
+}
+
+/** Each distinct value, with its place in order of first appearance. */
+function placesOf<Value>(values: Value[]): Map<Value, number> {
+  return new Map([...new Set(values)].map((value, place) => [value, place]));
 }
 
 function evidenceOf({ seen }: CallEntry): number {

@@ -5,13 +5,13 @@ import { findScenario } from "../scenarios/catalogue.ts";
 import { runScenario } from "../scenarios/run-scenario.ts";
 import { Recording } from "./recording.ts";
 import { replay } from "./replay.ts";
-import { untestedGuards } from "./untested.ts";
+import { testabilityOf } from "./testability.ts";
 
 async function whatIf(id, preset, file) {
   const { events } = await runScenario({ scenario: findScenario(id), seed: 1, ...choosePreset(preset) });
   const { policy } = parsePolicy(file);
   const recording = Recording.of(events, policy);
-  return { ...replay(recording, policy), untested: untestedGuards(recording, policy) };
+  return { ...replay(recording, policy), ...testabilityOf(recording, policy) };
 }
 
 it("finds exactly where a tighter limit would have stopped a run", async () => {
@@ -32,7 +32,7 @@ it("says that a run would have continued where its answer is now turned down", a
 
 it("marks what follows a refusal that the agent never got as an estimate", async () => {
   const { verdicts, refused } = await whatIf("stuck-repeat", "unguarded", { extends: "loops-only" });
-  expect(refused).toEqual([2, 3, 4]);
+  expect(refused).toEqual([2, 3]);
   expect([verdicts[0].isEstimate, verdicts.at(-1).isEstimate]).toEqual([false, true]);
 });
 
@@ -44,10 +44,12 @@ it("has no fuse", async () => {
 });
 
 it("cannot test reflection at an interval that was not recorded", async () => {
-  expect((await whatIf("long-list", "balanced", { reflection: { every: 2 } })).untested).toEqual([
+  expect((await whatIf("long-list", "balanced", { reflection: { every: 2 } })).untested).toContain(
     "reflection",
-  ]);
-  expect((await whatIf("long-list", "balanced", { reflection: { every: 6 } })).untested).toEqual([]);
+  );
+  expect((await whatIf("long-list", "balanced", { reflection: { every: 6 } })).tested).toContain(
+    "reflection",
+  );
 });
 
 it.each(["slow-job", "fix-the-tests", "long-list"])(

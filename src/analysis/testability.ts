@@ -4,22 +4,51 @@ import type { Recording } from "./recording.ts";
 
 type HasData = (seen: readonly Observation[], policy: Policy) => boolean;
 
-const HAS_DATA: Partial<Record<SectionName, HasData>> = {
-  completion: (seen) => !seen.some((one) => one.type === "answer" && one.check === null),
-  measure: (seen) => seen.some(({ type }) => type === "measure"),
-  reflection: (seen, { reflection }) => !reflection || reflectsEvery(seen, reflection.every),
-  cost: (seen) => seen.every((one) => one.type !== "charge" || one.amount.costUsd !== null),
-};
+const hasCalls: HasData = (seen) => seen.some(({ type }) => type === "call");
+const hasResults: HasData = (seen) => seen.some((one) => one.type === "result" && one.gain !== "unknown");
+const hasContent: HasData = (seen, policy) =>
+  hasResults(seen, policy) && seen.every((one) => one.type !== "call" || one.hasArguments);
+const hasSteps: HasData = (seen) => seen.some(({ type }) => type === "charge");
 
-/** The guards that are on but lack their data in this run. They cannot be tested, which is not the same as passing. */
-export function untestedGuards({ moments }: Recording, policy: Policy): SectionName[] {
-  const seen = moments.map((moment) => moment.seen);
-  return (Object.keys(HAS_DATA) as SectionName[]).filter(
-    (name) => policy[name] && !HAS_DATA[name]?.(seen, policy),
-  );
+function hasEvery(unit: "tokens" | "costUsd"): HasData {
+  return (seen, policy) =>
+    hasSteps(seen, policy) && seen.every((one) => one.type !== "charge" || one.amount[unit] !== null);
 }
 
-/** Whether a reflection was recorded wherever the run went on from a step that is due one. */
+/** What each guard that replay can judge needs of a run. */
+const HAS_DATA = {
+  completion: (seen) => seen.some((one) => one.type === "answer" && one.check !== null),
+  sendOnce: hasContent,
+  duplicate: hasContent,
+  similar: hasContent,
+  cycle: hasContent,
+  errors: hasResults,
+  stall: hasContent,
+  measure: (seen) => seen.some(({ type }) => type === "measure"),
+  reflection: (seen, { reflection }) => !!reflection && reflectsEvery(seen, reflection.every),
+  steps: hasSteps,
+  toolCalls: hasCalls,
+  tokens: hasEvery("tokens"),
+  cost: hasEvery("costUsd"),
+  deadline: (seen) => seen.some(({ atMs }) => atMs > 0),
+} satisfies Partial<Record<SectionName, HasData>>;
+
+export const TESTABLE_GUARDS = Object.keys(HAS_DATA) as (keyof typeof HAS_DATA)[];
+
+export interface Testability {
+  tested: SectionName[];
+  /** On, but lacking its data in this run. That is not the same as passing. */
+  untested: SectionName[];
+}
+
+export function testabilityOf({ moments }: Recording, policy: Policy): Testability {
+  const seen = moments.map((moment) => moment.seen);
+  const on = TESTABLE_GUARDS.filter((name) => policy[name]);
+  const tested = on.filter((name) => HAS_DATA[name](seen, policy));
+  return { tested, untested: on.filter((name) => !tested.includes(name)) };
+}
+
+/** Whether the run reflected, and did so wherever it went on from a step that is due a reflection. */
 function reflectsEvery(seen: readonly Observation[], every: number): boolean {
   let steps = 0;
   let isDue = false;
@@ -30,5 +59,5 @@ function reflectsEvery(seen: readonly Observation[], every: number): boolean {
     if (one.isStep && isDue) return false;
     if (one.isStep) isDue = (steps += 1) % every === 0;
   }
-  return true;
+  return seen.some((one) => one.type === "charge" && one.reflection !== null);
 }

@@ -58,9 +58,13 @@ export class Timeline {
   /** The number of events taken in. */
   length = 0;
   readonly #threshold: number;
+  readonly #showsTask: boolean;
+  /** The number of the last tool call that a reply has asked for. */
+  #lastAsked = 0;
 
   /** Repeats are marked whatever the policy does about them, so that an unguarded loop has its shape too. */
-  constructor(policy: Policy) {
+  constructor(policy: Policy, { showsTask = false } = {}) {
+    this.#showsTask = showsTask;
     this.recording = new Recording(policy);
     this.#threshold = (policy.similar || DEFAULTS.similar).threshold;
   }
@@ -90,7 +94,7 @@ export class Timeline {
       case "leg-started":
       case "user-said":
       case "tools-skipped":
-        if (this.entries.length > 0 && !(event.type === "user-said" && event.injected)) {
+        if (!this.#isOpening(event) && !(event.type === "user-said" && event.injected)) {
           this.entries.push({ ...placed, type: "note", event });
         }
         break;
@@ -103,10 +107,13 @@ export class Timeline {
       case "model-replied":
       case "model-failed":
         if (step) Object.assign(step, { outcome: event, spentUsd: placed.spentUsd });
+        this.#lastAsked = this.calls.length + callsIn(step);
         break;
       case "tool-requested": {
         const echo = seen?.type === "call" ? this.#echoOf(seen) : null;
-        const entry: CallEntry = { ...placed, type: "call", request: event, step, echo, mishaps: [] };
+        // An imported call may have no recorded model call behind it.
+        const asker = event.call <= this.#lastAsked ? step : undefined;
+        const entry: CallEntry = { ...placed, type: "call", request: event, step: asker, echo, mishaps: [] };
         // A step that makes one call shares its row.
         if (this.entries.at(-1) === step && callsIn(step) === 1) this.entries.pop();
         this.calls.push(entry);
@@ -131,6 +138,11 @@ export class Timeline {
       case "answer-checked":
       case "measured":
     }
+  }
+
+  /** A scenario's task and prompt are on screen already. An imported run's task is not. */
+  #isOpening(event: RunEvent): boolean {
+    return this.entries.length === 0 && !(event.type === "user-said" && this.#showsTask);
   }
 
   #addVerdict(verdict: Verdict, placed: Placed): void {

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { InputError } from "../trace/input-error.ts";
 import { messageOf } from "../trace/words.ts";
 import { EXIT, printError } from "./output.ts";
+import { addReplay } from "./replay.ts";
 import { addRun } from "./run.ts";
 import { addServe } from "./serve.ts";
 
@@ -13,6 +14,7 @@ const program = new Command("loopscope")
 
 addServe(program);
 addRun(program);
+addReplay(program);
 
 try {
   await program.parseAsync();

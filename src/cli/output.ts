@@ -1,4 +1,4 @@
-export const EXIT = { ok: 0, unreadable: 1, wrongCall: 2 };
+export const EXIT = { ok: 0, unreadable: 1, wrongCall: 2, checkFailed: 3 };
 
 /** Text from models and files must not steer the terminal, so control characters are shown and not sent. */
 function inert(text: string): string {

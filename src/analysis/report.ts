@@ -1,0 +1,35 @@
+import type { Policy } from "../guards/policy.ts";
+import { endOf, type Run } from "../trace/run.ts";
+import { knownTotalsOf } from "../trace/totals.ts";
+import { Recording } from "./recording.ts";
+import { replay } from "./replay.ts";
+import { testabilityOf } from "./testability.ts";
+
+export type Report = ReturnType<typeof reportOn>;
+
+/** What a policy says of one recorded run. The totals describe the whole run. */
+export function reportOn(run: Run, policy: Policy) {
+  const recording = Recording.of(run.events, policy);
+  const { stop, refused, costUsd: spentUsd } = replay(recording, policy);
+  const totals = knownTotalsOf(run);
+  const { tested, untested } = testabilityOf(recording, policy);
+  const hasCallCosts = totals.costUsd !== null && spentUsd !== null;
+  return {
+    id: run.source?.id ?? run.id,
+    success: run.source ? run.source.success : (endOf(run.events)?.success ?? null),
+    ...totals,
+    costIsEstimate: run.source?.hasEstimatedCost ?? false,
+    refused,
+    tested,
+    untested,
+    stop: stop && {
+      reason: stop.reason,
+      guard: stop.guard,
+      toolCall: stop.toolCall,
+      evidence: stop.evidence,
+      isEstimate: stop.isEstimate,
+      /** What the run went on to spend after this point. */
+      savedUsd: hasCallCosts ? Math.max(0, (totals.costUsd ?? 0) - spentUsd) : null,
+    },
+  };
+}

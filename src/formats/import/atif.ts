@@ -1,0 +1,125 @@
+import { InputError } from "../../trace/input-error.ts";
+import { isObject, type Json, type JsonObject } from "../../trace/json.ts";
+import {
+  amountOf,
+  idOf,
+  objectOf,
+  objectsOf,
+  stringOf,
+  textOf,
+  timeOf,
+  unwrapped,
+  usageOf,
+} from "./fields.ts";
+import { recordByRecord, type Format } from "./format.ts";
+import type { AgentMove, Move, Trace, TracedCall } from "./trace.ts";
+
+export const atif: Format = {
+  name: "ATIF",
+  recognises: (record) => isObject(record) && Boolean(stringOf(record.schema_version)?.startsWith("ATIF-")),
+  createReader: recordByRecord(readTrajectory),
+};
+
+function readTrajectory(record: Json, file: string): Trace {
+  const root = objectOf(record);
+  if (!stringOf(root.schema_version)?.startsWith("ATIF-v1.")) {
+    throw new InputError(`This is ${stringOf(root.schema_version)}, and Loopscope reads ATIF version 1.`);
+  }
+  if (!Array.isArray(root.steps)) throw new InputError("This ATIF trajectory has no list of steps.");
+
+  const { success } = objectOf(root.extra);
+  const final = objectOf(root.final_metrics);
+  return {
+    id: idOf(root.session_id) ?? idOf(root.trajectory_id) ?? null,
+    file,
+    success: typeof success === "boolean" ? success : null,
+    system: textOf(objectsOf(root.steps).find(({ source }) => source === "system")?.message),
+    moves: movesOf(root, undefined),
+    totals: {
+      usage: usageOf(final.total_prompt_tokens, final.total_completion_tokens),
+      costUsd: amountOf(final.total_cost_usd) ?? null,
+    },
+  };
+}
+
+/** A sub-agent's moves come where a result refers to it, or else at the end. */
+function movesOf(trajectory: JsonObject, lane: string | undefined): Move[] {
+  const agent = objectOf(trajectory.agent);
+  const embedded = new Map(
+    objectsOf(trajectory.subagent_trajectories).map((inner, place) => [
+      idOf(inner.trajectory_id) ?? `#${place}`,
+      inner,
+    ]),
+  );
+  function subAgentMoves(id: string | undefined): Move[] {
+    const inner = embedded.get(id ?? "");
+    embedded.delete(id ?? "");
+    return inner ? movesOf(inner, lane ? `${lane}/${id}` : id) : [];
+  }
+
+  const moves = objectsOf(trajectory.steps)
+    .filter((step) => step.is_copied_context !== true)
+    .flatMap((step) => {
+      const placed = { agent: stringOf(agent.name), lane, timeMs: timeOf(step.timestamp) };
+      const results = objectsOf(objectOf(step.observation).results);
+      const references = results.flatMap((result) => objectsOf(result.subagent_trajectory_ref));
+      const own = ownMoves(step, results, stringOf(step.model_name) ?? stringOf(agent.model_name) ?? null);
+      return [
+        ...own.map((move) => ({ ...move, ...placed })),
+        ...references.flatMap((one) => subAgentMoves(idOf(one.trajectory_id))),
+      ];
+    });
+  return moves.concat([...embedded.keys()].flatMap(subAgentMoves));
+}
+
+/** No step merges more model calls than this, so a larger count is damage. */
+const MOST_MERGED_CALLS = 1000;
+
+function ownMoves(step: JsonObject, results: JsonObject[], model: string | null): Move[] {
+  const text = textOf(step.message);
+  if (step.source === "user") return [{ type: "user", text, injected: false }];
+  if (step.source !== "agent") return [];
+
+  const metrics = objectOf(step.metrics);
+  const usage = usageOf(metrics.prompt_tokens, metrics.completion_tokens, metrics.cached_tokens);
+  const costUsd = amountOf(metrics.cost_usd) ?? null;
+  const modelCalls = Math.min(amountOf(step.llm_call_count) ?? 1, MOST_MERGED_CALLS);
+  // The step's figures cover all the calls that it merges.
+  const merged: AgentMove = {
+    type: "agent",
+    reply: {
+      model,
+      usage: usage && { inputTokens: 0, outputTokens: 0 },
+      costUsd: costUsd === null ? null : 0,
+    },
+    text: "",
+    calls: [],
+  };
+  const reply = modelCalls > 0 ? { model, usage, costUsd } : null;
+  return [
+    ...Array.from({ length: modelCalls - 1 }, () => merged),
+    { type: "agent", reply, text, calls: callsOf(step, results) },
+  ];
+}
+
+function callsOf(step: JsonObject, results: JsonObject[]): TracedCall[] {
+  const byId = new Map<string | undefined, JsonObject[]>();
+  for (const result of results.toReversed()) {
+    const id = idOf(result.source_call_id);
+    (byId.get(id) ?? byId.set(id, []).get(id))?.push(result);
+  }
+  return objectsOf(step.tool_calls).map((call) => {
+    const id = idOf(call.tool_call_id) ?? "";
+    // Results that name no call answer the calls in order.
+    const result = byId.get(id)?.pop() ?? byId.get(undefined)?.pop();
+    return {
+      id,
+      tool: stringOf(call.function_name) ?? "unknown",
+      args: unwrapped(call.arguments) ?? null,
+      result: result && {
+        text: (result.content ?? null) === null ? null : textOf(result.content),
+        failed: objectOf(result.extra).is_error === true,
+      },
+    };
+  });
+}

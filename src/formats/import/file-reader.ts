@@ -1,0 +1,137 @@
+import { InputError } from "../../trace/input-error.ts";
+import { isObject, type Json } from "../../trace/json.ts";
+import type { Run } from "../../trace/run.ts";
+import { clip, messageOf, plural } from "../../trace/words.ts";
+import { LOOPSCOPE_FORMAT } from "../export/loopscope.ts";
+import type { Format, Reader } from "./format.ts";
+import { FORMATS } from "./formats.ts";
+import type { Piece } from "./json-splitter.ts";
+import { parseLoopscopeFile } from "./loopscope-file.ts";
+import type { Trace } from "./trace.ts";
+
+export interface Problem {
+  file: string;
+  message: string;
+}
+
+export type Found = { trace: Trace; format: string } | { run: Run; file: string } | { problem: Problem };
+
+/** A file that shows no known record among this many is not read to its end. */
+const MOST_UNKNOWN = 1000;
+const MOST_PROBLEMS = 10;
+
+export const FORMAT_NAMES = ["Loopscope", ...FORMATS.map(({ name }) => name)];
+
+/** Hands each record of one file to the format that recognises it. */
+export class FileReader {
+  readonly #file: string;
+  /** The readers of the formats whose runs span files. */
+  readonly #shared: Map<Format, Reader>;
+  readonly #own = new Map<Format, Reader>();
+  readonly #problems: string[] = [];
+  #problemCount = 0;
+  #format: Format | undefined;
+  #refusal: string | undefined;
+  #known = 0;
+  #unknown = { count: 0, line: 0, what: "" };
+
+  constructor(file: string, shared: Map<Format, Reader>) {
+    this.#file = file;
+    this.#shared = shared;
+  }
+
+  /** It has seen nothing but junk, and a great deal of it. */
+  get isHopeless(): boolean {
+    return this.#known === 0 && this.#unknown.count + this.#problemCount > MOST_UNKNOWN;
+  }
+
+  *take(piece: Piece): Generator<Found> {
+    if ("problem" in piece) return this.#report(piece.problem);
+    const { value, line } = piece;
+    try {
+      if (isObject(value) && value.format === LOOPSCOPE_FORMAT.format) return yield* this.#ownRuns(value);
+      const format = this.#format?.recognises(value)
+        ? this.#format
+        : FORMATS.find((one) => one.recognises(value));
+      if (format) yield* this.#read(format, value);
+      else if (Array.isArray(value) && value.some(isObject))
+        for (const item of value) yield* this.take({ value: item, line });
+      else if ((this.#unknown.count += 1) === 1)
+        Object.assign(this.#unknown, { line, what: describeRecord(value) });
+    } catch (error) {
+      this.#report(`${line > 1 ? `Line ${line}: ` : ""}${messageOf(error)}`);
+    }
+  }
+
+  #report(problem: string): void {
+    if ((this.#problemCount += 1) <= MOST_PROBLEMS) this.#problems.push(problem);
+  }
+
+  /** Reading had to stop. What was read before still counts. */
+  refuse(reason: string): void {
+    this.#refusal = reason;
+  }
+
+  *finish(): Generator<Found> {
+    yield* finishReaders(this.#own, this.#file);
+    for (const message of this.#messages()) yield { problem: { file: this.#file, message } };
+  }
+
+  *#ownRuns(value: Json): Generator<Found> {
+    this.#known += 1;
+    const { runs } = parseLoopscopeFile(value);
+    if (runs.length === 0)
+      throw new InputError("This Loopscope file holds no runs. Scenarios are imported under Scenarios.");
+    for (const run of runs) yield { run, file: this.#file };
+  }
+
+  *#read(format: Format, record: Json): Generator<Found> {
+    this.#format = format;
+    this.#known += 1;
+    const readers = format.spansFiles ? this.#shared : this.#own;
+    const reader = readers.get(format) ?? format.createReader();
+    readers.set(format, reader);
+    for (const trace of reader.read(record, this.#file)) yield { trace, format: format.name };
+  }
+
+  #messages(): string[] {
+    const { count, line, what } = this.#unknown;
+    const refusal = this.#refusal === undefined ? [] : [this.#refusal];
+    if (this.#known === 0) {
+      if (refusal.length > 0) return refusal;
+      const found =
+        count > 0
+          ? `It holds ${what}, which is no known trace format.`
+          : (this.#problems[0] ?? "The file is empty.");
+      return [`${found} Loopscope reads JSON and JSON Lines from: ${FORMAT_NAMES.join(", ")}.`];
+    }
+    const more = this.#problemCount - this.#problems.length;
+    return [
+      ...refusal,
+      ...this.#problems,
+      ...(more > 0 ? [`${plural(more, "more part")} of the file could not be read.`] : []),
+      ...(count > 0 && !this.#format?.hasOtherRecords
+        ? [`Passed over ${plural(count, "record")} in no known format, the first on line ${line}: ${what}.`]
+        : []),
+    ];
+  }
+}
+
+export function* finishReaders(readers: Map<Format, Reader>, file: string): Generator<Found> {
+  for (const [{ name: format }, reader] of readers) {
+    try {
+      yield* reader.finish().map((trace) => ({ trace, format }));
+    } catch (error) {
+      yield { problem: { file, message: messageOf(error) } };
+    }
+  }
+}
+
+function describeRecord(value: Json): string {
+  if (!isObject(value))
+    return Array.isArray(value) ? `a list of ${plural(value.length, "plain value")}` : "a plain value";
+  const keys = Object.keys(value);
+  return keys.length > 0
+    ? `an object with the keys ${clip(keys.slice(0, 8).join(", "), 120)}`
+    : "an empty object";
+}

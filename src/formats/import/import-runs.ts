@@ -1,0 +1,75 @@
+import type { Run } from "../../trace/run.ts";
+import { messageOf } from "../../trace/words.ts";
+import { FileReader, finishReaders, type Found, type Problem } from "./file-reader.ts";
+import type { Format, Reader } from "./format.ts";
+import { JsonSplitter } from "./json-splitter.ts";
+import { LIMITS, type Limits } from "./limits.ts";
+import { textChunksOf, type Source } from "./text-chunks.ts";
+import { toRun, type Pricer } from "./to-run.ts";
+import type { Trace } from "./trace.ts";
+
+export type Imported = { run: Run; file: string } | { problem: Problem };
+
+/** Gives each run as soon as it is whole, so that memory does not follow the size of the input. */
+export async function* importRuns(sources: readonly Source[], limits = LIMITS): AsyncGenerator<Imported> {
+  const runsByFile = new Map<string, number>();
+  for await (const found of findTraces(sources, limits)) {
+    if (!("trace" in found)) {
+      yield found;
+      continue;
+    }
+    const { trace, format } = found;
+    const { file } = trace;
+    const number = (runsByFile.get(file) ?? 0) + 1;
+    runsByFile.set(file, number);
+    try {
+      yield {
+        file,
+        run: toRun(trace, { format, fallbackId: `${file}#${number}`, limits, price: await pricerFor(trace) }),
+      };
+    } catch (error) {
+      yield { problem: { file, message: messageOf(error) } };
+    }
+  }
+}
+
+async function* findTraces(sources: readonly Source[], limits: Limits): AsyncGenerator<Found> {
+  const shared = new Map<Format, Reader>();
+  const quiet = new Set<string>();
+  for (const source of sources) {
+    quiet.add(source.name);
+    for await (const found of readFile(source, shared, limits)) {
+      quiet.delete(source.name);
+      yield found;
+    }
+  }
+  const spanned = [...finishReaders(shared, sources[0]?.name ?? "")];
+  yield* spanned;
+  // A file may have lent its spans to a run from another, so it is known to be barren only where none came of any.
+  if (spanned.length > 0) return;
+  for (const file of quiet)
+    yield { problem: { file, message: "Its format is known, but it records no model call or tool call." } };
+}
+
+async function* readFile(source: Source, shared: Map<Format, Reader>, limits: Limits): AsyncGenerator<Found> {
+  const splitter = new JsonSplitter(limits);
+  const reader = new FileReader(source.name, shared);
+  try {
+    for await (const chunk of textChunksOf(source, limits)) {
+      for (const piece of splitter.push(chunk)) yield* reader.take(piece);
+      if (reader.isHopeless) break;
+    }
+    for (const piece of splitter.end()) yield* reader.take(piece);
+  } catch (error) {
+    reader.refuse(messageOf(error));
+  }
+  yield* reader.finish();
+}
+
+/** The price list is large, so it is loaded only for a trace that has tokens and no cost. */
+async function pricerFor({ moves }: Trace): Promise<Pricer> {
+  const needsPrices = moves.some(
+    (move) => move.type === "agent" && move.reply?.usage && move.reply.costUsd === null,
+  );
+  return needsPrices ? (await import("../../prices/list-price.ts")).listCostUsd : () => null;
+}

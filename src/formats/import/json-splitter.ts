@@ -1,0 +1,137 @@
+import { InputError } from "../../trace/input-error.ts";
+import { parseJson, type Json } from "../../trace/json.ts";
+import { clip } from "../../trace/words.ts";
+import type { Limits } from "./limits.ts";
+
+export type Piece = { line: number } & ({ value: Json } | { problem: string });
+
+const [NEWLINE, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = [10, 32, 34, 44, 58, 92];
+const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
+
+/**
+ * Cuts a stream of text into its top-level JSON values, however they are laid out: one document, one a line, or
+ * one after another. It holds one value at a time, and after a broken one it picks up at the next line that opens one.
+ */
+export class JsonSplitter {
+  readonly #limits: Limits;
+  #pieces: Piece[] = [];
+  /** The text since the last value ended, from earlier chunks. */
+  #held: string[] = [];
+  #heldChars = 0;
+  #line = 1;
+  #startLine = 1;
+  #depth = 0;
+  #place: "between" | "value" | "string" | "escape" | "junk" = "between";
+  /** The last character that was not white space. */
+  #last = 0;
+  #atLineStart = true;
+
+  constructor(limits: Limits) {
+    this.#limits = limits;
+  }
+
+  push(chunk: string): Piece[] {
+    let from = 0;
+    for (let at = 0; at < chunk.length; at += 1) {
+      const code = chunk.charCodeAt(at);
+      if (this.#place === "string" && code !== QUOTE && code !== BACKSLASH && code !== NEWLINE) continue;
+      const cut = this.#step(code);
+      if (cut === undefined) continue;
+      const end = cut === "after" ? at + 1 : at;
+      this.#emit(this.#take(chunk.slice(from, end)), cut === "after");
+      from = end;
+      if (cut === "before") this.#open(code);
+    }
+    this.#held.push(chunk.slice(from));
+    this.#heldChars += chunk.length - from;
+    if (this.#heldChars > this.#limits.documentChars) {
+      throw new InputError(
+        `The JSON document or line at line ${this.#startLine} is over ${this.#limits.documentChars / 1e6} MB. Split it, one run a line.`,
+      );
+    }
+    return this.#pieces.splice(0);
+  }
+
+  end(): Piece[] {
+    const text = this.#take("");
+    if (this.#place === "junk") this.#emit(text, false);
+    else if (this.#place !== "between") {
+      this.#salvage(
+        text,
+        `The file ends partway through the record that starts on line ${this.#startLine}. Export it again once the agent has finished.`,
+      );
+    }
+    return this.#pieces.splice(0);
+  }
+
+  /** Takes one character, and says where a value ends: whole `after` it, or broken `before` it. */
+  #step(code: number): "after" | "before" | undefined {
+    const opensLine = this.#atLineStart;
+    this.#atLineStart = code === NEWLINE;
+    if (code === NEWLINE) this.#line += 1;
+    const opens = code === OPEN_OBJECT || code === OPEN_LIST;
+
+    switch (this.#place) {
+      case "escape":
+      case "string":
+        if (code === NEWLINE) this.#place = "junk";
+        else if (this.#place === "escape") this.#place = "string";
+        else this.#place = code === QUOTE ? "value" : "escape";
+        return undefined;
+      case "junk":
+        return opens && opensLine ? "before" : undefined;
+      case "between":
+        if (code > SPACE && code !== COMMA) this.#open(code);
+        return undefined;
+      case "value":
+        return code <= SPACE ? undefined : this.#stepInValue(code, opens, opensLine);
+    }
+  }
+
+  #stepInValue(code: number, opens: boolean, opensLine: boolean): "after" | "before" | undefined {
+    // JSON puts one of these before every inner value. Without it, the line before was cut short.
+    if (opens && opensLine && ![COMMA, COLON, OPEN_LIST].includes(this.#last)) return "before";
+    this.#last = code;
+    if (code === QUOTE) this.#place = "string";
+    if (opens && (this.#depth += 1) > this.#limits.nesting) {
+      throw new InputError(
+        `The JSON on line ${this.#line} is nested more than ${this.#limits.nesting} levels deep.`,
+      );
+    }
+    if ((code !== CLOSE_OBJECT && code !== CLOSE_LIST) || (this.#depth -= 1) > 0) return undefined;
+    this.#place = "between";
+    return "after";
+  }
+
+  #open(code: number): void {
+    this.#place = code === OPEN_OBJECT || code === OPEN_LIST ? "value" : "junk";
+    this.#startLine = this.#line;
+    this.#depth = 1;
+    this.#last = code;
+  }
+
+  #take(tail: string): string {
+    const text = this.#held.join("") + tail;
+    [this.#held, this.#heldChars] = [[], 0];
+    return text.replace(/^[\s,]+/, "");
+  }
+
+  #emit(text: string, isWhole: boolean): void {
+    const value = isWhole ? parseJson(text) : undefined;
+    if (value !== undefined) this.#pieces.push({ line: this.#startLine, value });
+    else
+      this.#salvage(
+        text,
+        `The text from line ${this.#startLine} is not valid JSON: ${JSON.stringify(clip(text.slice(0, 80).trim(), 60))}`,
+      );
+  }
+
+  /** A broken value may have swallowed whole records on the lines after it. */
+  #salvage(text: string, problem: string): void {
+    this.#pieces.push({ line: this.#startLine, problem });
+    for (const [, record = ""] of text.matchAll(/\n(\{[^\n]*\}),?\r?(?=\n|$)/g)) {
+      const value = parseJson(record);
+      if (value !== undefined) this.#pieces.push({ line: this.#startLine, value });
+    }
+  }
+}

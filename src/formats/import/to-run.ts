@@ -1,0 +1,153 @@
+/** An imported trace becomes the same events as a live run. */
+import type { EventDraft, RunEvent } from "../../trace/events.ts";
+import { InputError } from "../../trace/input-error.ts";
+import type { Json } from "../../trace/json.ts";
+import type { Run } from "../../trace/run.ts";
+import type { Charge, ModelInfo, Usage } from "../../trace/values.ts";
+import { clip } from "../../trace/words.ts";
+import type { Limits } from "./limits.ts";
+import type { AgentMove, Move, Trace } from "./trace.ts";
+
+/** Works out a cost that the file does not give; `null` where the model's price is not known. */
+export type Pricer = (model: string, usage: Usage) => number | null;
+
+const NOTHING: Charge = { usage: { inputTokens: 0, outputTokens: 0 }, costUsd: 0 };
+/** The latest time that a date can be written for. */
+const LAST_MS = Date.UTC(9999, 0);
+
+interface Reading {
+  format: string;
+  /** Stands in for an id that the file does not give. */
+  fallbackId: string;
+  limits: Limits;
+  price: Pricer;
+}
+
+export function toRun(trace: Trace, { format, fallbackId, limits, price }: Reading): Run {
+  requireWithin(limits, trace);
+  const writer = new EventWriter(trace, price);
+  for (const move of trace.moves) writer.add(move);
+
+  const id = trace.id ?? fallbackId;
+  const request = trace.moves.find((move) => move.type === "user" && !move.injected)?.text;
+  return {
+    id,
+    parentRunId: null,
+    title: clip(trace.id ?? (request?.trim() || id), 80).replace(/\s+/g, " "),
+    startedAt: writer.startMs === undefined ? null : new Date(writer.startMs).toISOString(),
+    settings: null,
+    source: {
+      format,
+      file: trace.file,
+      id,
+      success: trace.success,
+      totals: trace.totals ?? null,
+      hasEstimatedCost: writer.hasEstimatedCost,
+    },
+    events: writer.events,
+  };
+}
+
+function requireWithin({ callsInRun, nesting }: Limits, { moves }: Trace): void {
+  const calls = moves.flatMap((move) => (move.type === "agent" ? move.calls : []));
+  const toollessReplies = moves.filter((move) => move.type === "agent" && move.calls.length === 0);
+  if (Math.max(calls.length, toollessReplies.length) > callsInRun) {
+    throw new InputError(`A run has more than ${callsInRun.toLocaleString("en-US")} calls.`);
+  }
+  // Arguments that were JSON in a string have not passed the file's own check.
+  if (calls.some(({ args }) => isDeeperThan(nesting, args))) {
+    throw new InputError(`A call's arguments are nested more than ${nesting} levels deep.`);
+  }
+}
+
+function isDeeperThan(levels: number, value: Json): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}
+
+class EventWriter {
+  readonly events: RunEvent[] = [];
+  startMs: number | undefined;
+  hasEstimatedCost = false;
+  readonly #price: Pricer;
+  #atMs = 0;
+  #calls = 0;
+
+  constructor({ system = "", moves }: Trace, price: Pricer) {
+    this.#price = price;
+    const names = new Set(
+      moves.map((move) => (move.type === "agent" ? move.reply?.model : null)).filter(Boolean),
+    );
+    const model: ModelInfo = {
+      name: [...names].slice(0, 3).join(", ") || "unknown",
+      simulated: false,
+      protocol: "native",
+      contextWindowTokens: null,
+      billed: false,
+      priceBasis: "",
+    };
+    this.#write(moves[0] ?? {}, { type: "leg-started", leg: 1, parentLeg: null, system, tools: [], model });
+  }
+
+  add(move: Move): void {
+    this.#advance(move.timeMs);
+    if (move.type === "user") {
+      // A sub-agent's prompt comes from its parent, and starts nothing afresh.
+      this.#write(move, {
+        type: "user-said",
+        text: move.text,
+        injected: move.injected || move.lane !== undefined,
+      });
+      return;
+    }
+    if (move.reply) this.#addReply(move, move.reply);
+    for (const { id, tool, args, result } of move.calls) {
+      const call = (this.#calls += 1);
+      this.#write(move, { type: "tool-requested", call, id, tool, args });
+      this.#advance(result?.endMs);
+      this.#write(move, {
+        type: "tool-returned",
+        call,
+        status: result?.failed ? "error" : "ok",
+        text: result?.text ?? null,
+      });
+    }
+  }
+
+  #addReply(move: AgentMove, { model, usage, costUsd, endMs }: NonNullable<AgentMove["reply"]>): void {
+    const estimateUsd = costUsd === null && usage && model ? this.#price(model, usage) : null;
+    this.hasEstimatedCost ||= estimateUsd !== null;
+    const charge = { usage, costUsd: costUsd ?? estimateUsd };
+    // Nothing was reserved, so a budget is tested on what the call really used.
+    this.#write(move, {
+      type: "model-requested",
+      purpose: "step",
+      retry: 0,
+      waitMs: 0,
+      reserved: charge,
+      keptBack: NOTHING,
+    });
+    this.#advance(endMs);
+    const calls = move.calls.map(({ id, tool, args }) => ({ id, tool, args }));
+    this.#write(move, {
+      type: "model-replied",
+      purpose: "step",
+      text: move.text,
+      calls,
+      charge,
+      estimated: false,
+      cutShort: false,
+    });
+  }
+
+  /** Logs are not strictly in order of time, and a run's clock never goes back. */
+  #advance(timeMs: number | undefined): void {
+    if (timeMs === undefined || !(timeMs > 0 && timeMs < LAST_MS)) return;
+    this.startMs ??= timeMs;
+    this.#atMs = Math.max(this.#atMs, Math.round(timeMs - this.startMs));
+  }
+
+  #write({ agent = "agent", lane }: Pick<Move, "agent" | "lane">, draft: EventDraft): void {
+    this.events.push(Object.assign(draft, { atMs: this.#atMs, agent }, lane === undefined ? {} : { lane }));
+  }
+}
