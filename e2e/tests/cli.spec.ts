@@ -29,9 +29,9 @@ test("run prints the terminal record and writes the run", async () => {
     reason: "no_progress",
     guard: "duplicate",
     answer: { kind: "partial", text: expect.any(String) },
-    steps: 4,
-    toolCalls: 4,
-    refusals: 3,
+    steps: 3,
+    toolCalls: 3,
+    refusals: 2,
     costUsd: expect.any(Number),
   });
   expect(JSON.parse(await readFile(out, "utf8"))).toMatchObject({

@@ -11,6 +11,18 @@ export interface RunRow extends RunHeader {
   totals: Totals;
   /** `null` until the run has ended. */
   outcome: { reason: StopReason; guard: string | null } | null;
+  /** When it was first stored, in milliseconds since 1970. */
+  storedAtMs: number;
+  imported?: {
+    collection: string;
+    /** A hash of its content. */
+    digest: string;
+    /** The same for a log at every length. */
+    lineage: string;
+    repeats: { calls: number; costUsd: number | null };
+    /** The guards that its content lets be tested. */
+    tested: string[];
+  };
 }
 
 /** The events of one step. One packed row writes several times faster than a row for each event. */
@@ -29,7 +41,12 @@ export const db = new Dexie("loopscope") as Dexie & {
   scenarios: Table<OwnScenario, string>;
 };
 
-db.version(1).stores({ runs: "id, startedAt", chunks: "[runId+from]", spending: "day", scenarios: "id" });
+db.version(1).stores({
+  runs: "id, storedAtMs, imported.digest, imported.lineage",
+  chunks: "[runId+from]",
+  spending: "day",
+  scenarios: "id",
+});
 
 export function chunksOf(runId: string) {
   return db.chunks.where("[runId+from]").between([runId, Dexie.minKey], [runId, Dexie.maxKey]);

@@ -12,7 +12,7 @@ export class RunWriter {
   #savedCount = 0;
 
   constructor(header: RunHeader) {
-    this.#row = { ...header, model: null, totals: NO_TOTALS, outcome: null };
+    this.#row = emptyRow(header);
     this.close = lockRun(header.id);
   }
 
@@ -30,7 +30,11 @@ export class RunWriter {
   }
 }
 
-function addToRow(row: RunRow, event: RunEvent): RunRow {
+export function emptyRow(header: RunHeader): RunRow {
+  return { ...header, model: null, totals: NO_TOTALS, outcome: null, storedAtMs: Date.now() };
+}
+
+export function addToRow(row: RunRow, event: RunEvent): RunRow {
   return {
     ...row,
     model: event.type === "leg-started" ? event.model : row.model,

@@ -6,7 +6,7 @@ import { runScenario } from "../scenarios/run-scenario.ts";
 import { totalsOf } from "../trace/totals.ts";
 import { db } from "./database.ts";
 import { RunWriter } from "./run-writer.ts";
-import { deleteRun, listRuns, loadRun } from "./runs.ts";
+import { deleteRuns, listRuns, loadRun } from "./runs.ts";
 
 const run = await runScenario({
   scenario: findScenario("endless-research"),
@@ -53,6 +53,6 @@ it("makes up for a failed write with the next", async () => {
 
 it("deletes a run with its events", async () => {
   (await saveInSteps(9, events.length)).close();
-  await deleteRun(run.id);
+  await deleteRuns([run.id]);
   expect([await db.runs.count(), await db.chunks.count()]).toEqual([0, 0]);
 });

@@ -1,15 +1,17 @@
-import { endOf, interruptedEnd, runSchema, type Run } from "../trace/run.ts";
+import { interruptedEnd, isOver, runSchema, type Run } from "../trace/run.ts";
 import { chunksOf, db, type RunRow } from "./database.ts";
 import { lockedRunIds } from "./run-locks.ts";
 
 /** Newest first, without their events. */
 export async function listRuns(): Promise<RunRow[]> {
   const running = await lockedRunIds();
-  const rows = await db.runs.orderBy("startedAt").toArray();
+  const rows = await db.runs.orderBy("storedAtMs").toArray();
   return rows
     .toReversed()
     .map((row) =>
-      row.outcome || running.has(row.id) ? row : { ...row, outcome: { reason: "cancelled", guard: null } },
+      row.outcome || row.source || running.has(row.id)
+        ? row
+        : { ...row, outcome: { reason: "cancelled", guard: null } },
     );
 }
 
@@ -27,12 +29,12 @@ export async function loadRun(id: string): Promise<Run> {
     events: chunks.flatMap(({ events }) => events),
   });
   if (!run) throw new Error(`This stored run is damaged, at ${error.issues[0]?.path.join(".")}.`);
-  const isInterrupted = !endOf(run.events) && !running.has(id);
+  const isInterrupted = !isOver(run) && !running.has(id);
   return isInterrupted ? { ...run, events: [...run.events, interruptedEnd(run.events.at(-1))] } : run;
 }
 
-export async function deleteRun(id: string): Promise<void> {
+export async function deleteRuns(ids: string[]): Promise<void> {
   await db.transaction("rw", db.runs, db.chunks, () =>
-    Promise.all([db.runs.delete(id), chunksOf(id).delete()]),
+    Promise.all([db.runs.bulkDelete(ids), ...ids.map((id) => chunksOf(id).delete())]),
   );
 }

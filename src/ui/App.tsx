@@ -4,11 +4,11 @@ import styles from "./App.module.css";
 import { Empty } from "./kit/Empty.tsx";
 import { useDraft } from "./playground/draft.ts";
 import { Playground } from "./playground/Playground.tsx";
-import { Runs } from "./runs/Runs.tsx";
 import { SettingsScreen } from "./settings/SettingsScreen.tsx";
 import { SpentToday } from "./settings/SpentToday.tsx";
 import { ThemeButton } from "./ThemeButton.tsx";
 
+const Runs = lazy(() => import("./runs/Runs.tsx"));
 const ScenariosScreen = lazy(() => import("./scenarios/ScenariosScreen.tsx"));
 
 export function App() {
@@ -39,7 +39,11 @@ export function App() {
               <ScenariosScreen />
             </Suspense>
           </Route>
-          <Route path="/runs" component={Runs} />
+          <Route path="/runs">
+            <Suspense>
+              <Runs />
+            </Suspense>
+          </Route>
           <Route path="/settings" component={SettingsScreen} />
           <Route path="/">
             <Redirect to="/playground" replace />

@@ -1,6 +1,6 @@
 import { QueryClient, skipToken, useQuery } from "@tanstack/react-query";
 import { listRuns, loadRun } from "../storage/runs.ts";
-import { endOf } from "../trace/run.ts";
+import { isOver } from "../trace/run.ts";
 
 export const queryClient = new QueryClient({
   // Storage is on the device: it needs no network, and a second try would fail as the first did.
@@ -14,7 +14,8 @@ export function useRunList() {
   return useQuery({
     queryKey: ["runs"],
     queryFn: listRuns,
-    refetchInterval: ({ state }) => (state.data?.some(({ outcome }) => !outcome) ? FOLLOW_MS : false),
+    refetchInterval: ({ state }) =>
+      state.data?.some(({ outcome, source }) => !outcome && !source) ? FOLLOW_MS : false,
   });
 }
 
@@ -24,7 +25,7 @@ export function useStoredRun(id: string | null) {
     queryFn: id === null ? skipToken : () => loadRun(id),
     staleTime: Infinity,
     structuralSharing: false,
-    refetchInterval: ({ state }) => (state.data && !endOf(state.data.events) ? FOLLOW_MS : false),
+    refetchInterval: ({ state }) => (state.data && !isOver(state.data) ? FOLLOW_MS : false),
   });
 }
 

@@ -3,10 +3,11 @@ import { Button } from "./Button.tsx";
 
 interface FileButtonProps extends ComponentProps<typeof Button> {
   multiple?: boolean;
+  folder?: boolean;
   onFiles: (files: [File, ...File[]]) => void;
 }
 
-export function FileButton({ multiple, onFiles, ...props }: FileButtonProps) {
+export function FileButton({ multiple, folder, onFiles, ...props }: FileButtonProps) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -16,6 +17,7 @@ export function FileButton({ multiple, onFiles, ...props }: FileButtonProps) {
         type="file"
         hidden
         multiple={multiple}
+        {...(folder && { webkitdirectory: "" })}
         onChange={({ target }) => {
           const [first, ...others] = target.files ?? [];
           // Otherwise choosing the same file again, once it is mended, would do nothing.

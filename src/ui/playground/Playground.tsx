@@ -1,10 +1,12 @@
-import { SlidersHorizontal } from "lucide-react";
+import { FolderOpen, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { useModelChoice } from "../models/model-choice.ts";
+import { navigate } from "../routing.ts";
 import { Gauge } from "../timeline/Gauge.tsx";
+import { ImportedOutcome } from "../timeline/ImportedOutcome.tsx";
 import { Inspector } from "../timeline/inspector/Inspector.tsx";
 import { Legend } from "../timeline/Legend.tsx";
 import { LoopMap } from "../timeline/LoopMap.tsx";
@@ -38,8 +40,9 @@ export function Playground() {
   const showsSettings = !isWelcome || isUnfolded;
 
   const shown = examples?.[example] ?? linked.shown;
-  const [selection, select] = useSelection(shown);
   const whatIf = useWhatIf(showsSettings ? shown : undefined, policy);
+  const [selection, select] = useSelection(shown, whatIf?.stop?.toolCall);
+  const source = shown?.run.source;
   const whatIfCall = whatIf?.stop?.toolCall;
 
   return (
@@ -48,12 +51,17 @@ export function Playground() {
         {isWelcome && <Purpose />}
         <Toolbar run={linked.shown?.run}>
           {isWelcome && (
+            <Button onClick={() => navigate("/runs")}>
+              <FolderOpen size={14} /> Open your traces
+            </Button>
+          )}
+          {isWelcome && (
             <Button aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
               <SlidersHorizontal size={14} /> Scenario and guards
             </Button>
           )}
         </Toolbar>
-        <CostCeiling policy={policy} />
+        {!source && <CostCeiling policy={policy} />}
         <Problems runId={link.runId} others={[...link.problems, linked.problem]} />
         {examples && (
           <ExamplePair
@@ -67,13 +75,17 @@ export function Playground() {
             }}
           />
         )}
-        <Outcome shown={shown} isPaused={isPaused} onShowRecord={() => select("record")} />
+        {shown && source ? (
+          <ImportedOutcome shown={shown} source={source} />
+        ) : (
+          <Outcome shown={shown} isPaused={isPaused} onShowRecord={() => select("record")} />
+        )}
         {shown && !isWelcome && (
           <Card title="Loop map" aside={<Legend shown={shown} />}>
             <LoopMap shown={shown} selection={selection} whatIfCall={whatIfCall} onSelect={select} />
           </Card>
         )}
-        {whatIf && <WhatIfBanner whatIf={whatIf} />}
+        {whatIf && <WhatIfBanner whatIf={whatIf} canRun={!source} />}
         {shown ? (
           <TimelineCard
             key={shown.run.id}

@@ -1,10 +1,12 @@
 import { useMemo } from "react";
+import { guessToolKind } from "../../guards/observe/tool-kind.ts";
 import type { SectionName } from "../../guards/policy.ts";
 import { taskOf } from "../../scenarios/run-scenario.ts";
 import { eventsOf } from "../../trace/events.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { ModelCard } from "../models/ModelCard.tsx";
 import { GuardsCard } from "../policy/GuardsCard.tsx";
+import type { NamedTool } from "../policy/ToolRules.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { useDraft } from "./draft.ts";
 import { changePolicy, goTo } from "./link.ts";
@@ -27,7 +29,10 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
   // A simulated run keeps virtual time, which a real model cannot join.
   const mayChangeModel = status === "paused" && shown?.model?.simulated === false;
   const task = useMemo(() => taskOf({ scenario, request, instructions }), [scenario, request, instructions]);
-  const tools = task.agents.flatMap((agent) => agent.tools.map(({ spec }) => spec));
+  const isImported = shown?.run.source !== undefined;
+  const tools = isImported
+    ? guessedTools(shown)
+    : task.agents.flatMap((agent) => agent.tools.map(({ spec }) => spec));
 
   const verdicts =
     whatIf?.verdicts ?? eventsOf(shown?.run.events ?? [], "guard-fired").map(({ verdict }) => verdict);
@@ -45,24 +50,36 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
 
   return (
     <div className={styles.settings}>
-      <fieldset disabled={isBusy}>
-        <ScenarioCard />
-      </fieldset>
-      <fieldset disabled={isBusy && !mayChangeModel}>
-        <ModelCard seed={seed} onSeed={(to) => goTo({ seed: to }, runId, { replace: true })} />
-      </fieldset>
-      <fieldset disabled={isBusy}>
-        <PromptCard task={task} />
-      </fieldset>
+      {!isImported && (
+        <>
+          <fieldset disabled={isBusy}>
+            <ScenarioCard />
+          </fieldset>
+          <fieldset disabled={isBusy && !mayChangeModel}>
+            <ModelCard seed={seed} onSeed={(to) => goTo({ seed: to }, runId, { replace: true })} />
+          </fieldset>
+          <fieldset disabled={isBusy}>
+            <PromptCard task={task} />
+          </fieldset>
+        </>
+      )}
       <fieldset disabled={isBusy} className={styles.guards}>
         <GuardsCard
           choice={choice}
           onChange={(next) => changePolicy(next, runId)}
           tools={tools}
+          areKindsGuessed={isImported}
           badgeFor={badgeFor}
           featured={shown?.end?.guard ?? undefined}
         />
       </fieldset>
     </div>
   );
+}
+
+function guessedTools({ timeline }: ShownRun): NamedTool[] {
+  return [...new Set(timeline.calls.map(({ request }) => request.tool))].map((name) => ({
+    name,
+    kind: guessToolKind(name),
+  }));
 }

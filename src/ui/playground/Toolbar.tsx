@@ -1,5 +1,6 @@
 import { Download, Pause, Play, Square, StepForward } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import type { Run } from "../../trace/run.ts";
 import { Button } from "../kit/Button.tsx";
 import { Select } from "../kit/Controls.tsx";
@@ -16,6 +17,17 @@ export function Toolbar({ run, children }: { run: Run | undefined; children?: Re
   const speed = useLive((live) => live.speed);
   const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
   const isRunning = status === "running";
+  if (run?.source && status === "idle") {
+    return (
+      <div className={styles.toolbar}>
+        <Cluster>
+          <Link href="/runs">All runs</Link>
+          <Link href="/playground">Run a scenario</Link>
+        </Cluster>
+        <DownloadButton run={run} />
+      </div>
+    );
+  }
 
   return (
     <div className={styles.toolbar}>
@@ -44,12 +56,16 @@ export function Toolbar({ run, children }: { run: Run | undefined; children?: Re
       </Cluster>
       <Cluster>
         {children}
-        {run && (
-          <Button onClick={() => downloadRun(run)}>
-            <Download size={14} /> Download
-          </Button>
-        )}
+        {run && <DownloadButton run={run} />}
       </Cluster>
     </div>
+  );
+}
+
+function DownloadButton({ run }: { run: Run }) {
+  return (
+    <Button onClick={() => downloadRun(run)}>
+      <Download size={14} /> Download
+    </Button>
   );
 }

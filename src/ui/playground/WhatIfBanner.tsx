@@ -6,7 +6,7 @@ import { Banner } from "../timeline/Banner.tsx";
 import { play } from "./live.ts";
 import type { WhatIf } from "./what-if.ts";
 
-export function WhatIfBanner({ whatIf }: { whatIf: WhatIf }) {
+export function WhatIfBanner({ whatIf, canRun }: { whatIf: WhatIf; canRun: boolean }) {
   const { stop, refused, wouldContinue, wasCutOff, costUsd, isEstimate, hasOtherReplySize } = whatIf;
   const untested = [
     ...whatIf.untested.map(guardLabel),
@@ -18,11 +18,14 @@ export function WhatIfBanner({ whatIf }: { whatIf: WhatIf }) {
       tone="accent"
       headline={headlineOf(whatIf)}
       badges={isEstimate && <Badge>estimate</Badge>}
-      action={<Button onClick={() => play()}>Try it for real</Button>}
+      action={canRun && <Button onClick={() => play()}>Try it for real</Button>}
     >
       <p>
         {stop && `${stop.evidence.sentence} `}
-        {stop && costUsd !== null && `It had cost ${formatUsd(costUsd)} by then. `}
+        {stop &&
+          costUsd !== null &&
+          !whatIf.untested.includes("cost") &&
+          `It had cost ${formatUsd(costUsd)} by then. `}
         {!stop &&
           (wouldContinue || wasCutOff) &&
           "The recording ends here, so only a new run can show how it would go on. "}

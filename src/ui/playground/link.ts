@@ -112,6 +112,8 @@ export function adoptSettings(
   own: Scenario[],
   { preset }: Link,
 ): void {
+  // An imported run has no settings, and is judged by the policy on screen.
+  if (!settings) return;
   const { seed, switches, request, instructions } = settings;
   const scenario =
     [...SCENARIOS, ...own].find(({ id }) => id === settings.scenario) ?? useDraft.getState().scenario;

@@ -2,8 +2,9 @@ import { useMemo } from "react";
 import { stringify } from "safe-stable-stringify";
 import { Recording } from "../../analysis/recording.ts";
 import { replay, type Replay } from "../../analysis/replay.ts";
-import { untestedGuards } from "../../analysis/untested.ts";
+import { testabilityOf } from "../../analysis/testability.ts";
 import type { Policy, SectionName } from "../../guards/policy.ts";
+import { isOver } from "../../trace/run.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 
 export interface WhatIf extends Replay {
@@ -20,10 +21,11 @@ const LOOP_ACTIONS = ["retries", "reconcile"] as const;
 /** How a finished run would have gone under the draft's policy. Gives nothing where that is the policy which it had. */
 export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | undefined {
   return useMemo(() => {
-    if (!shown?.end) return undefined;
+    if (!shown || !isOver(shown.run)) return undefined;
     // The daily budget is the device's, whatever the draft says.
     const policy = { ...draft, daily: shown.choice.policy.daily };
-    if (stringify(policy) === stringify(shown.choice.policy)) return undefined;
+    const isImported = shown.run.source !== undefined;
+    if (!isImported && stringify(policy) === stringify(shown.choice.policy)) return undefined;
     // Observations depend on the tools' kinds and on nothing else in a policy.
     const hasSameKinds = kindsOf(policy) === kindsOf(shown.choice.policy);
     const recording = hasSameKinds ? shown.timeline.recording : Recording.of(shown.run.events, policy);
@@ -33,9 +35,9 @@ export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | 
     );
     return {
       ...replay(recording, policy),
-      untested: [...untestedGuards(recording, policy), ...changedActions],
-      hasOtherReplySize: policy.maxOutputTokens !== recorded.maxOutputTokens,
-      wasCutOff: shown.end.reason === "failed" || shown.end.reason === "cancelled",
+      untested: [...testabilityOf(recording, policy).untested, ...(isImported ? [] : changedActions)],
+      hasOtherReplySize: !isImported && policy.maxOutputTokens !== recorded.maxOutputTokens,
+      wasCutOff: shown.end?.reason === "failed" || shown.end?.reason === "cancelled",
     };
   }, [shown, draft]);
 }

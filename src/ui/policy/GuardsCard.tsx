@@ -26,13 +26,15 @@ const IN_VIEW = 8;
 
 interface GuardsCardProps extends PolicyProps {
   tools: NamedTool[];
+  /** The tools declared no kinds, so the guesses are laid open to be checked. */
+  areKindsGuessed: boolean;
   /** What each guard did to the run on screen. */
   badgeFor: (name: SectionName) => ReactNode;
   /** The guard that must not be folded away. */
   featured: string | undefined;
 }
 
-export function GuardsCard({ tools, badgeFor, featured, ...props }: GuardsCardProps) {
+export function GuardsCard({ tools, areKindsGuessed, badgeFor, featured, ...props }: GuardsCardProps) {
   const { choice, onChange } = props;
   const changes = Object.keys(changesOf(choice)).length;
   const rows = CONTROL_NAMES.map((name, place) => (
@@ -81,7 +83,10 @@ export function GuardsCard({ tools, badgeFor, featured, ...props }: GuardsCardPr
             onChange={(text) => onChange(editPolicy(choice, { maxOutputTokens: typedValue(text) }))}
           />
         </Disclosure>
-        <Disclosure summary="Rules per tool">
+        <Disclosure
+          summary={areKindsGuessed ? "Tools, kinds guessed from names" : "Rules per tool"}
+          open={areKindsGuessed || undefined}
+        >
           <ToolRules tools={tools} {...props} />
         </Disclosure>
         <Disclosure summary="Policy file">

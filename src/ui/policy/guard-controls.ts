@@ -100,7 +100,7 @@ export const CONTROLS: Record<SectionName, Control> = {
     label: "Same error",
     explanation: "Stops when one error keeps coming, whatever the arguments.",
     main: { key: "max", stops: range(2, 12), format: counted("time") },
-    fields: { max: "Errors until it stops" },
+    fields: { max: "Errors until it stops", maxPassing: "The same, for errors that may pass" },
   },
   measure: {
     label: "Task's measure",

@@ -1,112 +1,77 @@
 import { useMutation } from "@tanstack/react-query";
-import { Download, Trash2 } from "lucide-react";
-import { Link } from "wouter";
-import { isPresetName } from "../../guards/presets.ts";
+import { Link, useSearchParams } from "wouter";
 import type { RunRow } from "../../storage/database.ts";
-import { deleteRun, loadRun } from "../../storage/runs.ts";
-import { formatDuration, formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
-import { Badge } from "../kit/Badge.tsx";
+import { deleteRuns } from "../../storage/runs.ts";
+import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
+import { Select } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
-import { Problem } from "../kit/Text.tsx";
-import { guardLabel } from "../policy/guard-controls.ts";
-import { PRESET_LABELS } from "../policy/GuardsCard.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
 import { refreshRunList, useRunList } from "../queries.ts";
-import { toneOfReason } from "../timeline/Outcome.tsx";
-import { downloadRun } from "../timeline/shown-run.ts";
+import { CollectionSummary } from "./CollectionSummary.tsx";
+import { ImportCard } from "./import/ImportCard.tsx";
 import styles from "./Runs.module.css";
+import { RunTable } from "./RunTable.tsx";
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
-export function Runs() {
-  const { data: rows, error } = useRunList();
+export default function Runs() {
+  const { data: all, error } = useRunList();
+  const [params, setParams] = useSearchParams();
   const action = useMutation({ mutationFn: (act: () => Promise<void>) => act(), onSuccess: refreshRunList });
   const problem = error ?? action.error;
 
+  const collections = [...new Set(all?.flatMap(({ imported }) => imported?.collection ?? []))];
+  const collection = collections.find((name) => name === params.get("collection"));
+  const rows =
+    collection === undefined
+      ? all
+      : all?.filter((row) => row.imported?.collection === collection).toSorted(worstFirst);
+  const showCollection = (name: string) =>
+    location.hash.startsWith("#/runs") && setParams(name ? { collection: name } : {});
+
+  function removeCollection() {
+    const ids = rows?.map(({ id }) => id) ?? [];
+    if (confirm(`Delete the ${plural(ids.length, "run")} of "${collection}"? This cannot be undone.`))
+      action.mutate(() => deleteRuns(ids));
+  }
+
   return (
-    <Card
-      title="Runs"
-      aside={rows && `${plural(rows.length, "run")}, stored in this browser`}
-      className={styles.card}
-    >
-      {problem && <Problem>{problem.message}</Problem>}
-      {rows?.length === 0 && (
-        <Empty title="No runs yet">
-          <p>Every run is saved here as it goes.</p>
-          <Link href="/playground">Start one in the Playground</Link>
-        </Empty>
-      )}
-      {Boolean(rows?.length) && (
-        <table className={styles.table}>
-          <thead>
-            <tr>
-              {["Run", "Outcome", "Guard", "Model", "Policy", "Started"].map((name) => (
-                <th key={name}>{name}</th>
-              ))}
-              {["Steps", "Cost", "Time", "Actions"].map((name) => (
-                <th key={name} className={styles.figure}>
+    <div className={styles.screen}>
+      <ImportCard onImported={showCollection} />
+      <Card
+        title="Runs"
+        aside={rows && `${plural(rows.length, "run")}, stored in this browser`}
+        className={styles.card}
+      >
+        {problem && <Problem>{problem.message}</Problem>}
+        {collections.length > 0 && (
+          <Cluster>
+            <Select aria-label="Collection" value={collection ?? ""} onChange={showCollection}>
+              <option value="">All runs</option>
+              {collections.map((name) => (
+                <option key={name} value={name}>
                   {name}
-                </th>
+                </option>
               ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows?.map((row) => (
-              <Row key={row.id} row={row} onAct={action.mutate} />
-            ))}
-          </tbody>
-        </table>
-      )}
-    </Card>
+            </Select>
+            {collection && <Button onClick={removeCollection}>Delete collection</Button>}
+            {collection && <Hint>The runs with the most repeats come first.</Hint>}
+          </Cluster>
+        )}
+        {collection && rows && <CollectionSummary rows={rows} />}
+        {rows?.length === 0 && (
+          <Empty title="No runs yet">
+            <p>Every run is saved here as it goes, beside the traces that you open.</p>
+            <Link href="/playground">Start one in the Playground</Link>
+          </Empty>
+        )}
+        {rows && rows.length > 0 && <RunTable key={collection} rows={rows} onAct={action.mutate} />}
+      </Card>
+    </div>
   );
 }
 
-function Row({ row, onAct }: { row: RunRow; onAct: (act: () => Promise<void>) => void }) {
-  const { id, title, startedAt, settings, model, totals, outcome } = row;
-  const changes = Object.keys(settings.changes).length;
-  const remove = () => confirm(`Delete "${title}"? This cannot be undone.`) && onAct(() => deleteRun(id));
-  return (
-    <tr>
-      <td>
-        <Link href={`/playground?run=${id}`}>{title}</Link>
-      </td>
-      <td>
-        {outcome ? (
-          <Badge tone={toneOfReason(outcome.reason)}>{REASON_HEADLINES[outcome.reason]}</Badge>
-        ) : (
-          <Badge tone="accent">Running</Badge>
-        )}
-      </td>
-      <td>{outcome?.guard && guardLabel(outcome.guard)}</td>
-      <td>{model?.name}</td>
-      <td>
-        {isPresetName(settings.preset) ? PRESET_LABELS[settings.preset] : settings.preset}
-        {changes > 0 && `, ${plural(changes, "change")}`}
-      </td>
-      <td>{when.format(new Date(startedAt))}</td>
-      <td className={styles.figure}>{totals.steps}</td>
-      <td className={styles.figure}>{formatUsd(totals.costUsd)}</td>
-      <td className={styles.figure}>{formatDuration(totals.elapsedMs)}</td>
-      <td className={styles.figure}>
-        <Button
-          look="quiet"
-          aria-label={`Download ${title}`}
-          title="Download as JSON"
-          onClick={() => onAct(async () => downloadRun(await loadRun(id)))}
-        >
-          <Download size={15} />
-        </Button>
-        <Button
-          look="quiet"
-          aria-label={`Delete ${title}`}
-          title="Delete"
-          disabled={!outcome}
-          onClick={remove}
-        >
-          <Trash2 size={15} />
-        </Button>
-      </td>
-    </tr>
-  );
+function worstFirst(a: RunRow, b: RunRow): number {
+  return (b.imported?.repeats.calls ?? 0) - (a.imported?.repeats.calls ?? 0);
 }

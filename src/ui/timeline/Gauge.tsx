@@ -1,7 +1,8 @@
 import { spendingOf, type Spending } from "../../analysis/spending.ts";
 import { Timeline } from "../../analysis/timeline.ts";
 import type { Policy } from "../../guards/policy.ts";
-import { tokensOf } from "../../trace/totals.ts";
+import type { RunSource } from "../../trace/run.ts";
+import { knownTotalsOf } from "../../trace/totals.ts";
 import type { ModelInfo } from "../../trace/values.ts";
 import { formatTokens, formatUsd } from "../../trace/words.ts";
 import { Card } from "../kit/Card.tsx";
@@ -27,16 +28,26 @@ interface Slice {
 
 /** Before any run, it shows the limits of `nextPolicy` with nothing used. */
 export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; nextPolicy: Policy }) {
-  const policy = shown?.choice.policy ?? nextPolicy;
+  const source = shown?.run.source;
+  const policy = shown && !source ? shown.choice.policy : nextPolicy;
   const timeline = shown?.timeline ?? new Timeline(policy);
-  const { totals, meter } = timeline;
+  const { meter } = timeline;
+  const totals = shown
+    ? { ...timeline.totals, ...knownTotalsOf(shown.run, timeline.totals) }
+    : timeline.totals;
+  const tokens = totals.inputTokens === null ? null : totals.inputTokens + (totals.outputTokens ?? 0);
+  const elapsedMs = source && totals.elapsedMs === 0 ? null : meter.turnElapsedMs(totals.elapsedMs);
   const budgetUsd = policy.cost ? policy.cost.maxUsd : null;
-  const slices = totals.costUsd === null ? [] : slicesOf(timeline);
+  const slices = timeline.totals.costUsd === null ? wholeOf(totals.costUsd) : slicesOf(timeline);
   const usedUsd = slices.reduce((sum, { usd }) => sum + usd, 0);
   const leftUsd = budgetUsd === null || totals.costUsd === null ? null : budgetUsd - usedUsd;
 
   return (
-    <Card title="Cost" label="Cost gauge" aside={shown?.model && billingOf(shown.model)}>
+    <Card
+      title="Cost"
+      label="Cost gauge"
+      aside={source ? "imported, against these limits" : shown?.model && billingOf(shown.model)}
+    >
       <Dial
         slices={slices}
         spentUsd={totals.costUsd}
@@ -60,20 +71,15 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
       </ul>
       <div className={styles.bars}>
         <Bar label="Steps" used={meter.steps} limit={policy.steps && policy.steps.max} format={String} />
-        <Bar
-          label="Tokens"
-          used={tokensOf(totals)}
-          limit={policy.tokens && policy.tokens.max}
-          format={formatTokens}
-        />
+        <Bar label="Tokens" used={tokens} limit={policy.tokens && policy.tokens.max} format={formatTokens} />
         <Bar
           label="Time"
-          used={meter.turnElapsedMs(totals.elapsedMs)}
+          used={elapsedMs}
           limit={policy.deadline && policy.deadline.maxSeconds * 1000}
           format={asClock}
         />
       </div>
-      {shown?.model && <Hint>{shown.model.priceBasis}.</Hint>}
+      {shown?.model && <Hint>{source ? basisOf(source, totals.costUsd) : shown.model.priceBasis}.</Hint>}
     </Card>
   );
 }
@@ -81,6 +87,18 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
 function billingOf({ simulated, billed }: ModelInfo): string {
   if (billed) return "real money";
   return simulated ? "simulated, nothing billed" : "local, nothing billed";
+}
+
+function basisOf({ hasEstimatedCost }: RunSource, costUsd: number | null): string {
+  if (costUsd === null) return "The file does not give a cost, or tokens and a known model, for every call";
+  return hasEstimatedCost
+    ? "Estimated from the tokens, at today's list prices"
+    : "The cost is the file's own";
+}
+
+/** For a file that gives one figure for the whole run. */
+function wholeOf(usd: number | null): Slice[] {
+  return usd ? [{ label: "Whole run", tone: "plain", usd }] : [];
 }
 
 function slicesOf(timeline: Timeline): Slice[] {
@@ -151,7 +169,7 @@ function Bar({
   format,
 }: {
   label: string;
-  used: number;
+  used: number | null;
   limit: number | false;
   format: (value: number) => string;
 }) {
@@ -159,10 +177,10 @@ function Bar({
     <>
       <span className={styles.barLabel}>{label}</span>
       <span className={styles.bar}>
-        {limit && <span style={{ width: `${Math.min(100, (100 * used) / limit)}%` }} />}
+        {limit && <span style={{ width: `${Math.min(100, (100 * (used ?? 0)) / limit)}%` }} />}
       </span>
       <span className={styles.barValue}>
-        {format(used)} / {limit ? format(limit) : "∞"}
+        {used === null ? "unknown" : format(used)} / {limit ? format(limit) : "∞"}
       </span>
     </>
   );

@@ -1,14 +1,19 @@
 import { useMemo } from "react";
 import { loopMapOf, type LoopMap as Geometry } from "../../analysis/loop-map.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
+import { clip, formatUsd, plural } from "../../trace/words.ts";
 import { useWidth } from "../kit/use-width.ts";
 import styles from "./LoopMap.module.css";
 import { DIAMOND, Shape, toolShape } from "./Shape.tsx";
 import type { Selection, ShownRun } from "./shown-run.ts";
 
 /** Heights in pixels, from the top. */
-const Y = { top: 18, calls: 90, numbers: 114, evidence: 152, cost: 212 };
-const HEIGHT = { all: 216, lowestArc: 14, evidence: 26, cost: 48 };
+function rowsFor(subAgents: number) {
+  const lane = (place: number) => 90 + 30 * place;
+  const last = lane(subAgents);
+  return { top: 18, lane, numbers: last + 24, evidence: last + 62, cost: last + 122 };
+}
+
+const HEIGHT = { lowestArc: 14, evidence: 26, cost: 48 };
 const MARGIN = { left: 88, right: 50 };
 const NUMBER_WIDTH = 34;
 
@@ -22,6 +27,7 @@ interface LoopMapProps {
 
 interface Plot {
   map: Geometry;
+  y: ReturnType<typeof rowsFor>;
   /** From a position on the map to pixels. */
   px: (x: number) => number;
   /** The width that each call has. */
@@ -32,7 +38,8 @@ export function LoopMap({ shown, selection, whatIfCall, onSelect }: LoopMapProps
   const [ref, width] = useWidth();
   const map = useMemo(() => loopMapOf(shown.timeline), [shown]);
   const span = Math.max(0, width - MARGIN.left - MARGIN.right);
-  const plot: Plot = { map, px: (x) => MARGIN.left + x * span, slot: map.spacing * span };
+  const y = rowsFor(map.subAgents.length);
+  const plot: Plot = { map, y, px: (x) => MARGIN.left + x * span, slot: map.spacing * span };
   const selected = [...map.dots, ...map.reflections].find(({ entry }) => entry.index === selection);
   const isStopped = shown.end !== undefined && shown.end.reason !== "completed";
 
@@ -47,32 +54,45 @@ export function LoopMap({ shown, selection, whatIfCall, onSelect }: LoopMapProps
       {/* The timeline offers the same selection to the keyboard. */}
       <svg
         className={styles.map}
-        height={HEIGHT.all}
+        height={y.cost + 4}
         aria-label={summaryOf(map)}
         onPointerDown={({ clientX, currentTarget }) =>
           selectNearest(clientX - currentTarget.getBoundingClientRect().left)
         }
       >
-        <text y={Y.calls + 4}>Calls</text>
-        <text y={Y.evidence - 2}>New evidence</text>
-        <text y={Y.cost - 4}>Cost</text>
+        {["Calls", ...map.subAgents.map((name) => `↳ ${clip(name, 11)}`)].map((name, place) => (
+          <g key={place}>
+            <text y={y.lane(place) + 4}>{name}</text>
+            <line
+              className={styles.axis}
+              x1={plot.px(0)}
+              x2={plot.px(1)}
+              y1={y.lane(place)}
+              y2={y.lane(place)}
+            />
+          </g>
+        ))}
+        <text y={y.evidence - 2}>New evidence</text>
+        <text y={y.cost - 4}>Cost</text>
         {selected && (
           <rect
             className={styles.selected}
             x={plot.px(selected.x) - 12}
-            y={Y.calls - 13}
+            y={y.lane(0) - 13}
             width={24}
-            height={Y.evidence - Y.calls + 18}
+            height={y.evidence - y.lane(0) + 18}
             rx={6}
           />
         )}
-        <line className={styles.axis} x1={plot.px(0)} x2={plot.px(1)} y1={Y.calls} y2={Y.calls} />
+
         <Arcs {...plot} selectedX={selected?.x} />
         <Calls {...plot} />
         <Cost {...plot} totalUsd={shown.timeline.totals.costUsd} />
-        {isStopped && <Cut x={plot.px(map.after(map.dots.length))} label="stopped" tone="stop" />}
+        {isStopped && (
+          <Cut bottom={y.cost} x={plot.px(map.after(map.dots.length))} label="stopped" tone="stop" />
+        )}
         {whatIfCall !== undefined && (
-          <Cut x={plot.px(map.after(whatIfCall))} label="would stop" tone="accent" />
+          <Cut bottom={y.cost} x={plot.px(map.after(whatIfCall))} label="would stop" tone="accent" />
         )}
       </svg>
     </div>
@@ -84,14 +104,14 @@ function summaryOf({ dots, arcs, reflections }: Geometry): string {
   return `Loop map of ${plural(dots.length, "call")}: ${plural(arcs.length, "repeat")}, ${wasted} with nothing new, and ${plural(reflections.length, "reflection")}.`;
 }
 
-function Arcs({ map, px, slot, selectedX }: Plot & { selectedX: number | undefined }) {
+function Arcs({ map, y, px, slot, selectedX }: Plot & { selectedX: number | undefined }) {
   const longest = map.arcs.reduce((most, { from, to }) => Math.max(most, to - from), 6 * map.spacing);
-  const base = Y.calls - radiusIn(slot);
-  const tallest = base - Y.top + 4 - HEIGHT.lowestArc;
+  const tallest = y.lane(0) - radiusIn(slot) - y.top + 4 - HEIGHT.lowestArc;
   return (
     <g className={styles.arcs} data-dense={slot < 12}>
-      {map.arcs.map(({ from, to, call, how, isWasted }) => {
-        const height = HEIGHT.lowestArc + (tallest * (to - from)) / longest;
+      {map.arcs.map(({ from, to, lane, call, how, isWasted }) => {
+        const base = y.lane(lane) - radiusIn(slot);
+        const height = HEIGHT.lowestArc + (lane === 0 ? (tallest * (to - from)) / longest : 0);
         return (
           <path
             key={call}
@@ -110,14 +130,14 @@ function radiusIn(slot: number): number {
   return Math.max(1.5, Math.min(7, slot * 0.3));
 }
 
-function Calls({ map, px, slot }: Plot) {
+function Calls({ map, y, px, slot }: Plot) {
   const radius = radiusIn(slot);
   const barWidth = Math.max(1.5, Math.min(28, slot * 0.6));
   const numberEvery =
     [1, 2, 5, 10, 25, 50, 100, 250, 500, 1000].find((every) => every * slot >= NUMBER_WIDTH) ?? 5000;
   return (
     <>
-      {map.dots.map(({ x, entry: { request, result }, shape, isWasted, evidence }) => {
+      {map.dots.map(({ x, entry: { request, result }, shape, lane, isWasted, evidence }) => {
         const barHeight = evidence > 0 ? Math.max(4, evidence * HEIGHT.evidence) : 1.5;
         return (
           <g key={request.call}>
@@ -125,14 +145,14 @@ function Calls({ map, px, slot }: Plot) {
               className={styles.call}
               d={toolShape(shape)}
               x={px(x)}
-              y={Y.calls}
+              y={y.lane(lane)}
               radius={radius}
               data-wasted={isWasted}
               data-refused={result?.status === "refused"}
             />
             {request.call % numberEvery === 0 &&
               px(map.after(map.dots.length)) - px(x) > NUMBER_WIDTH / 3 && (
-                <text x={px(x)} y={Y.numbers} textAnchor="middle">
+                <text x={px(x)} y={y.numbers} textAnchor="middle">
                   {request.call}
                 </text>
               )}
@@ -140,7 +160,7 @@ function Calls({ map, px, slot }: Plot) {
               className={styles.evidence}
               data-new={evidence > 0}
               x={px(x) - barWidth / 2}
-              y={Y.evidence - barHeight}
+              y={y.evidence - barHeight}
               width={barWidth}
               height={barHeight}
               rx={Math.min(2, barWidth / 4)}
@@ -154,7 +174,7 @@ function Calls({ map, px, slot }: Plot) {
           className={styles.reflection}
           d={DIAMOND}
           x={px(x)}
-          y={Y.calls}
+          y={y.lane(0)}
           radius={Math.min(radius, Math.max(2, slot * 0.2))}
         />
       ))}
@@ -162,36 +182,46 @@ function Calls({ map, px, slot }: Plot) {
   );
 }
 
-function Cost({ map: { cost }, px, totalUsd }: Plot & { totalUsd: number | null }) {
+function Cost({ map: { cost }, y, px, totalUsd }: Plot & { totalUsd: number | null }) {
   const [first, last] = [cost[0], cost.at(-1)];
   if (!first || !last) {
     return (
-      <text x={px(0)} y={Y.cost - 4}>
+      <text x={px(0)} y={y.cost - 4}>
         {totalUsd === null && "unknown"}
       </text>
     );
   }
-  const line = cost.map(({ x, y }) => `${px(x)},${Y.cost - y * HEIGHT.cost}`).join(" ");
+  const line = cost.map((point) => `${px(point.x)},${y.cost - point.y * HEIGHT.cost}`).join(" ");
   return (
     <>
       <polygon
         className={styles.costArea}
-        points={`${px(first.x)},${Y.cost} ${line} ${px(last.x)},${Y.cost}`}
+        points={`${px(first.x)},${y.cost} ${line} ${px(last.x)},${y.cost}`}
       />
       <polyline className={styles.costLine} points={line} />
-      <text x={px(last.x) + 6} y={Y.cost - HEIGHT.cost + 4}>
+      <text x={px(last.x) + 6} y={y.cost - HEIGHT.cost + 4}>
         {formatUsd(totalUsd)}
       </text>
     </>
   );
 }
 
-function Cut({ x, label, tone }: { x: number; label: string; tone: "stop" | "accent" }) {
+function Cut({
+  x,
+  bottom,
+  label,
+  tone,
+}: {
+  x: number;
+  bottom: number;
+  label: string;
+  tone: "stop" | "accent";
+}) {
   // The two labels hang on opposite sides, so that they can be read where the lines meet.
   const isRecorded = tone === "stop";
   return (
     <g className={styles.cut} data-tone={tone}>
-      <line x1={x} x2={x} y1={2} y2={Y.cost} strokeDasharray={isRecorded ? undefined : "5 3"} />
+      <line x1={x} x2={x} y1={2} y2={bottom} strokeDasharray={isRecorded ? undefined : "5 3"} />
       <text x={x + (isRecorded ? 5 : -5)} y={10} textAnchor={isRecorded ? "start" : "end"}>
         {label}
       </text>

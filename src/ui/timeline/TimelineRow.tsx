@@ -2,7 +2,7 @@ import type { ComponentProps } from "react";
 import { describe, markersOf } from "../../analysis/describe.ts";
 import type { Fold } from "../../analysis/folds.ts";
 import { modelCallOf, type Entry } from "../../analysis/timeline.ts";
-import { addCosts, tokensOf } from "../../trace/totals.ts";
+import { addKnown, tokensOf } from "../../trace/totals.ts";
 import { clip, formatTokens, formatUsd, nameCalls } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { DIAMOND, Glyph, toolShape } from "./Shape.tsx";
@@ -74,10 +74,12 @@ function Charges({ entries }: { entries: Entry[] }) {
   const charges = outcomes.flatMap(({ charge }) => charge ?? []);
   const about = outcomes.some((outcome) => outcome.type === "model-failed" || outcome.estimated) ? "~" : "";
   const tokens = charges.reduce((sum, { usage }) => sum + tokensOf(usage), 0);
-  const costUsd = charges.map((charge) => charge.costUsd).reduce(addCosts, 0);
+  const costUsd = charges.map((charge) => charge.costUsd).reduce(addKnown, 0);
   return (
     <>
-      <span className={styles.tokens}>{charges.length > 0 && `${about}${formatTokens(tokens)} tok`}</span>
+      <span className={styles.tokens}>
+        {charges.some(({ usage }) => usage) && `${about}${formatTokens(tokens)} tok`}
+      </span>
       <span className={styles.cost}>
         {charges.length > 0 && (costUsd === null ? "unknown" : about + formatUsd(costUsd))}
       </span>

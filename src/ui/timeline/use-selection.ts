@@ -1,16 +1,21 @@
 import { useState } from "react";
+import { isWasted } from "../../analysis/timeline.ts";
 import type { Selection, ShownRun } from "./shown-run.ts";
 
 /** What the user chose in this run, or else the entry that says most about how it stands. */
-export function useSelection(shown: ShownRun | undefined) {
+export function useSelection(shown: ShownRun | undefined, whatIfCall: number | undefined) {
   const [chosen, setChosen] = useState<{ runId: string | undefined; selection: Selection | undefined }>();
   const select = (selection: Selection | undefined, within = shown) =>
     setChosen({ runId: within?.run.id, selection });
   const own = chosen?.runId === shown?.run.id ? chosen?.selection : undefined;
-  return [own ?? (shown && mostTelling(shown)), select] as const;
+  return [own ?? (shown && mostTelling(shown, whatIfCall)), select] as const;
 }
 
-function mostTelling({ timeline: { entries }, end }: ShownRun): number | undefined {
+function mostTelling(
+  { run, timeline: { entries, calls }, end }: ShownRun,
+  whatIfCall = 0,
+): number | undefined {
+  if (run.source) return (calls[whatIfCall - 1] ?? calls.find(isWasted) ?? entries[0])?.index;
   const stop = end && entries.findLast(({ type }) => type === "stop");
   return (stop ?? entries.at(-1))?.index;
 }

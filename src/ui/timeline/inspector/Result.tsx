@@ -3,15 +3,15 @@ import { exceedsReservation } from "../../../trace/terminal-record.ts";
 import type { Charge } from "../../../trace/values.ts";
 import { formatDuration, formatUsd } from "../../../trace/words.ts";
 import { Part } from "../../kit/Card.tsx";
-import { Facts, Hint, Verbatim } from "../../kit/Text.tsx";
+import { Facts, Hint } from "../../kit/Text.tsx";
 import { LongText } from "./LongText.tsx";
 
-export function Result({ entry }: { entry: CallEntry | ModelEntry }) {
+export function Result({ entry, isImported }: { entry: CallEntry | ModelEntry; isImported: boolean }) {
   if (entry.type === "model") {
     return (
       <>
         {entry.outcome?.type === "model-replied" && <LongText text={entry.outcome.text} />}
-        <Usage modelCall={entry} />
+        <Usage isImported={isImported} modelCall={entry} />
       </>
     );
   }
@@ -19,27 +19,40 @@ export function Result({ entry }: { entry: CallEntry | ModelEntry }) {
   return (
     <>
       <Part title="Arguments">
-        <Verbatim>{JSON.stringify(request.args, null, 2)}</Verbatim>
+        <LongText text={request.args === null ? "(not recorded)" : JSON.stringify(request.args, null, 2)} />
       </Part>
       <Part title={result && result.status !== "ok" ? `Result: ${result.status}` : "Result"}>
-        {result ? <LongText text={result.text} /> : <Hint>No result has been recorded.</Hint>}
+        {result && result.text !== null ? (
+          <LongText text={result.text} />
+        ) : (
+          <Hint>No result has been recorded.</Hint>
+        )}
       </Part>
-      {step && <Usage modelCall={step} />}
+      {step && <Usage isImported={isImported} modelCall={step} />}
     </>
   );
 }
 
-function Usage({ modelCall: { request, outcome } }: { modelCall: ModelEntry }) {
+function Usage({
+  modelCall: { request, outcome },
+  isImported,
+}: {
+  modelCall: ModelEntry;
+  isImported: boolean;
+}) {
   const charge = outcome?.charge;
   const isEstimate = outcome?.type === "model-failed" || outcome?.estimated;
   return (
     <Part title="The model call">
       <Facts
         facts={{
-          Reserved: describeCharge(request.reserved),
+          ...(!isImported && { Reserved: describeCharge(request.reserved) }),
           ...(outcome && {
             Charged: charge ? describeCharge(charge) : "nothing, as the request was turned away",
-            Took: formatDuration(outcome.atMs - request.atMs),
+            Took:
+              isImported && outcome.atMs === request.atMs
+                ? "unknown"
+                : formatDuration(outcome.atMs - request.atMs),
           }),
         }}
       />
@@ -54,9 +67,11 @@ function Usage({ modelCall: { request, outcome } }: { modelCall: ModelEntry }) {
 }
 
 function describeCharge({ usage, costUsd }: Charge): string {
+  const cost = costUsd === null ? "cost unknown" : formatUsd(costUsd);
+  if (!usage) return `tokens unknown, ${cost}`;
   const part = (tokens: number | undefined, name: string) =>
     tokens ? ` (${tokens.toLocaleString("en-US")} ${name})` : "";
   const input = `${usage.inputTokens.toLocaleString("en-US")} tokens in${part(usage.cacheReadTokens, "cached")}`;
   const output = `${usage.outputTokens.toLocaleString("en-US")} out${part(usage.reasoningTokens, "reasoning")}`;
-  return `${input}, ${output}, ${costUsd === null ? "cost unknown" : formatUsd(costUsd)}`;
+  return `${input}, ${output}, ${cost}`;
 }

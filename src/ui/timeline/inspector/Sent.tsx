@@ -21,6 +21,9 @@ export function Sent({ run, modelCall }: { run: Run; modelCall: ModelEntry | und
   const hidden = showsAll ? 0 : Math.max(0, messages.length - LATEST_MESSAGES);
   return (
     <>
+      {run.source && (
+        <Hint>Pieced together from the trace. The real prompt may have held more, or less.</Hint>
+      )}
       <Part title="System">
         <LongText text={system} />
       </Part>
@@ -49,7 +52,7 @@ export function Sent({ run, modelCall }: { run: Run; modelCall: ModelEntry | und
 }
 
 function promptOf({ events }: Run, { index, request }: ModelEntry): Prompt {
-  const before = events.slice(0, index);
+  const before = events.slice(0, index).filter(({ lane }) => lane === request.lane);
   const prompt = Transcript.of(before).promptFor(request);
   const leg = before.findLast((event) => event.type === "leg-started");
   return leg?.model.protocol === "json" ? asJsonPrompt(prompt) : prompt;

@@ -3,7 +3,7 @@ import { describe, describeArgs } from "../../../analysis/describe.ts";
 import type { CallEntry, Entry, ModelEntry, Timeline } from "../../../analysis/timeline.ts";
 import type { Gain } from "../../../guards/observation.ts";
 import type { Verdict } from "../../../trace/values.ts";
-import { formatDuration, formatPercent } from "../../../trace/words.ts";
+import { clip, formatDuration, formatPercent } from "../../../trace/words.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Part } from "../../kit/Card.tsx";
 import { Cluster } from "../../kit/Layout.tsx";
@@ -26,6 +26,7 @@ const GAINS: Record<Gain, string> = {
   fact: "Its result was familiar, but the question was fresh. That is neither progress nor a loop.",
   wait: "It is waiting for something to change, which a poll may do for a while.",
   nothing: "It brought nothing that the run had not seen.",
+  unknown: "Its result was not recorded, so nothing can be said of it.",
 };
 
 const MOST_LINKS = 6;
@@ -58,7 +59,9 @@ export function Why({ entry, timeline: { calls }, onSelect }: WhyProps) {
       ))}
       {entry.type === "call" && <CallStory entry={entry} earlier={earlier} />}
       {entry.type === "model" && <ModelStory entry={entry} />}
-      {entry.type === "note" && <p>{describe(entry)}</p>}
+      {entry.type === "note" && (
+        <Quote>{entry.event.type === "user-said" ? clip(entry.event.text, 5000) : describe(entry)}</Quote>
+      )}
       {told && (
         <Part title="The model was told">
           <Quote tone="repeat">{told}</Quote>
@@ -94,7 +97,6 @@ function CallStory({ entry, earlier }: { entry: CallEntry; earlier: CallEntry | 
   });
   return (
     <>
-      {seen && entry.verdicts.length === 0 && <strong>No guard objected</strong>}
       {seen && (
         <p>
           {GAINS[seen.gain]}{" "}

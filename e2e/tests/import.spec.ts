@@ -1,0 +1,145 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { lines, looping, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
+import { test } from "../support/app.ts";
+import { loopscope } from "../support/cli.ts";
+
+const FAILED = looping("ticket-1", { extra: { success: false } });
+const FINE = trajectory("ticket-2", [SEARCH], { extra: { success: true } });
+
+async function folderOf(files) {
+  const folder = test.info().outputPath("last-week");
+  await mkdir(folder, { recursive: true });
+  for (const [name, content] of Object.entries(files)) await writeFile(`${folder}/${name}`, content);
+  return folder;
+}
+
+async function pick(page, button, files) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button.click()]);
+  await chooser.setFiles(files);
+}
+
+const report = (page) => page.getByRole("status", { name: "Import" });
+
+test("a folder becomes a collection, whose runs open with their repeats and where a policy stops them", async ({
+  page,
+  app,
+}) => {
+  const folder = await folderOf({
+    "runs.jsonl.gz": gzipSync(lines([FINE, FAILED])),
+    "notes.json": '{"todo":1}',
+    "photo.png": "x",
+  });
+  await page.goto("/");
+  await app.button("Open your traces").click();
+  await pick(page, app.button("Choose a folder"), folder);
+  await expect(report(page)).toHaveText("2 runs added.");
+  await expect(page.getByRole("alert")).toHaveText([/notes\.json: It holds an object with the keys todo/]);
+  await expect(app.field("Collection")).toHaveValue("last-week");
+  await expect(page.getByRole("region", { name: "Runs" })).toContainText(
+    /4 calls in 1 run brought nothing new.*Cannot be tested.*Deadline/,
+  );
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  await pick(page, app.button("Choose files"), `${folder}/runs.jsonl.gz`);
+  await expect(report(page)).toHaveText("0 runs added. 2 already stored.");
+
+  await page.getByRole("link", { name: "ticket-1" }).click();
+  await expect(app.outcome).toContainText(
+    /failed.*cost estimated.*4 calls brought nothing new\. They cost \$0\.01 of \$0\.02/,
+  );
+  await expect(app.rows.filter({ hasText: "= repeats 1" })).toHaveCount(4);
+  await expect(app.whatIf).toContainText("would have stopped at call 3");
+  await page.getByText("search · read").click();
+  await app.choose("Kind", "poll");
+  await expect(app.whatIf).toContainText("No limit that can be tested stops");
+});
+
+test("a trace can be dropped or pasted", async ({ page, app }) => {
+  await page.goto("/#/runs");
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "one.log"));
+      return transfer;
+    },
+    lines([FINE]),
+  );
+  await page.getByText("Drop trace files").dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByRole("link", { name: "ticket-2" })).toBeVisible();
+
+  await page.getByText("Paste a trace").click();
+  await page.getByRole("textbox", { name: "Trace as JSON" }).fill(JSON.stringify(FAILED, null, 2));
+  await app.button("Import this text").click();
+  await expect(page.getByRole("link", { name: "ticket-1" })).toBeVisible();
+});
+
+test("a long import shows progress, and can be cancelled", async ({ page, app }) => {
+  const many = lines(Array.from({ length: 60_000 }, (_, n) => looping(`run-${n}`)));
+  await page.goto("/#/runs");
+  await pick(page, app.button("Choose files"), `${await folderOf({ "many.gz": gzipSync(many) })}/many.gz`);
+  await expect(page.getByText(/Reading… [1-9][\d,]* runs? added/)).toBeVisible();
+  await app.button("Cancel").click();
+  await expect(report(page)).toContainText("Cancelled");
+  await expect(page.getByRole("table")).toBeVisible();
+});
+
+test("replay gives each run's verdict, and reports what it could not read", async () => {
+  const folder = await folderOf({
+    "runs.jsonl": `${lines([FINE, FAILED])}{"cut`,
+    "labels.csv": "id,success\nticket-1,true\n",
+  });
+  const { status, stdout } = await loopscope(
+    "replay",
+    folder,
+    "--policy",
+    "loops-only",
+    "--labels",
+    `${folder}/labels.csv`,
+    "--json",
+  );
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({
+    runs: [
+      {
+        id: "ticket-2",
+        file: `${folder}/runs.jsonl`,
+        modelCalls: 1,
+        toolCalls: 1,
+        inputTokens: 1000,
+        outputTokens: 100,
+        refused: [],
+        stop: null,
+      },
+      {
+        id: "ticket-1",
+        success: true,
+        refused: [2, 3],
+        stop: { reason: "no_progress", guard: "duplicate", toolCall: 3 },
+      },
+    ],
+    unreadable: [{ message: expect.stringContaining("line 3") }],
+  });
+});
+
+test("replay is a check for CI", async () => {
+  const hidden = trajectory("hidden", [["search", undefined, undefined]]);
+  const folder = await folderOf({ "runs.jsonl": lines([FINE, FAILED]), "hidden.json": lines([hidden]) });
+  const check = (file, percent) =>
+    loopscope("replay", `${folder}/${file}`, "--policy", "loops-only", "--max-stopped", percent);
+  expect(await check("runs.jsonl", "50")).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/stops 1 of 2 runs.*ticket-1.*at call 3 of 5/s),
+  });
+  expect(await check("runs.jsonl", "49")).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("allows 49%"),
+  });
+  expect(await check("hidden.json", "100")).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("No run could be tested"),
+  });
+  expect((await check("runs.jsonl", "most")).status).toBe(2);
+});

@@ -1,0 +1,38 @@
+import { TESTABLE_GUARDS } from "../../analysis/testability.ts";
+import type { RunRow } from "../../storage/database.ts";
+import { formatUsd, plural } from "../../trace/words.ts";
+import { Facts } from "../kit/Text.tsx";
+import { guardLabel } from "../policy/guard-controls.ts";
+
+/** What an import shows at a glance, and which guards its content lets be tested. */
+export function CollectionSummary({ rows }: { rows: RunRow[] }) {
+  const imports = rows.flatMap(({ imported }) => imported ?? []);
+  const repeating = imports.filter(({ repeats }) => repeats.calls > 0);
+  const calls = repeating.reduce((sum, { repeats }) => sum + repeats.calls, 0);
+  const costs = repeating.flatMap(({ repeats }) => repeats.costUsd ?? []);
+  const money =
+    costs.length > 0
+      ? `They cost ${formatUsd(costs.reduce((sum, usd) => sum + usd))} in the ${plural(costs.length, "run")} whose cost is known.`
+      : "Their cost is unknown.";
+
+  const guards = TESTABLE_GUARDS.map((name) => ({
+    label: guardLabel(name),
+    runs: imports.filter(({ tested }) => tested.includes(name)).length,
+  }));
+  const tested = guards
+    .filter(({ runs }) => runs > 0)
+    .map(({ label, runs }) => (runs < imports.length ? `${label} (${plural(runs, "run")})` : label));
+  const untested = guards.filter(({ runs }) => runs === 0).map(({ label }) => label);
+  return (
+    <Facts
+      facts={{
+        Repeats:
+          calls > 0
+            ? `${plural(calls, "call")} in ${plural(repeating.length, "run")} brought nothing new. ${money}`
+            : "None found.",
+        "Can be tested": tested.join(", ") || "no guard",
+        "Cannot be tested": untested.join(", ") || "none",
+      }}
+    />
+  );
+}

@@ -1,0 +1,93 @@
+import { useState } from "react";
+import { plural } from "../../../trace/words.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Card } from "../../kit/Card.tsx";
+import { Field, TextArea, TextInput } from "../../kit/Controls.tsx";
+import { DropZone } from "../../kit/DropZone.tsx";
+import { FileButton } from "../../kit/FileButton.tsx";
+import { Cluster, Disclosure } from "../../kit/Layout.tsx";
+import { Progress } from "../../kit/Progress.tsx";
+import { Hint, Problem } from "../../kit/Text.tsx";
+import { cancelImport, namedFiles, startImport, useImportJob, type ImportJob } from "./import-job.ts";
+import type { NamedFile } from "./import.worker.ts";
+
+const MOST_PROBLEMS = 20;
+
+export function ImportCard({ onImported }: { onImported: (collection: string) => void }) {
+  const { job } = useImportJob();
+  const [name, setName] = useState("");
+  const [pasted, setPasted] = useState("");
+
+  async function start(files: NamedFile[]) {
+    const collection = name.trim() || nameFor(files);
+    await startImport(files, collection);
+    const status = useImportJob.getState().job?.status;
+    if (status && status.added + status.replaced > 0) onImported(collection);
+  }
+  const take = (files: File[]) => void start(namedFiles(files));
+
+  return (
+    <Card title="Open your traces">
+      {job?.state === "working" ? (
+        <Progress label={`Reading… ${countsOf(job)}`} share={job.status.share} onCancel={cancelImport} />
+      ) : (
+        <>
+          <Field label="Collection name">
+            <TextInput placeholder="the file's or folder's name" value={name} onChange={setName} />
+          </Field>
+          <DropZone label="Drop trace files or a folder. They stay on this device." onFiles={take}>
+            <FileButton multiple onFiles={take}>
+              Choose files
+            </FileButton>
+            <FileButton folder onFiles={take}>
+              Choose a folder
+            </FileButton>
+          </DropZone>
+          <Disclosure summary="Paste a trace">
+            <Field label="Trace as JSON">
+              <TextArea value={pasted} onChange={setPasted} />
+            </Field>
+            <Cluster>
+              <Button onClick={() => void start([{ name: "Pasted", file: new Blob([pasted]) }])}>
+                Import this text
+              </Button>
+            </Cluster>
+          </Disclosure>
+        </>
+      )}
+      <output aria-label="Import">
+        {job &&
+          job.state !== "working" &&
+          `${job.state === "cancelled" ? "Cancelled. " : ""}${countsOf(job)}`}
+      </output>
+      {job?.failure && <Problem>The import stopped: {job.failure}</Problem>}
+      {job?.status.problems.slice(0, MOST_PROBLEMS).map(({ file, message }, place) => (
+        <Problem key={place}>
+          <b>{file}</b>: {message}
+        </Problem>
+      ))}
+      {job && job.status.problems.length > MOST_PROBLEMS && (
+        <Hint>And {plural(job.status.problems.length - MOST_PROBLEMS, "more problem")}.</Hint>
+      )}
+      <Hint>
+        It reads ATIF, OpenAI and Anthropic messages, Claude Code, Codex, OpenTelemetry, OpenInference,
+        Langfuse, LangSmith, SWE-agent, mini-swe-agent and Loopscope's own files, gzipped too.
+      </Hint>
+    </Card>
+  );
+}
+
+function nameFor([first, ...others]: NamedFile[]): string {
+  const [top = "Imported", ...inside] = first?.name.split("/") ?? [];
+  return others.length === 0 || inside.length > 0 ? top : `${top} and ${others.length} more`;
+}
+
+function countsOf({ status: { added, replaced, known } }: ImportJob): string {
+  return [
+    `${plural(added, "run")} added.`,
+    replaced > 0 && `${replaced} replaced by a longer log.`,
+    known > 0 && `${known} already stored.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

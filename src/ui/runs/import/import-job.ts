@@ -1,0 +1,63 @@
+import { proxy, wrap } from "comlink";
+import { create } from "zustand";
+import { TRACE_FILE } from "../../../formats/import/trace-file.ts";
+import { messageOf } from "../../../trace/words.ts";
+import { queryClient, refreshRunList } from "../../queries.ts";
+import type { ImportFiles, ImportStatus, NamedFile } from "./import.worker.ts";
+
+export interface ImportJob {
+  collection: string;
+  status: ImportStatus;
+  state: "working" | "done" | "cancelled";
+  failure: string | null;
+}
+
+/** The import outlives the screen that started it. */
+export const useImportJob = create<{ job: ImportJob | null }>(() => ({ job: null }));
+
+let cancel = () => {};
+
+export function cancelImport(): void {
+  cancel();
+}
+
+function update(change: Partial<ImportJob>): void {
+  useImportJob.setState(({ job }) => ({ job: job && { ...job, ...change } }));
+}
+
+/** A file that was chosen by itself may have any ending. In a folder, only trace files count. */
+export function namedFiles(files: File[]): NamedFile[] {
+  return files
+    .map((file) => ({
+      file,
+      name: (file.webkitRelativePath || (file as { path?: string }).path || file.name).replace(/^\.?\//, ""),
+    }))
+    .filter(({ name }) => !name.includes("/") || TRACE_FILE.test(name));
+}
+
+export async function startImport(files: NamedFile[], collection: string): Promise<void> {
+  const status = { share: 0, added: 0, replaced: 0, known: 0, problems: [] };
+  useImportJob.setState({ job: { collection, status, state: "working", failure: null } });
+  const worker = new Worker(new URL("./import.worker.ts", import.meta.url), { type: "module" });
+  const interrupted = new Promise<undefined>((resolve, reject) => {
+    cancel = () => resolve(undefined);
+    worker.addEventListener("error", () =>
+      reject(new Error("The importer could not be loaded. Reload the page.")),
+    );
+  });
+
+  try {
+    if (files.length === 0) throw new Error("The folder holds no .json, .jsonl, .traj or .gz file.");
+    const onStatus = proxy(
+      (now: ImportStatus) => useImportJob.getState().job?.state === "working" && update({ status: now }),
+    );
+    const last = await Promise.race([wrap<ImportFiles>(worker)(files, collection, onStatus), interrupted]);
+    update(last ? { state: "done", status: last } : { state: "cancelled" });
+  } catch (error) {
+    update({ state: "done", failure: messageOf(error) });
+  }
+  worker.terminate();
+  // A grown log has taken the place of a run that may have been opened.
+  queryClient.removeQueries({ queryKey: ["run"] });
+  await refreshRunList();
+}

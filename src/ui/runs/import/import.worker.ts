@@ -1,0 +1,76 @@
+import { expose } from "comlink";
+import type { Problem } from "../../../formats/import/file-reader.ts";
+import { importRuns } from "../../../formats/import/import-runs.ts";
+import { prepareImport, storeImports, type Fate, type Prepared } from "../../../storage/imports.ts";
+
+export interface NamedFile {
+  /** Its path inside the folder that was chosen. */
+  name: string;
+  file: Blob;
+}
+
+export interface ImportStatus extends Record<Fate, number> {
+  /** Of all the bytes, from 0 to 1. */
+  share: number;
+  problems: Problem[];
+}
+
+/** Runs are saved in batches, so a cancelled or interrupted import keeps what it had. */
+const BATCH_MS = 300;
+
+async function importFiles(
+  files: NamedFile[],
+  collection: string,
+  onStatus: (status: ImportStatus) => void,
+): Promise<ImportStatus> {
+  const status: ImportStatus = { share: 0, added: 0, replaced: 0, known: 0, problems: [] };
+  const totalBytes = files.reduce((sum, { file }) => sum + file.size, 0);
+  let doneBytes = 0;
+  const sources = files.map(({ name, file }) => {
+    const startBytes = doneBytes;
+    doneBytes += file.size;
+    return {
+      name,
+      stream: () => counted(file, (bytes) => (status.share = (startBytes + bytes) / totalBytes)),
+    };
+  });
+
+  let batch: Prepared[] = [];
+  let savedAtMs = performance.now();
+  async function save() {
+    for (const fate of await storeImports(batch)) status[fate] += 1;
+    [batch, savedAtMs] = [[], performance.now()];
+    onStatus(status);
+  }
+
+  const ticker = setInterval(() => onStatus(status), BATCH_MS);
+  try {
+    for await (const found of importRuns(sources)) {
+      if ("problem" in found) status.problems.push(found.problem);
+      else batch.push(prepareImport(found.run, collection));
+      if (performance.now() - savedAtMs > BATCH_MS) await save();
+    }
+    await save();
+  } finally {
+    clearInterval(ticker);
+  }
+  return status;
+}
+
+/** Small pieces keep the progress true to the work, and an unzipped piece small. */
+const PIECE_BYTES = 1 << 16;
+
+function counted(file: Blob, onRead: (bytes: number) => void): ReadableStream<Uint8Array<ArrayBuffer>> {
+  let read = 0;
+  return new ReadableStream({
+    async pull(controller) {
+      if (read >= file.size) return controller.close();
+      controller.enqueue(new Uint8Array(await file.slice(read, (read += PIECE_BYTES)).arrayBuffer()));
+      onRead(Math.min(read, file.size));
+    },
+  });
+}
+
+export type ImportFiles = typeof importFiles;
+
+expose(importFiles);

@@ -1,0 +1,46 @@
+import { spendingOf } from "../../analysis/spending.ts";
+import { isWasted } from "../../analysis/timeline.ts";
+import type { RunSource } from "../../trace/run.ts";
+import { formatUsd, plural } from "../../trace/words.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { Banner } from "./Banner.tsx";
+import type { ShownRun } from "./shown-run.ts";
+
+/** The file's own label. */
+export function Label({ success }: { success: boolean | null }) {
+  return success === null ? (
+    <Badge>no label</Badge>
+  ) : (
+    <Badge tone={success ? "new" : "plain"}>{success ? "succeeded" : "failed"}</Badge>
+  );
+}
+
+/** A trace does not say why its run ended, so this says what it holds. */
+export function ImportedOutcome({
+  shown: { run, timeline },
+  source,
+}: {
+  shown: ShownRun;
+  source: RunSource;
+}) {
+  const wasted = timeline.calls.filter(isWasted).length;
+  const { steps, toolCalls, costUsd } = timeline.totals;
+  const money =
+    costUsd === null || steps === 0
+      ? "The file does not say what they cost."
+      : `They cost ${formatUsd(spendingOf(timeline).repeats)} of ${formatUsd(costUsd)}.`;
+  const badges = (
+    <>
+      <Label success={source.success} /> <Badge>{source.format}</Badge>{" "}
+      {source.hasEstimatedCost && <Badge>cost estimated</Badge>}
+    </>
+  );
+  return (
+    <Banner aria-label="Outcome" tone={wasted > 0 ? "repeat" : "plain"} headline={run.title} badges={badges}>
+      <p>
+        {plural(steps, "step")} and {plural(toolCalls, "tool call")}, from {source.file}.{" "}
+        {wasted > 0 && `${plural(wasted, "call")} brought nothing new. ${money}`}
+      </p>
+    </Banner>
+  );
+}
