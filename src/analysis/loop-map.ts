@@ -25,6 +25,7 @@ export interface Arc {
 export interface LoopMap {
   /** The names of the sub-agents' lanes. */
   subAgents: string[];
+  calls: number;
   dots: Dot[];
   arcs: Arc[];
   reflections: { x: number; entry: Entry }[];
@@ -38,6 +39,9 @@ export interface LoopMap {
 
 /** A short run keeps its dots this close together, and a live one does not rescale at every call. */
 const FEWEST_PLACES = 8;
+
+/** No screen has room for more. A longer run is drawn from an even sample of its calls. */
+const MOST_DOTS = 1000;
 
 /** Further sub-agents share the last lane. */
 const MOST_LANES = 4;
@@ -53,14 +57,17 @@ export function loopMapOf({ entries, calls, totals }: Timeline): LoopMap {
   if (subAgents.length > MOST_LANES)
     subAgents.splice(MOST_LANES - 1, Infinity, `${subAgents.length - MOST_LANES + 1} more`);
 
-  const dots = calls.map((entry) => ({
-    x: xOf(entry.request.call),
-    entry,
-    shape: shapes.get(entry.request.tool) ?? 0,
-    lane: Math.min(MOST_LANES, (lanes.get(entry.request.lane) ?? -1) + 1),
-    isWasted: isWasted(entry),
-    evidence: evidenceOf(entry),
-  }));
+  const every = Math.ceil(calls.length / MOST_DOTS);
+  const dots = calls
+    .filter((_, place) => place % every === 0)
+    .map((entry) => ({
+      x: xOf(entry.request.call),
+      entry,
+      shape: shapes.get(entry.request.tool) ?? 0,
+      lane: Math.min(MOST_LANES, (lanes.get(entry.request.lane) ?? -1) + 1),
+      isWasted: isWasted(entry),
+      evidence: evidenceOf(entry),
+    }));
   const arcs = dots.flatMap(({ x, lane, entry: { echo, request }, isWasted: wasted }) =>
     echo ? [{ from: xOf(echo.of), to: x, lane, call: request.call, how: echo.how, isWasted: wasted }] : [],
   );
@@ -80,7 +87,7 @@ export function loopMapOf({ entries, calls, totals }: Timeline): LoopMap {
         { x: after(calls.length), y: 1 },
       ]
     : [];
-  return { subAgents, dots, arcs, reflections, cost, spacing, after };
+  return { subAgents, calls: calls.length, dots, arcs, reflections, cost, spacing, after };
 }
 
 /** Each distinct value, with its place in order of first appearance. */

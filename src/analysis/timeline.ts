@@ -70,8 +70,8 @@ export class Timeline {
   }
 
   /** Takes in the events that it has not seen yet. */
-  catchUp(events: readonly RunEvent[]): this {
-    for (const event of events.slice(this.length)) {
+  catchUp(events: readonly RunEvent[], most = Infinity): this {
+    for (const event of events.slice(this.length, this.length + most)) {
       this.totals = addToTotals(this.totals, event);
       const seen = this.recording.add(event);
       if (seen) this.meter.add(seen);

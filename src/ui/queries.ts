@@ -1,6 +1,7 @@
 import { QueryClient, skipToken, useQuery } from "@tanstack/react-query";
 import { listRuns, loadRun } from "../storage/runs.ts";
 import { isOver } from "../trace/run.ts";
+import { readyToShow } from "./timeline/shown-run.ts";
 
 export const queryClient = new QueryClient({
   // Storage is on the device: it needs no network, and a second try would fail as the first did.
@@ -22,7 +23,7 @@ export function useRunList() {
 export function useStoredRun(id: string | null) {
   return useQuery({
     queryKey: ["run", id],
-    queryFn: id === null ? skipToken : () => loadRun(id),
+    queryFn: id === null ? skipToken : () => loadRun(id).then(readyToShow),
     staleTime: Infinity,
     structuralSharing: false,
     refetchInterval: ({ state }) => (state.data && !isOver(state.data) ? FOLLOW_MS : false),

@@ -57,19 +57,29 @@ function movesOf(trajectory: JsonObject, lane: string | undefined): Move[] {
     return inner ? movesOf(inner, lane ? `${lane}/${id}` : id) : [];
   }
 
-  const moves = objectsOf(trajectory.steps)
-    .filter((step) => step.is_copied_context !== true)
-    .flatMap((step) => {
-      const placed = { agent: stringOf(agent.name), lane, timeMs: timeOf(step.timestamp) };
-      const results = objectsOf(objectOf(step.observation).results);
-      const references = results.flatMap((result) => objectsOf(result.subagent_trajectory_ref));
-      const own = ownMoves(step, results, stringOf(step.model_name) ?? stringOf(agent.model_name) ?? null);
-      return [
-        ...own.map((move) => ({ ...move, ...placed })),
-        ...references.flatMap((one) => subAgentMoves(idOf(one.trajectory_id))),
-      ];
-    });
+  const steps = objectsOf(trajectory.steps).filter((step) => step.is_copied_context !== true);
+  const moves = withGreetingUncounted(steps).flatMap((step) => {
+    const placed = { agent: stringOf(agent.name), lane, timeMs: timeOf(step.timestamp) };
+    const results = objectsOf(objectOf(step.observation).results);
+    const references = results.flatMap((result) => objectsOf(result.subagent_trajectory_ref));
+    const own = ownMoves(step, results, stringOf(step.model_name) ?? stringOf(agent.model_name) ?? null);
+    return [
+      ...own.map((move) => ({ ...move, ...placed })),
+      ...references.flatMap((one) => subAgentMoves(idOf(one.trajectory_id))),
+    ];
+  });
   return moves.concat([...embedded.keys()].flatMap(subAgentMoves));
+}
+
+/** Words that open a metered run, before anyone has asked and with no metrics, are a scripted greeting. */
+function withGreetingUncounted(steps: JsonObject[]): JsonObject[] {
+  const place = steps.findIndex(({ source }) => source !== "system");
+  const first = steps[place];
+  const isGreeting =
+    first?.source === "agent" && !first.metrics && !first.tool_calls && steps[place + 1]?.source === "user";
+  return isGreeting && steps.some(({ metrics }) => metrics)
+    ? steps.with(place, { llm_call_count: 0, ...first })
+    : steps;
 }
 
 /** No step merges more model calls than this, so a larger count is damage. */

@@ -177,6 +177,14 @@ describe("a report on an imported run", () => {
     expect(report.untested).toEqual(expect.arrayContaining(["duplicate", "cost", "deadline"]));
   });
 
+  it("does not let a scripted greeting make the cost unknown", async () => {
+    const steps = [{ source: "agent", message: "Hello! How can I help?" }, ...looping("a").steps];
+    expect(await reportFor({ ...looping("a"), steps })).toMatchObject({
+      modelCalls: 5,
+      costUsd: expect.closeTo(0.0175, 9),
+    });
+  });
+
   it("gives different repeats in one reply a single strike", async () => {
     const reads = ["a", "b", "c"].map((id) => ["read", { id }, `All about page ${id}.`]);
     const [user, ...steps] = trajectory("a", reads).steps;

@@ -1,7 +1,7 @@
 /** What a shell command or SQL statement appears to do. A guess, used only for tools of kind `auto`. */
 export type CommandEffect = "write" | "pause" | "read" | "unknown";
 
-const STARTS = String.raw`(?:^|[;&|\n]\s*|\bsudo\s+)`;
+const STARTS = String.raw`(?:^|[;&|\n][ \t]*|\bsudo\s+)`;
 
 const WRITES = new RegExp(
   [

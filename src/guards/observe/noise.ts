@@ -58,7 +58,7 @@ const IN_RESULT = anyOf(
   String.raw`\b\d\d?:\d\d:\d\d(?:[.,]\d+)?`,
   String.raw`\b1\d{9}(?:\d{3}|\.\d+)?\b`,
   // Time that is still to come counts down, and so shows progress.
-  String.raw`\b(?=\d)(?<!(?:eta|remaining|left)\W{1,4})(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[mnµ]?s|secs?|seconds?|milliseconds?)\b(?! (?:left|remaining|to go))`,
+  String.raw`\b(?=\d)(?<!(?:eta|remaining|left)\W{1,4})(?:\d{1,4}[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[mnµ]?s|secs?|seconds?|milliseconds?)\b(?! (?:left|remaining|to go))`,
   String.raw`\b(?:elapsed|duration|took|latency|uptime|age)\w{0,8}["' :=]{1,4}[\d.]+\w*`,
   String.raw`\b(?:pid|process|thread)(?: id)?["' :=#]{1,4}\d+`,
   String.raw`(?<=\w)\[\d{3,}\](?=:)`,
@@ -67,7 +67,7 @@ const IN_RESULT = anyOf(
   String.raw`^chunk id: \w+`,
 );
 
-const FRESH_ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?=[a-f]*\d)[\da-f]{16,}\b/gi;
+const FRESH_ID = /\b[\da-f]{8}(?:(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8,120})\b/gi;
 
 /** A result that holds more ids than this is a list of them, and they are its content. */
 const MOST_STRAY_IDS = 2;
@@ -75,5 +75,6 @@ const MOST_STRAY_IDS = 2;
 /** Times, durations, process ids, attempt numbers and stray ids. Other numbers may show progress, and stay. */
 export function stripResultNoise(text: string): string {
   const quiet = text.replace(IN_RESULT, "");
-  return new Set(quiet.match(FRESH_ID)).size > MOST_STRAY_IDS ? quiet : quiet.replace(FRESH_ID, "");
+  const ids = new Set(quiet.match(FRESH_ID));
+  return ids.size === 0 || ids.size > MOST_STRAY_IDS ? quiet : quiet.replace(FRESH_ID, "");
 }

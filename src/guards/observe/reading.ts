@@ -39,6 +39,8 @@ const LONGEST_ECHO_CHARS = 300;
 
 function stripEcho(text: string, echo: string): string {
   if (echo === "" || echo.length > LONGEST_ECHO_CHARS) return text;
+  // Most results quote nothing, and building a pattern for each would be the dearest part of reading them.
+  if (!text.toLowerCase().includes(echo.toLowerCase())) return text;
   const pattern = echo.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   return text.replace(new RegExp(`(?<!\\w)${pattern}(?!\\w)`, "gi"), "");
 }

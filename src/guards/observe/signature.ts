@@ -83,10 +83,17 @@ function leavesOf(value: Json, path: string, key: string): { path: string; key: 
     .flatMap(([name, inner]) => leavesOf(inner, `${path}.${name}`, name));
 }
 
+/** A longer text is a document, and is compared as it stands. */
+const LONGEST_PROSE_CHARS = 5000;
+
+function isProse(text: string): boolean {
+  return text.length <= LONGEST_PROSE_CHARS && PROSE.test(text) && !SQL.test(text);
+}
+
 function roleOf(key: string, text: string, kind: ToolKind): Role {
   // A page may be a number or a name, and "start" may be an offset or a date.
   if (POSITION_KEY.test(key) && (/^\d+$/.test(text) || /cursor|token/.test(key))) return "positions";
-  if (kind === "write" || key === "" || EXACT_KEY.test(key) || !PROSE.test(text) || SQL.test(text)) {
+  if (kind === "write" || key === "" || EXACT_KEY.test(key) || !isProse(text)) {
     return "subjects";
   }
   return PROSE_KEY.test(key) || /\s/.test(text) ? "freeText" : "subjects";

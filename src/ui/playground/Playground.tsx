@@ -1,5 +1,6 @@
 import { FolderOpen, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
+import { Link } from "wouter";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
@@ -44,6 +45,12 @@ export function Playground() {
   const [selection, select] = useSelection(shown, whatIf?.stop?.toolCall);
   const source = shown?.run.source;
   const whatIfCall = whatIf?.stop?.toolCall;
+  if (linked.isLoading)
+    return (
+      <Empty title="Opening the run…">
+        <Link href="/runs">Back to Runs</Link>
+      </Empty>
+    );
 
   return (
     <div className={styles.playground} data-settings={showsSettings}>

@@ -11,6 +11,7 @@ let adoptedId: string | undefined;
 /** The run that the address names, live or from storage. Turning to another run takes over its settings. */
 export function useLinkedRun(link: Link): {
   shown: ShownRun | undefined;
+  isLoading: boolean;
   problem: string | undefined;
 } {
   const { runId } = link;
@@ -27,5 +28,5 @@ export function useLinkedRun(link: Link): {
     adoptSettings(shown, own, link);
   }, [link, runId, shown, own]);
 
-  return { shown, problem: stored.error?.message };
+  return { shown, isLoading: stored.isLoading, problem: stored.error?.message };
 }

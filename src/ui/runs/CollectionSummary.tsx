@@ -19,9 +19,13 @@ export function CollectionSummary({ rows }: { rows: RunRow[] }) {
     label: guardLabel(name),
     runs: imports.filter(({ tested }) => tested.includes(name)).length,
   }));
-  const tested = guards
-    .filter(({ runs }) => runs > 0)
-    .map(({ label, runs }) => (runs < imports.length ? `${label} (${plural(runs, "run")})` : label));
+  const counts = [...new Set(guards.map(({ runs }) => runs))]
+    .filter((runs) => runs > 0)
+    .toSorted((a, b) => b - a);
+  const tested = counts.map((count) => {
+    const labels = guards.filter(({ runs }) => runs === count).map(({ label }) => label);
+    return `${labels.join(", ")} on ${count === imports.length ? "all" : plural(count, "run")}.`;
+  });
   const untested = guards.filter(({ runs }) => runs === 0).map(({ label }) => label);
   return (
     <Facts
@@ -30,7 +34,7 @@ export function CollectionSummary({ rows }: { rows: RunRow[] }) {
           calls > 0
             ? `${plural(calls, "call")} in ${plural(repeating.length, "run")} brought nothing new. ${money}`
             : "None found.",
-        "Can be tested": tested.join(", ") || "no guard",
+        "Can be tested": tested.join(" ") || "no guard",
         "Cannot be tested": untested.join(", ") || "none",
       }}
     />

@@ -66,7 +66,7 @@ function Row({ row, onAct }: { row: RunRow; onAct: Act }) {
       </td>
       <td className={styles.words}>{model?.name}</td>
       <td>{settings ? policyName(settings) : source?.format}</td>
-      <td className={styles.figure}>{totals.steps}</td>
+      <td className={styles.figure}>{source && totals.steps === 0 ? "unknown" : totals.steps}</td>
       <td className={styles.figure}>
         {source?.hasEstimatedCost && totals.costUsd !== null && "~"}
         {formatUsd(totals.costUsd)}

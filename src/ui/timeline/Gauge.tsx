@@ -70,7 +70,12 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
         )}
       </ul>
       <div className={styles.bars}>
-        <Bar label="Steps" used={meter.steps} limit={policy.steps && policy.steps.max} format={String} />
+        <Bar
+          label="Steps"
+          used={source && totals.steps === 0 ? null : meter.steps}
+          limit={policy.steps && policy.steps.max}
+          format={String}
+        />
         <Bar label="Tokens" used={tokens} limit={policy.tokens && policy.tokens.max} format={formatTokens} />
         <Bar
           label="Time"

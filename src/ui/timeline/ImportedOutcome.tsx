@@ -38,8 +38,8 @@ export function ImportedOutcome({
   return (
     <Banner aria-label="Outcome" tone={wasted > 0 ? "repeat" : "plain"} headline={run.title} badges={badges}>
       <p>
-        {plural(steps, "step")} and {plural(toolCalls, "tool call")}, from {source.file}.{" "}
-        {wasted > 0 && `${plural(wasted, "call")} brought nothing new. ${money}`}
+        {plural(toolCalls, "tool call")} in {steps > 0 ? plural(steps, "step") : "an unknown number of steps"}
+        , from {source.file}. {wasted > 0 && `${plural(wasted, "call")} brought nothing new. ${money}`}
       </p>
     </Banner>
   );

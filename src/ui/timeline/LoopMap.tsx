@@ -1,5 +1,6 @@
 import { useMemo } from "react";
 import { loopMapOf, type LoopMap as Geometry } from "../../analysis/loop-map.ts";
+import { isWasted as isWastedCall } from "../../analysis/timeline.ts";
 import { clip, formatUsd, plural } from "../../trace/words.ts";
 import { useWidth } from "../kit/use-width.ts";
 import styles from "./LoopMap.module.css";
@@ -15,7 +16,8 @@ function rowsFor(subAgents: number) {
 
 const HEIGHT = { lowestArc: 14, evidence: 26, cost: 48 };
 const MARGIN = { left: 88, right: 50 };
-const NUMBER_WIDTH = 34;
+const NUMBER_WIDTH = 32;
+const NUMBER_STEPS = [1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000];
 
 interface LoopMapProps {
   shown: ShownRun;
@@ -55,7 +57,7 @@ export function LoopMap({ shown, selection, whatIfCall, onSelect }: LoopMapProps
       <svg
         className={styles.map}
         height={y.cost + 4}
-        aria-label={summaryOf(map)}
+        aria-label={summaryOf(shown, map)}
         onPointerDown={({ clientX, currentTarget }) =>
           selectNearest(clientX - currentTarget.getBoundingClientRect().left)
         }
@@ -87,10 +89,11 @@ export function LoopMap({ shown, selection, whatIfCall, onSelect }: LoopMapProps
 
         <Arcs {...plot} selectedX={selected?.x} />
         <Calls {...plot} />
-        <Cost {...plot} totalUsd={shown.timeline.totals.costUsd} />
-        {isStopped && (
-          <Cut bottom={y.cost} x={plot.px(map.after(map.dots.length))} label="stopped" tone="stop" />
-        )}
+        <Cost
+          {...plot}
+          totalUsd={shown.run.source && map.cost.length === 0 ? null : shown.timeline.totals.costUsd}
+        />
+        {isStopped && <Cut bottom={y.cost} x={plot.px(map.after(map.calls))} label="stopped" tone="stop" />}
         {whatIfCall !== undefined && (
           <Cut bottom={y.cost} x={plot.px(map.after(whatIfCall))} label="would stop" tone="accent" />
         )}
@@ -99,9 +102,9 @@ export function LoopMap({ shown, selection, whatIfCall, onSelect }: LoopMapProps
   );
 }
 
-function summaryOf({ dots, arcs, reflections }: Geometry): string {
-  const wasted = dots.filter(({ isWasted }) => isWasted).length;
-  return `Loop map of ${plural(dots.length, "call")}: ${plural(arcs.length, "repeat")}, ${wasted} with nothing new, and ${plural(reflections.length, "reflection")}.`;
+function summaryOf({ timeline: { calls } }: ShownRun, { reflections }: Geometry): string {
+  const [repeats, wasted] = [calls.filter(({ echo }) => echo), calls.filter(isWastedCall)];
+  return `Loop map of ${plural(calls.length, "call")}: ${plural(repeats.length, "repeat")}, ${wasted.length} with nothing new, and ${plural(reflections.length, "reflection")}.`;
 }
 
 function Arcs({ map, y, px, slot, selectedX }: Plot & { selectedX: number | undefined }) {
@@ -134,7 +137,13 @@ function Calls({ map, y, px, slot }: Plot) {
   const radius = radiusIn(slot);
   const barWidth = Math.max(1.5, Math.min(28, slot * 0.6));
   const numberEvery =
-    [1, 2, 5, 10, 25, 50, 100, 250, 500, 1000].find((every) => every * slot >= NUMBER_WIDTH) ?? 5000;
+    NUMBER_STEPS.find((every) => every * slot >= NUMBER_WIDTH + 2 * String(every).length) ?? 50_000;
+  const numbers = Array.from(
+    { length: Math.floor(map.calls / numberEvery) },
+    (_, place) => (place + 1) * numberEvery,
+  )
+    .map((call) => ({ call, x: px((call - 0.5) * map.spacing) }))
+    .filter(({ x }) => px(map.after(map.calls)) - x > NUMBER_WIDTH / 3);
   return (
     <>
       {map.dots.map(({ x, entry: { request, result }, shape, lane, isWasted, evidence }) => {
@@ -150,12 +159,6 @@ function Calls({ map, y, px, slot }: Plot) {
               data-wasted={isWasted}
               data-refused={result?.status === "refused"}
             />
-            {request.call % numberEvery === 0 &&
-              px(map.after(map.dots.length)) - px(x) > NUMBER_WIDTH / 3 && (
-                <text x={px(x)} y={y.numbers} textAnchor="middle">
-                  {request.call}
-                </text>
-              )}
             <rect
               className={styles.evidence}
               data-new={evidence > 0}
@@ -168,6 +171,11 @@ function Calls({ map, y, px, slot }: Plot) {
           </g>
         );
       })}
+      {numbers.map(({ call, x }) => (
+        <text key={call} x={x} y={y.numbers} textAnchor="middle">
+          {call}
+        </text>
+      ))}
       {map.reflections.map(({ x, entry }) => (
         <Shape
           key={entry.index}

@@ -19,17 +19,34 @@ export interface ShownRun {
 /** A live run keeps its list of events as that grows, so its timeline only has to catch up. */
 const derived = new WeakMap<Run["events"], Pick<ShownRun, "choice" | "timeline">>();
 
-export function show(run: Run): ShownRun {
-  const { settings, events } = run;
+function derive({ settings, events }: Run) {
   const known = derived.get(events);
+  if (known) return known;
   // No guard of Loopscope's watched an imported run.
-  const choice =
-    known?.choice ??
-    (settings ? parsePolicy({ ...settings.policy, extends: settings.preset }) : choosePreset("unguarded"));
-  const timeline = (known?.timeline ?? new Timeline(choice.policy, { showsTask: !settings })).catchUp(events);
-  derived.set(events, { choice, timeline });
+  const choice = settings
+    ? parsePolicy({ ...settings.policy, extends: settings.preset })
+    : choosePreset("unguarded");
+  const fresh = { choice, timeline: new Timeline(choice.policy, { showsTask: !settings }) };
+  derived.set(events, fresh);
+  return fresh;
+}
+
+export function show(run: Run): ShownRun {
+  const { choice, timeline } = derive(run);
+  const { events } = run;
   const model = events.findLast((event) => event.type === "leg-started")?.model;
-  return { run, choice, timeline, model, end: endOf(events) };
+  return { run, choice, timeline: timeline.catchUp(events), model, end: endOf(events) };
+}
+
+const EVENTS_AT_A_TIME = 1000;
+
+/** Reads a stored run in slices, so that a long one does not hold up the page when it is shown. */
+export async function readyToShow(run: Run): Promise<Run> {
+  const { timeline } = derive(run);
+  while (timeline.catchUp(run.events, EVENTS_AT_A_TIME).length < run.events.length) {
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  return run;
 }
 
 export function downloadRun(run: Run): void {

@@ -18,7 +18,7 @@ function openTelemetrySpans(record: Json): Span[] {
 
 export const SPAN_FORMATS: Format[] = [
   {
-    name: "OpenTelemetry",
+    name: "OpenTelemetry or OpenInference",
     recognises: holdsSpans,
     spansFiles: true,
     createReader: spanBySpan(openTelemetrySpans),

@@ -6,7 +6,7 @@ const answered = { type: "tool", tool_call_id: "c1", content: "06:40", status: "
 const at = (second) => `2026-01-01T00:00:0${second}Z`;
 
 export const SPAN_SAMPLES = {
-  OpenTelemetry: [
+  "OpenTelemetry or OpenInference": [
     span("root", [0, 40], agent("pilot")),
     span(
       "m1",
