@@ -141,5 +141,5 @@ test("replay is a check for CI", async () => {
     status: 3,
     stderr: expect.stringContaining("No run could be tested"),
   });
-  expect((await check("runs.jsonl", "most")).status).toBe(2);
+  expect((await check("runs.jsonl", "1.2.3")).status).toBe(2);
 });

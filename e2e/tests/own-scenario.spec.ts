@@ -76,3 +76,24 @@ test("a copy of a built-in task exports, and imports without overwriting later e
   await page.getByRole("link", { name: "Slow job (copy)", exact: true }).click();
   await expect(task).toHaveValue("Edited since.");
 });
+
+test("two tabs that edit different parts of a scenario keep both", async ({ page, app, context }) => {
+  await page.goto("/#/scenarios");
+  await app.button("New scenario").click();
+  await expect(app.field("Title")).toBeVisible();
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await expect(other.getByLabel("Title")).toBeVisible();
+
+  for (const [tab, name, text] of [
+    [page, "System prompt", "Be brief."],
+    [other, "Title", "Mine"],
+  ]) {
+    await tab.getByRole("textbox", { name }).fill(text);
+    await expect(tab.getByText(/^Saved\./)).toBeVisible();
+  }
+  await expect(other.getByRole("link", { name: "Mine" })).toBeVisible();
+  await page.reload();
+  await expect(app.field("Title")).toHaveValue("Mine");
+  await expect(page.getByRole("textbox", { name: "System prompt" })).toHaveValue("Be brief.");
+});

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import type { Problem } from "../formats/import/file-reader.ts";
 import type { Source } from "../formats/import/text-chunks.ts";
@@ -9,17 +9,17 @@ import { messageOf } from "../trace/words.ts";
 
 /** The files at these paths, each once. A folder is searched for trace files. */
 export async function sourcesAt(paths: string[]): Promise<{ sources: Source[]; problems: Problem[] }> {
-  const files = new Set<string>();
+  const files = new Map<string, string>();
   const problems: Problem[] = [];
   for (const path of paths) {
     try {
-      for (const file of await filesAt(path)) files.add(file);
+      for (const file of await filesAt(path)) files.set(resolve(file), file);
     } catch (error) {
       problems.push({ file: path, message: messageOf(error) });
     }
   }
   const stream = (name: string) => Readable.toWeb(createReadStream(name)) as ReturnType<Source["stream"]>;
-  return { sources: [...files].map((name) => ({ name, stream: () => stream(name) })), problems };
+  return { sources: [...files.values()].map((name) => ({ name, stream: () => stream(name) })), problems };
 }
 
 async function filesAt(path: string): Promise<string[]> {

@@ -104,6 +104,10 @@ export function toPolicyFile({ preset, policy }: PolicyChoice): JsonObject {
   return file;
 }
 
+export function toPolicyText(choice: PolicyChoice): string {
+  return `${JSON.stringify(toPolicyFile(choice), null, 2)}\n`;
+}
+
 /** Each setting that differs from the preset, by path: `{ "steps.max": 40, reflection: false }`. */
 export function changesOf(choice: PolicyChoice): JsonObject {
   const { version: _version, extends: _preset, ...changed } = toPolicyFile(choice);

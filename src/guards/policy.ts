@@ -69,3 +69,12 @@ export const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];
 export function ruleFor({ tools }: Pick<Policy, "tools">, tool: string): ToolRule | undefined {
   return Object.hasOwn(tools, tool) ? tools[tool] : undefined;
 }
+
+/** All of a policy that observations depend on. */
+export function kindsOf({ tools }: Policy): Pick<Policy, "tools"> {
+  return {
+    tools: Object.fromEntries(
+      Object.entries(tools).flatMap(([tool, { kind }]) => (kind ? [[tool, { kind }]] : [])),
+    ),
+  };
+}

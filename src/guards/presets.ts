@@ -28,6 +28,10 @@ function without(policy: Policy, names: readonly SectionName[]): Policy {
   return { ...policy, ...Object.fromEntries(names.map((name) => [name, false])) };
 }
 
+export function withoutBudgets(policy: Policy): Policy {
+  return without(policy, ["steps", "toolCalls", "tokens", "cost", "deadline"]);
+}
+
 const balanced: Policy = { ...DEFAULTS, maxOutputTokens: 2048, tools: {} };
 const unguarded = { ...without(balanced, SECTION_NAMES), daily: DEFAULTS.daily };
 
@@ -55,7 +59,7 @@ export const PRESETS = {
     deadline: { maxSeconds: 3600 },
     maxOutputTokens: 8192,
   },
-  "loops-only": without(balanced, ["steps", "toolCalls", "tokens", "cost", "deadline", "reflection"]),
+  "loops-only": without(withoutBudgets(balanced), ["reflection"]),
 } satisfies Record<string, Policy>;
 
 export type PresetName = keyof typeof PRESETS;

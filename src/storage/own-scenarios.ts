@@ -6,8 +6,18 @@ export async function listOwnScenarios(): Promise<OwnScenario[]> {
   return (await db.scenarios.toArray()).toSorted((a, b) => a.title.localeCompare(b.title));
 }
 
-export async function saveOwnScenario(scenario: OwnScenario): Promise<void> {
-  await db.scenarios.put(scenario);
+/** Writes only the parts that differ from `before`, so that it keeps what another tab has done to the others. */
+export async function saveOwnScenario(scenario: OwnScenario, before?: OwnScenario): Promise<void> {
+  const changed = Object.entries(scenario).filter(
+    ([key, part]) => part !== before?.[key as keyof OwnScenario],
+  );
+  await db.transaction("rw", db.scenarios, async () => {
+    await db.scenarios.put({
+      ...scenario,
+      ...(await db.scenarios.get(scenario.id)),
+      ...Object.fromEntries(changed),
+    });
+  });
 }
 
 export function deleteOwnScenario(id: string): Promise<void> {

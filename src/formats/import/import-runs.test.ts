@@ -137,6 +137,11 @@ it.each([
   expect((await importOne(content, { limits })).problems).toEqual([expect.stringContaining(message)]);
 });
 
+it("reads Python's NaN as unknown, and leaves the word alone in text", async () => {
+  const { runs } = await importOne(lines([trajectory('"NaN"', [SEARCH])]).replace(":100}", ":NaN}"));
+  expect(runs.map(({ id }) => id)).toEqual(['"NaN"']);
+});
+
 it("reads Loopscope's own file back whole", async () => {
   const runs = [
     await runScenario({ scenario: findScenario("lost-reply"), seed: 1, ...choosePreset("balanced") }),

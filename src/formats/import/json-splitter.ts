@@ -117,7 +117,7 @@ export class JsonSplitter {
   }
 
   #emit(text: string, isWhole: boolean): void {
-    const value = isWhole ? parseJson(text) : undefined;
+    const value = isWhole ? (parseJson(text) ?? parseJson(withoutNaN(text))) : undefined;
     if (value !== undefined) this.#pieces.push({ line: this.#startLine, value });
     else
       this.#salvage(
@@ -134,4 +134,13 @@ export class JsonSplitter {
       if (value !== undefined) this.#pieces.push({ line: this.#startLine, value });
     }
   }
+}
+
+/** Python writes NaN and Infinity into JSON, which has neither. They read as unknown. */
+function withoutNaN(text: string): string {
+  let inString = false;
+  return text.replace(/\\.|"|-?Infinity|NaN/g, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || /^["\\]/.test(token) ? token : "null";
+  });
 }

@@ -192,3 +192,9 @@ it("under the classic rule, refuses a poll that moves and misses a trailing spac
   ).toEqual({ guard: "duplicate", toolCall: 4 });
   expect(judge([search("a b"), search("a b ")], classic)).toMatchObject(LEFT_ALONE);
 });
+
+it("is reset only once by a numbered nudge", () => {
+  expect(
+    judge(times(9, (n) => [search("a b"), userSays(`You have not finished (round ${n} of 50).`)])).stop,
+  ).toMatchObject({ toolCall: 4 });
+});

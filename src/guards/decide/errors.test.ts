@@ -52,3 +52,9 @@ it("has more patience with an error that may pass", () => {
   expect(judge([...busy(4), call("get_rate", {}, "1.08")])).toMatchObject(LEFT_ALONE);
   expect(judge(busy(9)).stop?.toolCall).toBe(5);
 });
+
+it("sees one cause under numbers and tokens that it has no name for", () => {
+  expect(
+    judge(times(9, (n) => failedCall("run", {}, `(node:${4000 + n}) bad key req_8fk2Lm${n}9qZx7`))).stop,
+  ).toEqual(STOPPED);
+});

@@ -33,3 +33,9 @@ it("takes messages that differ in an attempt number for different messages", () 
     LEFT_ALONE,
   );
 });
+
+it("takes a timestamp for part of the address, as in a reply to a thread", () => {
+  expect(judge(times(5, (n) => call("reply", { ts: `17000.${n}`, text: "Fixed now." })))).toMatchObject(
+    LEFT_ALONE,
+  );
+});

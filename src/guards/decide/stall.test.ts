@@ -1,5 +1,15 @@
 import { expect, it } from "vitest";
-import { call, failedCall, judge, LEFT_ALONE, only, page, shell, times } from "../testing/made-up-runs.ts";
+import {
+  call,
+  failedCall,
+  judge,
+  LEFT_ALONE,
+  only,
+  page,
+  shell,
+  times,
+  uuid,
+} from "../testing/made-up-runs.ts";
 
 it("warns, then stops paging past the end", () => {
   const { verdicts } = judge(
@@ -37,7 +47,7 @@ it("stops a poll that never moves, after a fair wait", () => {
 });
 
 it("knows a poll by its result where the name does not say", () => {
-  expect(judge(times(12, () => call("mcp__k8s__pods_list", {}, "web-1   0/1   Pending   0")))).toMatchObject(
+  expect(judge(times(12, () => call("list_workers", {}, "web-1   0/1   Pending   0")))).toMatchObject(
     LEFT_ALONE,
   );
 });
@@ -65,4 +75,23 @@ it("takes a countdown for progress", () => {
   expect(
     judge(times(40, (n) => call("getJobStatus", {}, `running, ${400 - 10 * n} seconds left`))),
   ).toMatchObject(LEFT_ALONE);
+});
+
+it("does not take a growing age for progress", () => {
+  expect(
+    judge(times(60, (n) => call("getJobStatus", {}, `web-1  Pending  ${10 + n}m, seen ${n} minutes ago`)))
+      .stop?.toolCall,
+  ).toBe(31);
+});
+
+it("leaves one text for many targets alone, whatever the tool is called", () => {
+  expect(
+    judge(
+      times(12, (n) => call("broadcast", { channel: `C${n}`, text: "It is out." }, "Delivered, thanks.")),
+    ),
+  ).toMatchObject(LEFT_ALONE);
+});
+
+it("takes a result that is only an id for an answer", () => {
+  expect(judge(times(12, (n) => call("dequeue", {}, `{"job":"${uuid(n)}"}`)))).toMatchObject(LEFT_ALONE);
 });

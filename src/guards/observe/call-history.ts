@@ -157,9 +157,9 @@ export class CallHistory {
   }
 
   #gainOf(made: Call, reading: Reading, past: Past | undefined, fingerprint: number, novelty: number): Gain {
-    const { tool, kind, effect, freeText } = made;
-    const isNewItem = this.#survey.asksOfNewItem(tool, made);
-    if (!past) return gainOfFirst(reading, { effect, novelty, isNewItem, hasFreeText: freeText.length > 0 });
+    const { tool, kind, effect } = made;
+    const newItem = this.#survey.newItemIn(tool, made);
+    if (!past) return gainOfFirst(reading, { effect, novelty, newItem });
     const isSameError = reading.failed && reading.withoutEcho === past.reading.withoutEcho;
     return gainOfRepeat(reading, {
       effect,

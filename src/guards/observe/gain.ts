@@ -3,24 +3,26 @@ import type { Gain } from "../observation.ts";
 import type { CommandEffect } from "./command.ts";
 import type { Reading } from "./reading.ts";
 import { isShort, isSilent } from "./result-signs.ts";
+import type { NewItem } from "./survey.ts";
 
 interface FirstTime {
   effect: CommandEffect;
-  hasFreeText: boolean;
+
   novelty: number;
-  isNewItem: boolean;
+  newItem: NewItem;
 }
 
 /** For a call that has not been made before. */
 export function gainOfFirst(
   { failed, miss, content }: Reading,
-  { effect, hasFreeText, novelty, isNewItem }: FirstTime,
+  { effect, novelty, newItem }: FirstTime,
 ): Gain {
   if (!failed && (effect === "write" || (effect === "unknown" && isSilent(content)))) return "change";
-  if (miss && effect !== "write" && effect !== "pause") return isNewItem ? "fact" : "nothing";
+  if (miss && effect !== "write" && effect !== "pause") return newItem ? "fact" : "nothing";
   if (novelty > 0) return "evidence";
   if (effect === "pause") return "wait";
-  return isNewItem && isShort(content) && (miss || (!failed && !hasFreeText)) ? "fact" : "nothing";
+  // New words that find the same hits are a rewording. A new id or address is another item.
+  return newItem === "subject" && isShort(content) && (miss || !failed) ? "fact" : "nothing";
 }
 
 interface Again {

@@ -9,7 +9,7 @@ export function wordsOfName(name: string): string[] {
     .filter(Boolean);
 }
 
-const TRY_WORDS = "attempts?|retry|retries|tries|try";
+const TRY_WORDS = "attempts?|retry|retries|tries|try|versuch|intento|tentativ[aeo]";
 const ID_OWNERS = "trace|span|request|req|correlation|idempotency|delivery|invocation|call";
 
 /** Arguments that say how hard to try, never what to do. */
@@ -58,16 +58,20 @@ const IN_RESULT = anyOf(
   String.raw`\b\d\d?:\d\d:\d\d(?:[.,]\d+)?`,
   String.raw`\b1\d{9}(?:\d{3}|\.\d+)?\b`,
   // Time that is still to come counts down, and so shows progress.
-  String.raw`\b(?=\d)(?<!(?:eta|remaining|left)\W{1,4})(?:\d{1,4}[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[mnµ]?s|secs?|seconds?|milliseconds?)\b(?! (?:left|remaining|to go))`,
+  String.raw`\b(?=\d)(?<!(?:eta|remaining|left)\W{1,4})(?:\d{1,4}[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[mnµ]?s|secs?|(?:milli)?seconds?|(?<=\d)[mhd]|(?:min(?:ute)?|hour|day)s? ago)\b(?! (?:left|remaining|to go))`,
   String.raw`\b(?:elapsed|duration|took|latency|uptime|age)\w{0,8}["' :=]{1,4}[\d.]+\w*`,
   String.raw`\b(?:pid|process|thread)(?: id)?["' :=#]{1,4}\d+`,
   String.raw`(?<=\w)\[\d{3,}\](?=:)`,
   String.raw`\b0x[\da-f]{6,}\b`,
   String.raw`/tmp/tmp[\w.-]+`,
   String.raw`^chunk id: \w+`,
+  String.raw`\[ref=\w+\]`,
 );
 
 const FRESH_ID = /\b[\da-f]{8}(?:(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8,120})\b/gi;
+
+/** Where nothing else is left, as in `{"job": "…"}`, the id was the answer. */
+const ONLY_A_LABEL = /^\W*(?:\w+\W+)?$/;
 
 /** A result that holds more ids than this is a list of them, and they are its content. */
 const MOST_STRAY_IDS = 2;
@@ -76,5 +80,14 @@ const MOST_STRAY_IDS = 2;
 export function stripResultNoise(text: string): string {
   const quiet = text.replace(IN_RESULT, "");
   const ids = new Set(quiet.match(FRESH_ID));
-  return ids.size === 0 || ids.size > MOST_STRAY_IDS ? quiet : quiet.replace(FRESH_ID, "");
+  if (ids.size === 0 || ids.size > MOST_STRAY_IDS) return quiet;
+  const rest = quiet.replace(FRESH_ID, "");
+  return ONLY_A_LABEL.test(rest) ? quiet : rest;
+}
+
+/** An error has no progress to show in a long number or an opaque token, so there they are noise as well. */
+export function stripErrorNoise(text: string): string {
+  return text.replace(/\b\w{4,}\b/g, (word) =>
+    /^\d+$/.test(word) || (word.length >= 12 && /\d.*\d/.test(word)) ? "" : word,
+  );
 }

@@ -3,7 +3,7 @@ const GO_ON =
 const COURTESY =
   /\b(?:please|pls|ok(?:ay)?|now|just|and|with|working|on|the|your|task|work|from|where|you|left|off|until|done|it|is|por favor|bitte|mach)\b|请|てください|て|[^\p{L}\p{N}]/giu;
 const ABOUT_THE_LOOP =
-  /\btool (?:use|call)|\buse a tool\b|\bautomated message\b|\btask is not (?:yet )?(?:complete|done)/i;
+  /\btool (?:use|call)|\buse a tool\b|\bautomated message\b|\bnot (?:yet )?(?:complete|done|finished)|\btry again\b/i;
 const SYSTEM_TAG = /^\s*(?:<system[\w-]*>|\[(?:system|error|auto\w*)\])/i;
 
 /**

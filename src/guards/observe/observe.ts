@@ -79,8 +79,10 @@ export class Observer {
   }
 
   #seeUser(text: string): Seen | undefined {
-    const saidBefore = this.#said.has(text);
-    this.#said.add(text);
+    // A harness may number its nudges.
+    const wording = text.replace(/\d+/g, "");
+    const saidBefore = this.#said.has(wording);
+    this.#said.add(wording);
     if (isNudge(text, saidBefore)) return undefined;
     this.#turn = newTurn();
     return { type: "turn" };

@@ -1,4 +1,4 @@
-import { stripResultNoise } from "./noise.ts";
+import { stripErrorNoise, stripResultNoise } from "./noise.ts";
 import { isMiss, promisesMore, readsAsError, readsAsPassing, saysUnderWay } from "./result-signs.ts";
 import type { CallParts } from "./signature.ts";
 
@@ -16,16 +16,17 @@ export interface Reading {
 }
 
 export function readResult(text: string, flaggedAsError: boolean, call: CallParts): Reading {
-  const content = stripResultNoise(text).trim();
+  const quiet = stripResultNoise(text).trim();
   // A receipt that quotes a message about an error is no error itself.
   const failed =
     flaggedAsError ||
-    (readsAsError(content) && readsAsError([...call.freeText, ...call.subjects].reduce(stripEcho, content)));
+    (readsAsError(quiet) && readsAsError([...call.freeText, ...call.subjects].reduce(stripEcho, quiet)));
+  const content = failed ? stripErrorNoise(quiet) : quiet;
   // A record that names the id asked for is evidence about that id. An error that names it is the same error.
   const echoes = [...call.freeText, ...call.positions, ...(failed ? call.subjects : [])];
   return {
     content,
-    withoutEcho: echoes.reduce(stripEcho, content),
+    withoutEcho: failed ? stripErrorNoise(echoes.reduce(stripEcho, quiet)) : echoes.reduce(stripEcho, quiet),
     failed,
     mayPass: failed && readsAsPassing(content),
     miss: isMiss(content),

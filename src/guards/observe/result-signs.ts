@@ -12,7 +12,9 @@ const WRAPPING =
 
 export function isSilent(text: string): boolean {
   return (
-    isShort(text) && /^\W*(?:ok|done|success)?\W*$/i.test(text.replace(WRAPPING, "")) && !isEmptyList(text)
+    isShort(text) &&
+    /^\W*(?:(?:status\W+)?(?:ok|done|success)(?:\W+true)?)?\W*$/i.test(text.replace(WRAPPING, "")) &&
+    !isEmptyList(text)
   );
 }
 
@@ -45,7 +47,7 @@ export function readsAsPassing(error: string): boolean {
 }
 
 const UNDER_WAY =
-  /\b(?:pending|queued|in[ _-]?progress|processing|provisioning|waiting|not (?:yet )?(?:ready|finished|done)|still \w+ing|(?:check|try) (?:back|again) (?:later|in))\b/i;
+  /\b(?:pending|queued|in[ _-]?progress|processing|provisioning|terminating|waiting|please wait|warten|läuft|en cours|pendiente|procesando|not (?:yet )?(?:ready|finished|done)|still \w+ing|(?:check|try) (?:back|again) (?:later|in))\b|[处処]理中|[进進]行中/i;
 /** Words such as "running" also open the output of finished commands, so they count only as a state. */
 const BUSY_STATE =
   /(?:\b(?:status|state|phase)\W{1,5}|\bis |\s\s|^\W*)\w*(?:running|building|starting|creating|deploying|initiali[sz]ing)(?=\s\s|\s*(?:$|["',.;(\n]))/i;

@@ -29,7 +29,7 @@ interface Argument {
 }
 
 const POSITION_KEY =
-  /^(page|offset|skip|cursor|start|end|limit|count|size|k)$|(^|_)(page_(no|num|number|size|token|index)|per_page|(next|continuation)_\w+|cursor|offset|limit|(start|end)_(line|index|at)|line_(start|end)|range|max_results|top_k)$/;
+  /^(page|seite|p[aá]gina|offset|skip|cursor|start|end|limit|count|size|k)$|(^|_)(page_(no|num|number|size|token|index)|per_page|(next|continuation)_\w+|cursor|offset|limit|(start|end)_(line|index|at)|line_(start|end)|range|max_results|top_k)$/;
 const PROSE_KEY = /(^|_)(q|query|queries|question|search|keywords?|terms?|topic|prompt)$/;
 const EXACT_KEY =
   /(^|_)(ids?|key|token|password|path|file|filename|dir|url|command|cmd|code|script|sql|pattern|regex|expression|selector|input|action)$/;
@@ -45,8 +45,9 @@ export function partsOf(tool: string, kind: ToolKind, args: Json): CallParts {
     const role = roleOf(wordsOfName(key).join("_"), text, kind);
     const folded = role === "freeText" ? text.toLowerCase().replace(/\s+/g, " ") : text;
     // In what is written or sent, "timeout=60" is the content and not a way of asking.
-    const quiet = kind === "write" || kind === "send" ? folded : stripArgumentNoise(folded).trim();
-    const isNoise = kind !== "write" || isFreshId(key) ? isNoiseArgument(key, tool, isOnly) : false;
+    const hasContent = kind === "write" || kind === "send";
+    const quiet = hasContent ? folded : stripArgumentNoise(folded).trim();
+    const isNoise = !hasContent || isFreshId(key) ? isNoiseArgument(key, tool, isOnly) : false;
     return { path, role, value: folded, quiet: isNoise || (hasCommand && isRemark(key)) ? null : quiet };
   });
   const meant = all.filter(({ quiet }) => quiet !== null);

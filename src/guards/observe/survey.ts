@@ -1,5 +1,7 @@
 import type { CallParts } from "./signature.ts";
 
+export type NewItem = "subject" | "freeText" | null;
+
 const TERM = /[\p{L}\p{N}_./@-]+/gu;
 
 /** An argument of up to this many terms is a name, or a short command about one. */
@@ -12,18 +14,20 @@ const BARE_TERMS = 4;
 export class Survey {
   readonly #byTool = new Map<string, { ever: Set<string>; last: Set<string> }>();
 
-  /** Takes in a call, and says whether it asks about an item that its tool has not been asked about. */
-  asksOfNewItem(tool: string, { subjects, freeText }: CallParts): boolean {
+  /** Takes in a call, and says where it names an item that its tool has not been asked about, if it does. */
+  newItemIn(tool: string, { subjects, freeText }: CallParts): NewItem {
     const terms = new Set([...subjects, ...freeText].join(" ").match(TERM));
     const { ever, last } = this.#byTool.get(tool) ?? { ever: new Set(), last: new Set() };
     const added = [...terms].filter((term) => !last.has(term));
-    const namesSomethingNew = added.some((term) => !ever.has(term));
+    const unheard = added.filter((term) => !ever.has(term));
     for (const term of added) ever.add(term);
     this.#byTool.set(tool, { ever, last: terms });
 
     // A survey swaps a name or two in a fixed request, or asks in little more than names. A variant is rephrased.
     const isSwap = terms.size === last.size && added.length <= Math.max(2, subjects.length);
     const isBare = terms.size <= BARE_TERMS * Math.max(1, subjects.length) && added.length > terms.size / 2;
-    return namesSomethingNew && (isSwap || isBare || last.size === 0);
+    if (unheard.length === 0 || !(isSwap || isBare || last.size === 0)) return null;
+    const named = new Set(subjects.join(" ").match(TERM));
+    return unheard.some((term) => named.has(term)) ? "subject" : "freeText";
   }
 }

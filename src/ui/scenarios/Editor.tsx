@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useMemo, useRef, useState } from "react";
 import { toLoopscopeJson } from "../../formats/export/loopscope.ts";
 import type { OwnScenario } from "../../scenarios/own/own-scenario.ts";
 import { problemsOf } from "../../scenarios/own/problems.ts";
-import { deleteOwnScenario } from "../../storage/own-scenarios.ts";
+import { deleteOwnScenario, saveOwnScenario } from "../../storage/own-scenarios.ts";
 import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -14,13 +14,21 @@ import { Hint, Problem } from "../kit/Text.tsx";
 import { navigate } from "../routing.ts";
 import { DocumentsCard } from "./DocumentsCard.tsx";
 import { bind, fieldId, List, Problems, TextField, type Editing } from "./fields.tsx";
-import { refreshScenarios, storeScenario } from "./own-scenarios.ts";
+import { refreshScenarios } from "./own-scenarios.ts";
 import { ToolsCard } from "./ToolsCard.tsx";
 
 /** Every change is stored at once, whether or not the scenario can run yet. */
 export function Editor({ stored }: { stored: OwnScenario }) {
   const [value, setValue] = useState(stored);
-  const save = useMutation({ mutationFn: storeScenario });
+  const saved = useRef(stored);
+  const save = useMutation({
+    // Each write is against the last that was saved, so a failed one is made up for by the next.
+    async mutationFn(changed: OwnScenario) {
+      await saveOwnScenario(changed, saved.current);
+      saved.current = changed;
+      await refreshScenarios();
+    },
+  });
   const problems = useMemo(() => problemsOf(value), [value]);
   const scenario: Editing<OwnScenario> = {
     value,

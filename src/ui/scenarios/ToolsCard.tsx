@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
 import { BLANK_REPLY, BLANK_TOOL, type CannedReply, type OwnTool } from "../../scenarios/own/own-scenario.ts";
 import { parseToolDefinitions } from "../../scenarios/own/tool-definitions.ts";
 import { Button } from "../kit/Button.tsx";
@@ -96,8 +97,12 @@ function ReplyFields({ path, ...reply }: Editing<CannedReply> & { path: string }
   );
 }
 
+/** Text that has not been added yet is a draft too. */
+const usePasted = create(persist(() => ({ text: "" }), { name: "loopscope-pasted-tools", version: 1 }));
+
 function PasteDefinitions({ onAdd }: { onAdd: (tools: OwnTool[]) => void }) {
-  const [text, setText] = useState("");
+  const { text } = usePasted();
+  const setText = (to: string) => usePasted.setState({ text: to });
   const read = useMutation({
     async mutationFn() {
       onAdd(parseToolDefinitions(text));

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { SCENARIOS } from "../../scenarios/catalogue.ts";
-import { startScenario, type OwnScenario } from "../../scenarios/own/own-scenario.ts";
+import { startScenario } from "../../scenarios/own/own-scenario.ts";
 import type { Scenario } from "../../scenarios/scenario.ts";
 import { listOwnScenarios, saveOwnScenario } from "../../storage/own-scenarios.ts";
 import { queryClient } from "../queries.ts";
@@ -31,14 +31,10 @@ export function refreshScenarios(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: ["scenarios"] });
 }
 
-export async function storeScenario(scenario: OwnScenario): Promise<void> {
-  await saveOwnScenario(scenario);
-  await refreshScenarios();
-}
-
 /** Starts from the built-in scenario with this id, or else from nothing, and opens the editor. */
 export async function createScenario(fromId?: string): Promise<void> {
   const scenario = startScenario(SCENARIOS.find(({ id }) => id === fromId));
-  await storeScenario(scenario);
+  await saveOwnScenario(scenario);
+  await refreshScenarios();
   navigate(`/scenarios/${scenario.id}`);
 }
