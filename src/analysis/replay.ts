@@ -20,17 +20,23 @@ export interface Replay {
   /** The replay left the recording's path before it ended. */
   isEstimate: boolean;
   /** Up to the stop, without a forced answer. */
+  steps: number;
   costUsd: number | null;
 }
 
-export function replay({ moments, wasStopped }: Recording, policy: Policy): Replay {
+export function replay(
+  { moments, wasStopped }: Pick<Recording, "moments" | "wasStopped">,
+  policy: Policy,
+): Replay {
   const judge = new Judge(policy);
   const verdicts: ReplayedVerdict[] = [];
   const refused: number[] = [];
   let isEstimate = false;
+  let steps = 0;
 
   for (const { index, seen, verdicts: recorded } of moments) {
     const found = judge.decide(seen);
+    if (seen.type === "charge" && seen.isStep) steps += 1;
     for (const verdict of found) verdicts.push({ ...verdict, index, isEstimate });
     if (seen.type === "call" && withholds(found)) refused.push(seen.call);
     if (judge.stop) break;
@@ -47,6 +53,7 @@ export function replay({ moments, wasStopped }: Recording, policy: Policy): Repl
     refused,
     isEstimate,
     wouldContinue: !stop && (wasStopped || wasTurnedDown),
+    steps,
     costUsd: judge.meter.spent.run.costUsd,
   };
 }

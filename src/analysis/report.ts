@@ -1,5 +1,5 @@
 import type { Policy } from "../guards/policy.ts";
-import { endOf, type Run } from "../trace/run.ts";
+import { successOf, type Run } from "../trace/run.ts";
 import { knownTotalsOf } from "../trace/totals.ts";
 import { Recording } from "./recording.ts";
 import { replay } from "./replay.ts";
@@ -16,7 +16,7 @@ export function reportOn(run: Run, policy: Policy) {
   const hasCallCosts = totals.costUsd !== null && spentUsd !== null;
   return {
     id: run.source?.id ?? run.id,
-    success: run.source ? run.source.success : (endOf(run.events)?.success ?? null),
+    success: successOf(run),
     ...totals,
     costIsEstimate: run.source?.hasEstimatedCost ?? false,
     refused,

@@ -41,7 +41,7 @@ export interface Testability {
   untested: SectionName[];
 }
 
-export function testabilityOf({ moments }: Recording, policy: Policy): Testability {
+export function testabilityOf({ moments }: Pick<Recording, "moments">, policy: Policy): Testability {
   const seen = moments.map((moment) => moment.seen);
   const on = TESTABLE_GUARDS.filter((name) => policy[name]);
   const tested = on.filter((name) => HAS_DATA[name](seen, policy));

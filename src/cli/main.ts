@@ -6,6 +6,7 @@ import { EXIT, printError } from "./output.ts";
 import { addReplay } from "./replay.ts";
 import { addRun } from "./run.ts";
 import { addServe } from "./serve.ts";
+import { addTune } from "./tune.ts";
 
 const program = new Command("loopscope")
   .description("See why an agent loop runs away, and find the limits that stop it.")
@@ -15,6 +16,7 @@ const program = new Command("loopscope")
 addServe(program);
 addRun(program);
 addReplay(program);
+addTune(program);
 
 try {
   await program.parseAsync();

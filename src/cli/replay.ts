@@ -1,15 +1,10 @@
-import { readFile } from "node:fs/promises";
 import type { Command } from "commander";
 import { reportOn } from "../analysis/report.ts";
-import { importRuns } from "../formats/import/import-runs.ts";
-import { parseLabels } from "../formats/labels.ts";
-import { decodeText } from "../formats/text.ts";
 import { InputError } from "../trace/input-error.ts";
-import { messageOf } from "../trace/words.ts";
 import { EXIT, print, printError, printJson } from "./output.ts";
 import { loadPolicy, policyOption } from "./policy-option.ts";
+import { labelsOption, pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
 import { summaryLines, type FiledReport } from "./replay-summary.ts";
-import { sourcesAt } from "./sources.ts";
 
 interface ReplayOptions {
   policy: string;
@@ -22,12 +17,9 @@ export function addReplay(program: Command): void {
   program
     .command("replay")
     .description("judge recorded runs under a policy")
-    .argument("<path...>", "trace files, or folders to search for .json, .jsonl, .traj and .gz files")
+    .addArgument(pathsArgument())
     .addOption(policyOption())
-    .option(
-      "--labels <CSV>",
-      "a file with the columns id and success, which overrules the traces' own labels",
-    )
+    .addOption(labelsOption())
     .option("--max-stopped <PERCENT>", "exit with 3 where the policy stops more of the runs than this")
     .option("--json", "print every run's verdict as JSON")
     .action(replayCommand);
@@ -36,23 +28,17 @@ export function addReplay(program: Command): void {
 async function replayCommand(paths: string[], options: ReplayOptions): Promise<void> {
   const maxPercent = options.maxStopped === undefined ? undefined : parsePercent(options.maxStopped);
   const { policy } = await loadPolicy(options.policy);
-  const labels = options.labels === undefined ? undefined : await loadLabels(options.labels);
-  const { sources, problems: unreadable } = await sourcesAt(paths);
+  const { runs, unreadable } = await readRuns(paths, options.labels, (run, about) => ({
+    ...reportOn(run, policy),
+    ...about,
+  }));
 
-  const runs: FiledReport[] = [];
-  for await (const found of importRuns(sources)) {
-    if ("problem" in found) {
-      unreadable.push(found.problem);
-    } else {
-      const report = reportOn(found.run, policy);
-      runs.push({ ...report, file: found.file, success: labels?.get(report.id) ?? report.success });
-    }
+  if (options.json) {
+    printJson({ runs, unreadable });
+  } else {
+    print(...summaryLines(runs, options.policy));
+    printUnreadable(unreadable);
   }
-
-  if (options.json) printJson({ runs, unreadable });
-  else print(...summaryLines(runs, options.policy));
-  if (!options.json) for (const { file, message } of unreadable) printError(`${file}: ${message}`);
-  if (labels && !runs.some(({ id }) => labels.has(id))) printError("No id in the labels is the id of a run.");
 
   const failure = maxPercent === undefined ? undefined : checkFailure(runs, maxPercent);
   if (failure) printError(failure);
@@ -70,14 +56,6 @@ function checkFailure(runs: FiledReport[], maxPercent: number): string | undefin
 
 function parsePercent(text: string): number {
   const percent = Number.parseFloat(text);
-  if (/^[\d.]+%?$/.test(text) && percent <= 100) return percent;
+  if (/^(\d+\.?\d*|\.\d+)%?$/.test(text) && percent <= 100) return percent;
   throw new InputError(`--max-stopped must be a percentage from 0 to 100, not "${text}".`);
-}
-
-async function loadLabels(path: string): Promise<Map<string, boolean>> {
-  try {
-    return parseLabels(decodeText(await readFile(path)));
-  } catch (error) {
-    throw new InputError(`--labels ${path}: ${messageOf(error)}`);
-  }
 }

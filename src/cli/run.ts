@@ -1,4 +1,3 @@
-import { open, writeFile } from "node:fs/promises";
 import { Option, type Command } from "commander";
 import { describe, markersOf } from "../analysis/describe.ts";
 import { foldRepeats } from "../analysis/folds.ts";
@@ -13,7 +12,8 @@ import { InputError } from "../trace/input-error.ts";
 import type { Run } from "../trace/run.ts";
 import { terminalRecord } from "../trace/terminal-record.ts";
 import { modelInfo, type ModelInfo } from "../trace/values.ts";
-import { clip, messageOf, plural, REASON_HEADLINES, summariseTotals } from "../trace/words.ts";
+import { clip, plural, REASON_HEADLINES, summariseTotals } from "../trace/words.ts";
+import { openOutput } from "./output-file.ts";
 import { print, printJson } from "./output.ts";
 import { loadPolicy, policyOption } from "./policy-option.ts";
 
@@ -53,24 +53,15 @@ async function runCommand(id: string, options: RunOptions): Promise<void> {
     model: await modelOf(options),
     ...(await loadPolicy(options.policy)),
   };
-  const out = options.out === undefined ? undefined : await openOutput(options.out);
+  const write = await openOutput(options.out);
 
   const abort = new AbortController();
   process.once("SIGINT", () => abort.abort());
   const run = await runScenario(plan, { signal: abort.signal });
 
-  await out?.(toLoopscopeJson({ runs: [run] }));
+  await write(toLoopscopeJson({ runs: [run] }));
   if (options.json) printJson(terminalRecord(run));
   else print(...timelineLines(run, plan.policy), "", ...outcomeLines(run));
-}
-
-/** Opens the file before the run, so that a paid run is never lost to a wrong path, and empties it only after. */
-async function openOutput(path: string) {
-  const file = await open(path, "a").catch((error: unknown) => {
-    throw new InputError(`--out must be a file that can be written. ${messageOf(error)}`);
-  });
-  await file.close();
-  return (text: string) => writeFile(path, text);
 }
 
 async function modelOf({ baseUrl, model, protocol }: RunOptions): Promise<Model | undefined> {

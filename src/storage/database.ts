@@ -8,6 +8,8 @@ import type { ModelInfo, StopReason } from "../trace/values.ts";
 /** A run without its events, with enough derived from them to list it. */
 export interface RunRow extends RunHeader {
   model: ModelInfo | null;
+  /** The agent that began the run. */
+  agent?: string;
   totals: Totals;
   /** `null` until the run has ended. */
   outcome: { reason: StopReason; guard: string | null } | null;

@@ -38,6 +38,7 @@ export function addToRow(row: RunRow, event: RunEvent): RunRow {
   return {
     ...row,
     model: event.type === "leg-started" ? event.model : row.model,
+    agent: row.agent ?? event.agent,
     totals: addToTotals(row.totals, event),
     outcome: event.type === "run-ended" ? { reason: event.reason, guard: event.guard } : row.outcome,
   };

@@ -59,6 +59,11 @@ export function endOf(events: readonly RunEvent[]): EventOf<"run-ended"> | undef
   return last?.type === "run-ended" ? last : undefined;
 }
 
+/** The file's own label for an imported run, and the task's check for any other. */
+export function successOf({ source, events }: Run): boolean | null {
+  return source ? source.success : (endOf(events)?.success ?? null);
+}
+
 /** An imported trace has no terminal record, and nothing more will come of it either. */
 export function isOver({ source, events }: Run): boolean {
   return source !== undefined || endOf(events) !== undefined;

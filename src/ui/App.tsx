@@ -9,6 +9,7 @@ import { SpentToday } from "./settings/SpentToday.tsx";
 import { ThemeButton } from "./ThemeButton.tsx";
 
 const Runs = lazy(() => import("./runs/Runs.tsx"));
+const Tune = lazy(() => import("./tune/Tune.tsx"));
 const ScenariosScreen = lazy(() => import("./scenarios/ScenariosScreen.tsx"));
 
 export function App() {
@@ -24,6 +25,7 @@ export function App() {
           <NavLink path="/playground" search={lastSearch} label="Playground" />
           <NavLink path="/scenarios" label="Scenarios" />
           <NavLink path="/runs" label="Runs" />
+          <NavLink path="/tune" label="Tune" />
           <span className={styles.today}>
             <SpentToday />
           </span>
@@ -42,6 +44,11 @@ export function App() {
           <Route path="/runs">
             <Suspense>
               <Runs />
+            </Suspense>
+          </Route>
+          <Route path="/tune">
+            <Suspense>
+              <Tune />
             </Suspense>
           </Route>
           <Route path="/settings" component={SettingsScreen} />

@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
+import styles from "../kit/Workspace.module.css";
 import { useModelChoice } from "../models/model-choice.ts";
 import { navigate } from "../routing.ts";
 import { Gauge } from "../timeline/Gauge.tsx";
@@ -18,7 +19,6 @@ import { CostCeiling } from "./CostCeiling.tsx";
 import { useDraft } from "./draft.ts";
 import { useLink } from "./link.ts";
 import { useLive } from "./live.ts";
-import styles from "./Playground.module.css";
 import { Problems } from "./Problems.tsx";
 import { Settings } from "./Settings.tsx";
 import { Toolbar } from "./Toolbar.tsx";
@@ -53,7 +53,7 @@ export function Playground() {
     );
 
   return (
-    <div className={styles.playground} data-settings={showsSettings}>
+    <div className={styles.workspace} data-settings={showsSettings}>
       <div className={styles.run}>
         {isWelcome && <Purpose />}
         <Toolbar run={linked.shown?.run}>

@@ -5,10 +5,10 @@ import type { Run } from "../../trace/run.ts";
 import { Button } from "../kit/Button.tsx";
 import { Select } from "../kit/Controls.tsx";
 import { Cluster } from "../kit/Layout.tsx";
+import styles from "../kit/Workspace.module.css";
 import { useModelChoice } from "../models/model-choice.ts";
 import { downloadRun } from "../timeline/shown-run.ts";
 import { pause, play, SPEEDS, stop, useLive } from "./live.ts";
-import styles from "./Playground.module.css";
 
 const ICON = { size: 12, fill: "currentColor" };
 

@@ -3,7 +3,7 @@ import { stringify } from "safe-stable-stringify";
 import { Recording } from "../../analysis/recording.ts";
 import { replay, type Replay } from "../../analysis/replay.ts";
 import { testabilityOf } from "../../analysis/testability.ts";
-import type { Policy, SectionName } from "../../guards/policy.ts";
+import { kindsOf, type Policy, type SectionName } from "../../guards/policy.ts";
 import { isOver } from "../../trace/run.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 
@@ -26,8 +26,8 @@ export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | 
     const policy = { ...draft, daily: shown.choice.policy.daily };
     const isImported = shown.run.source !== undefined;
     if (!isImported && stringify(policy) === stringify(shown.choice.policy)) return undefined;
-    // Observations depend on the tools' kinds and on nothing else in a policy.
-    const hasSameKinds = kindsOf(policy) === kindsOf(shown.choice.policy);
+
+    const hasSameKinds = stringify(kindsOf(policy)) === stringify(kindsOf(shown.choice.policy));
     const recording = hasSameKinds ? shown.timeline.recording : Recording.of(shown.run.events, policy);
     const recorded = shown.choice.policy;
     const changedActions = LOOP_ACTIONS.filter(
@@ -40,8 +40,4 @@ export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | 
       wasCutOff: shown.end?.reason === "failed" || shown.end?.reason === "cancelled",
     };
   }, [shown, draft]);
-}
-
-function kindsOf({ tools }: Policy): string {
-  return stringify(Object.fromEntries(Object.entries(tools).map(([tool, { kind }]) => [tool, kind])));
 }

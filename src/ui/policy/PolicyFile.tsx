@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { toPolicyFile } from "../../guards/policy-file.ts";
+import { toPolicyText } from "../../guards/policy-file.ts";
 import { Button } from "../kit/Button.tsx";
 import { download } from "../kit/download.ts";
 import { FileButton } from "../kit/FileButton.tsx";
@@ -8,7 +8,7 @@ import { Problem, Verbatim } from "../kit/Text.tsx";
 import type { PolicyProps } from "./edit-policy.ts";
 
 export function PolicyFile({ choice, onChange }: PolicyProps) {
-  const text = `${JSON.stringify(toPolicyFile(choice), null, 2)}\n`;
+  const text = toPolicyText(choice);
   const open = useMutation({
     async mutationFn(file: File) {
       const { readPolicyFile } = await import("../../formats/policy-bytes.ts");

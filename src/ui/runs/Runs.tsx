@@ -10,6 +10,7 @@ import { Empty } from "../kit/Empty.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
 import { refreshRunList, useRunList } from "../queries.ts";
+import { navigate } from "../routing.ts";
 import { CollectionSummary } from "./CollectionSummary.tsx";
 import { ImportCard } from "./import/ImportCard.tsx";
 import styles from "./Runs.module.css";
@@ -55,6 +56,11 @@ export default function Runs() {
                 </option>
               ))}
             </Select>
+            {collection && (
+              <Button onClick={() => navigate(`/tune?${new URLSearchParams({ collection })}`)}>
+                Tune on these
+              </Button>
+            )}
             {collection && <Button onClick={removeCollection}>Delete collection</Button>}
             {collection && <Hint>The runs with the most repeats come first.</Hint>}
           </Cluster>

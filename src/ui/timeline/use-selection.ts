@@ -15,7 +15,9 @@ function mostTelling(
   { run, timeline: { entries, calls }, end }: ShownRun,
   whatIfCall = 0,
 ): number | undefined {
-  if (run.source) return (calls[whatIfCall - 1] ?? calls.find(isWasted) ?? entries[0])?.index;
+  const wouldStopAt = calls[whatIfCall - 1];
+  if (wouldStopAt) return wouldStopAt.index;
+  if (run.source) return (calls.find(isWasted) ?? entries[0])?.index;
   const stop = end && entries.findLast(({ type }) => type === "stop");
   return (stop ?? entries.at(-1))?.index;
 }

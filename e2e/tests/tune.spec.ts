@@ -1,0 +1,67 @@
+import { writeFile } from "node:fs/promises";
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { lines, looping, trajectory } from "../../src/formats/import/testing/files.ts";
+import { page as text, times } from "../../src/guards/testing/made-up-runs.ts";
+import { test } from "../support/app.ts";
+import { loopscope } from "../support/cli.ts";
+
+const figure = (page, name) => page.getByRole("region", { name, exact: true }).locator("strong");
+
+test("the screen, replay and tune agree on the same runs and policy", async ({ page, app }) => {
+  const [file, policyFile] = ["runs.jsonl", "policy.json"].map((name) => test.info().outputPath(name));
+  const good = times(30, (n) =>
+    trajectory(
+      `good-${n}`,
+      times(n + 1, (id) => [["read", { id }, text(id)]]),
+      { extra: { success: true } },
+    ),
+  );
+  await writeFile(
+    file,
+    lines([...good, ...times(4, (n) => looping(`bad-${n}`, { extra: { success: false } }))]),
+  );
+  const stoppedUnder = async (policy) => {
+    const { runs } = JSON.parse((await loopscope("replay", file, "--policy", policy, "--json")).stdout);
+    return [true, false].map((label) => runs.filter(({ success, stop }) => success === label && stop).length);
+  };
+  async function expectOnScreen([cut, stopped]) {
+    await expect(figure(page, "Good runs cut")).toHaveText(String(cut));
+    await expect(figure(page, "Failed runs stopped")).toHaveText(String(stopped));
+  }
+
+  await page.goto("/#/runs");
+  await page.locator("input[type=file]").first().setInputFiles(file);
+  await app.button("Tune on these").click();
+  expect(await stoppedUnder("balanced")).toEqual([5, 4]);
+  await expectOnScreen([5, 4]);
+
+  const tuned = JSON.parse((await loopscope("tune", file, "--out", policyFile, "--json")).stdout);
+  expect(JSON.parse(await app.download(app.button("Download policy")))).toEqual(tuned.policy);
+  expect([tuned.runs, tuned.successes, tuned.successesCut, tuned.failuresStopped]).toEqual([34, 30, 0, 4]);
+  expect(await stoppedUnder(policyFile)).toEqual([0, 4]);
+  await app.button("Apply").click();
+  await expectOnScreen([0, 4]);
+});
+
+test("a simulated workload fills an empty screen, a line can be dragged, and a run opens at its stop", async ({
+  page,
+  app,
+}) => {
+  await page.goto("/#/tune");
+  await app.button("Use a simulated workload").click();
+  await expect(page.getByText(/52 runs.*All simulated/)).toBeVisible();
+  await expect(figure(page, "Good runs cut")).toHaveText("0");
+  await expect(page.getByRole("region", { name: "Trade-off" })).toContainText("good runs cut");
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  const chart = page.getByRole("region", { name: "Every run" });
+  await chart.getByText("25 steps").dragTo(chart.getByText("10", { exact: true }));
+  await expect(page.getByRole("slider", { name: "Step limit" })).toHaveAttribute("aria-valuetext", "10");
+  await page
+    .getByRole("link", { name: /^Long list/ })
+    .first()
+    .click();
+  await expect(app.whatIf).toContainText("would have stopped after call 10");
+  await expect(app.inspector).toContainText("Call 10");
+});

@@ -1,0 +1,99 @@
+import type { Policy } from "../../guards/policy.ts";
+import { formatUsd, plural } from "../../trace/words.ts";
+import { fitLimits, loosenGuards, unstopped, type Fit } from "./fit.ts";
+import type { Sample } from "./sample.ts";
+import { judgeAll } from "./score.ts";
+
+/** With no labels the very longest runs are suspect, so the limits cover this share of the others. */
+const UNLABELLED_COVER = 0.99;
+/** A handful of successes among many unlabelled runs says too little of how long good work takes. */
+const FEWEST_SUCCESSES = 20;
+const FEWEST_TO_SPLIT = 4;
+
+export interface Recommendation {
+  policy: Policy;
+  /** Why these limits, and what was left out. */
+  evidence: string[];
+}
+
+/** `loss` is the share of successes that the user agrees to lose. */
+export function recommend(samples: readonly Sample[], base: Policy, loss = 0): Recommendation {
+  const successes = samples.filter(({ success }) => success === true);
+  const unlabelled = samples.filter(({ success }) => success === null);
+  const usesLabels =
+    successes.length > 0 && successes.length >= Math.min(FEWEST_SUCCESSES, unlabelled.length);
+
+  function fit(some: readonly Sample[]): Fit {
+    if (!usesLabels)
+      return {
+        ...fitLimits(base, unstopped(some, base), Math.max(loss, 1 - UNLABELLED_COVER)),
+        loosened: [],
+      };
+    const { policy, loosened } = loosenGuards(base, some);
+    return { ...fitLimits(policy, some, loss), loosened };
+  }
+
+  const basis = usesLabels ? successes : [...successes, ...unlabelled];
+  const fitted = fit(basis);
+  if (fitted.needs.steps === null && fitted.needs.toolCalls === null) {
+    return {
+      policy: base,
+      evidence: [
+        "No run here succeeded or ran clear of the loop guards, so there is nothing to fit limits to. The policy is unchanged.",
+      ],
+    };
+  }
+  return {
+    policy: fitted.policy,
+    evidence: [
+      basisSentence(fitted, usesLabels, loss),
+      ...(fitted.loosened.length > 0
+        ? [`It loosens ${fitted.loosened.join(" and ")}, which cut too many successes.`]
+        : []),
+      heldOutSentence(basis, (half) => fit(half).policy, usesLabels),
+      ...leftOutSentences(basis, usesLabels ? unlabelled.length : 0),
+    ],
+  };
+}
+
+function basisSentence({ needs: { steps, costUsd } }: Fit, usesLabels: boolean, loss: number): string {
+  const amounts =
+    [steps && `${plural(steps, "step")} in a turn`, costUsd && formatUsd(costUsd)]
+      .filter(Boolean)
+      .join(" and ") || "a number of steps that is not recorded";
+  if (!usesLabels)
+    return `Too few runs are labelled, so this works from those that no loop guard stops. Nearly all of them need at most ${amounts}.`;
+  return loss > 0
+    ? `Apart from the ${loss * 100}% that you agree to lose, the successes need at most ${amounts}.`
+    : `The successes need at most ${amounts}, and the limits add a margin.`;
+}
+
+function heldOutSentence(
+  basis: readonly Sample[],
+  fit: (half: readonly Sample[]) => Policy,
+  usesLabels: boolean,
+): string {
+  if (basis.length < FEWEST_TO_SPLIT)
+    return `It rests on ${plural(basis.length, "run")}, too few to check it on any that it was not fitted to.`;
+  const [fitting, checking] = [0, 1].map((side) => basis.filter((_, place) => place % 2 === side)) as [
+    Sample[],
+    Sample[],
+  ];
+  const { stopped } = judgeAll(checking, fit(fitting));
+  return usesLabels
+    ? `Fitted on half of the successes, this method cut ${stopped} of the other ${checking.length}.`
+    : `Fitted on half of the runs, this method stopped ${stopped} of the other ${checking.length}.`;
+}
+
+function leftOutSentences(basis: readonly Sample[], unlabelled: number): string[] {
+  const unpriced = basis.filter(({ needs }) => needs.costUsd === null).length;
+  const agents = new Set(basis.map(({ agent }) => agent)).size;
+  return [
+    unpriced === basis.length && "No cost is known call by call, so the cost budget is not fitted.",
+    unpriced > 0 &&
+      unpriced < basis.length &&
+      `The cost budget leaves out ${plural(unpriced, "run")} whose cost is unknown.`,
+    unlabelled > 0 && `It leaves out ${plural(unlabelled, "run")} with no label.`,
+    agents > 1 && `The runs come from ${agents} agents, and the most demanding one sets the limits.`,
+  ].filter((sentence) => sentence !== false);
+}

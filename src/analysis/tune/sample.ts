@@ -1,0 +1,84 @@
+import { Meter } from "../../guards/decide/meter.ts";
+import type { Observation } from "../../guards/observation.ts";
+import type { Policy } from "../../guards/policy.ts";
+import { successOf, type Run } from "../../trace/run.ts";
+import { knownTotalsOf } from "../../trace/totals.ts";
+import { Recording } from "../recording.ts";
+
+/** The least of each budget under which a run gets to its end; `null` where the run does not say. */
+export interface Needs {
+  /** In its longest turn, since a user's message starts the count afresh. */
+  steps: number | null;
+  toolCalls: number | null;
+  callsPerReply: number | null;
+  tokens: number | null;
+  costUsd: number | null;
+  seconds: number | null;
+}
+
+/** A run as tuning needs it: observed once, and without its text. */
+export interface Sample {
+  id: string;
+  title: string;
+  success: boolean | null;
+  agent: string;
+  model: string;
+  isSimulated: boolean;
+  toolCalls: number;
+  steps: number;
+  costUsd: number | null;
+  needs: Needs;
+  recording: Pick<Recording, "moments" | "wasStopped">;
+}
+
+export function sampleOf(run: Run, kinds: Pick<Policy, "tools">, success = successOf(run)): Sample {
+  const { moments, wasStopped } = Recording.of(run.events, kinds);
+  const seen = moments.map((moment) => moment.seen);
+  const leg = run.events.find((event) => event.type === "leg-started");
+  const { toolCalls, costUsd } = knownTotalsOf(run);
+  return {
+    id: run.id,
+    title: run.title,
+    success,
+    agent: leg?.agent ?? "",
+    model: leg?.model.name ?? "",
+    isSimulated: leg?.model.simulated ?? false,
+    toolCalls,
+    steps: seen.filter((one) => one.type === "charge" && one.isStep).length,
+    costUsd,
+    needs: needsOf(seen),
+    recording: { moments, wasStopped },
+  };
+}
+
+function needsOf(seen: readonly Observation[]): Needs {
+  const meter = new Meter();
+  const peak = { steps: 0, toolCalls: 0, callsPerReply: 0, tokens: 0, costUsd: 0, seconds: 0 };
+  const raise = (need: keyof Needs, to: number) => (peak[need] = Math.max(peak[need], to));
+  let inReply = 0;
+
+  for (const one of seen) {
+    meter.add(one);
+    raise("steps", meter.steps);
+    raise("seconds", meter.turnElapsedMs(one.atMs) / 1000);
+    if (one.type === "charge") inReply = 0;
+    if (one.type === "call") {
+      raise("toolCalls", one.call);
+      raise("callsPerReply", (inReply += 1));
+    }
+    if (one.type !== "request") continue;
+    // A budget must hold what is reserved, and not only what is spent.
+    for (const unit of ["tokens", "costUsd"] as const) {
+      raise(unit, (meter.spent.run[unit] ?? 0) + (one.reserved[unit] ?? 0) + (one.keptBack[unit] ?? 0));
+    }
+  }
+  const { tokens, costUsd } = meter.spent.run;
+  return {
+    steps: peak.steps || null,
+    toolCalls: peak.toolCalls || null,
+    callsPerReply: peak.callsPerReply || null,
+    tokens: tokens === null ? null : peak.tokens || null,
+    costUsd: costUsd === null ? null : peak.costUsd || null,
+    seconds: peak.seconds || null,
+  };
+}

@@ -1,0 +1,83 @@
+import type { Command } from "commander";
+import { findingsOf } from "../analysis/tune/findings.ts";
+import { recommend } from "../analysis/tune/recommend.ts";
+import { sampleOf } from "../analysis/tune/sample.ts";
+import { judgeAll, type Score } from "../analysis/tune/score.ts";
+import { toPolicyFile, toPolicyText } from "../guards/policy-file.ts";
+import { formatUsd, plural } from "../trace/words.ts";
+import { openOutput } from "./output-file.ts";
+import { EXIT, print, printJson } from "./output.ts";
+import { loadPolicy, policyOption } from "./policy-option.ts";
+import { labelsOption, pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
+
+interface TuneOptions {
+  policy: string;
+  labels?: string;
+  out?: string;
+  json?: boolean;
+}
+
+export function addTune(program: Command): void {
+  program
+    .command("tune")
+    .description("recommend a policy from recorded runs, starting from --policy")
+    .addArgument(pathsArgument())
+    .addOption(policyOption())
+    .addOption(labelsOption())
+    .option("--out <FILE>", "write the recommended policy file")
+    .option("--json", "print the policy and its figures as JSON")
+    .action(tuneCommand);
+}
+
+async function tuneCommand(paths: string[], options: TuneOptions): Promise<void> {
+  const { preset, policy: base } = await loadPolicy(options.policy);
+  const write = await openOutput(options.out);
+  const { runs: samples, unreadable } = await readRuns(paths, options.labels, (run, { success }) =>
+    sampleOf(run, base, success),
+  );
+
+  const { policy, evidence } = recommend(samples, base);
+  const score = judgeAll(samples, policy);
+  const findings = findingsOf({ samples, policy: base, score: judgeAll(samples, base) });
+  // With no runs there is no recommendation, and a policy file from an earlier one is not overwritten.
+  if (samples.length > 0) await write(toPolicyText({ preset, policy }));
+
+  if (options.json) {
+    printJson({ policy: toPolicyFile({ preset, policy }), ...score, evidence, findings, unreadable });
+  } else {
+    const said = findings.map(({ headline, detail }) => `  ${headline} ${detail}`);
+    print(
+      toPolicyText({ preset, policy }),
+      ...evidence,
+      "",
+      ...scoreLines(score),
+      ...(said.length > 0 ? ["", `Under ${options.policy}:`, ...said] : []),
+    );
+    printUnreadable(unreadable);
+  }
+  process.exitCode = unreadable.length > 0 ? EXIT.unreadable : EXIT.ok;
+}
+
+function scoreLines(score: Score): string[] {
+  const {
+    runs,
+    stopped,
+    successes,
+    successesCut,
+    failures,
+    failuresStopped,
+    savedSteps,
+    savedUsd,
+    pricedRuns,
+  } = score;
+  const money =
+    savedUsd === null
+      ? "an unknown amount of money"
+      : `${formatUsd(savedUsd)} in the ${plural(pricedRuns, "run")} whose cost is known`;
+  return [
+    `This policy stops ${stopped} of ${plural(runs, "run")}.`,
+    ...(successesCut === null ? [] : [`  Good runs cut: ${successesCut} of ${successes}`]),
+    ...(failuresStopped === null ? [] : [`  Failed runs stopped: ${failuresStopped} of ${failures}`]),
+    `  Saved, as an estimate: ${plural(savedSteps, "step")} and ${money}`,
+  ];
+}

@@ -1,0 +1,68 @@
+import type { Recommendation } from "../../analysis/tune/recommend.ts";
+import { toPolicyText } from "../../guards/policy-file.ts";
+import type { PolicyChoice } from "../../guards/presets.ts";
+import { formatUsd, plural } from "../../trace/words.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Options, Select } from "../kit/Controls.tsx";
+import { download } from "../kit/download.ts";
+import { Cluster } from "../kit/Layout.tsx";
+import { Hint } from "../kit/Text.tsx";
+import styles from "./Tune.module.css";
+
+const LOSSES = {
+  "0": "Keep all",
+  "0.01": "Lose 1%",
+  "0.02": "Lose 2%",
+  "0.05": "Lose 5%",
+  "0.1": "Lose 10%",
+};
+
+interface RecommendedProps {
+  recommendation: Recommendation;
+  choice: PolicyChoice;
+  hasSuccesses: boolean;
+  loss: number;
+  onLoss: (loss: number) => void;
+  onApply: (choice: PolicyChoice) => void;
+}
+
+export function Recommended({
+  recommendation: { policy, evidence },
+  choice: { preset },
+  hasSuccesses,
+  loss,
+  onLoss,
+  onApply,
+}: RecommendedProps) {
+  const headline = [
+    policy.steps && plural(policy.steps.max, "step"),
+    policy.cost && formatUsd(policy.cost.maxUsd),
+  ]
+    .filter(Boolean)
+    .join(", ");
+  const lossPicker = (
+    <Select
+      quiet
+      aria-label="Successes that may be lost"
+      value={String(loss)}
+      onChange={(to) => onLoss(Number(to))}
+    >
+      <Options of={LOSSES} />
+    </Select>
+  );
+  return (
+    <Card title="Recommended" aside={hasSuccesses && lossPicker} className={styles.recommended}>
+      <strong>{headline || "No limits"}</strong>
+      <Hint>{evidence.join(" ")}</Hint>
+      <Cluster>
+        <Button look="primary" onClick={() => onApply({ preset, policy })}>
+          Apply
+        </Button>
+        <Button onClick={() => download("policy.json", toPolicyText({ preset, policy }))}>
+          Download policy
+        </Button>
+      </Cluster>
+    </Card>
+  );
+}

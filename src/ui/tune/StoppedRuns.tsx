@@ -1,0 +1,68 @@
+import { useState } from "react";
+import { Link } from "wouter";
+import type { Cut } from "../../analysis/tune/score.ts";
+import { toPolicyFile } from "../../guards/policy-file.ts";
+import type { PolicyChoice } from "../../guards/presets.ts";
+import { formatUsd, plural } from "../../trace/words.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Hint } from "../kit/Text.tsx";
+import { Label } from "../timeline/ImportedOutcome.tsx";
+import styles from "./Tune.module.css";
+import type { Point } from "./tune.worker.ts";
+
+const PAGE_ROWS = 20;
+
+/** Good runs, then those that might be, then failed ones. */
+function rankOf({ success }: Point): number {
+  return success === null ? 1 : success ? 0 : 2;
+}
+
+export function StoppedRuns({
+  points,
+  cuts,
+  choice,
+}: {
+  points: Point[];
+  cuts: (Cut | null)[];
+  choice: PolicyChoice;
+}) {
+  const [shown, setShown] = useState(PAGE_ROWS);
+  const stopped = points
+    .flatMap((point, place) => (cuts[place] ? [{ point, cut: cuts[place] }] : []))
+    .toSorted((a, b) => rankOf(a.point) - rankOf(b.point) || b.cut.savedSteps - a.cut.savedSteps);
+
+  return (
+    <Card
+      title="Runs that this policy stops"
+      aside={points.some(({ success }) => success) && "good runs first"}
+      className={styles.stopped}
+    >
+      {stopped.length === 0 && <Hint>None. Tighten a limit to see what it would catch.</Hint>}
+      <ul>
+        {stopped.slice(0, shown).map(({ point, cut }) => (
+          <li key={point.id}>
+            <Link
+              href={`/playground?run=${encodeURIComponent(point.id)}`}
+              state={toPolicyFile(choice)}
+              title={point.title}
+            >
+              {point.title}
+            </Link>
+            <Label success={point.success} />
+            <span title={cut.sentence}>{cut.sentence}</span>
+            <small>
+              at {cut.toolCall} of {point.toolCalls},{" "}
+              {point.costUsd === null ? "cost unknown" : formatUsd(point.costUsd)}
+            </small>
+          </li>
+        ))}
+      </ul>
+      {stopped.length > shown && (
+        <Button onClick={() => setShown(shown + 5 * PAGE_ROWS)}>
+          Show more of the {plural(stopped.length, "run")}
+        </Button>
+      )}
+    </Card>
+  );
+}

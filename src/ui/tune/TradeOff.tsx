@@ -1,0 +1,94 @@
+import { Legend, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import type { Score } from "../../analysis/tune/score.ts";
+import type { SectionName } from "../../guards/policy.ts";
+import { formatPercent } from "../../trace/words.ts";
+import { Card } from "../kit/Card.tsx";
+import { Options, Select } from "../kit/Controls.tsx";
+import { CONTROL_NAMES, CONTROLS } from "../policy/guard-controls.ts";
+import type { Sweep } from "./sweep.ts";
+
+/** Retries change what the loop does, which replay cannot show. */
+const SWEEPABLE = Object.fromEntries(
+  CONTROL_NAMES.filter((name) => CONTROLS[name].main && name !== "retries").map((name) => [
+    name,
+    CONTROLS[name].label,
+  ]),
+);
+
+const AXIS = {
+  stroke: "var(--color-line-strong)",
+  tick: { fill: "var(--color-muted)", fontSize: 11 },
+  tickLine: false,
+};
+const LINE = { dot: false, isAnimationActive: false, strokeWidth: 2 };
+const TOOLTIP = {
+  background: "var(--color-surface)",
+  border: "1px solid var(--color-line)",
+  borderRadius: 8,
+};
+
+interface TradeOffProps {
+  name: SectionName;
+  sweep: Sweep;
+  curve: Score[];
+  onName: (name: SectionName) => void;
+}
+
+export default function TradeOff({ name, sweep: { values, current }, curve, onName }: TradeOffProps) {
+  const format = CONTROLS[name].main?.format ?? String;
+  const data = curve.slice(0, values.length).map((score, place) => ({
+    value: values[place],
+    saved: score.costUsd
+      ? (score.savedUsd ?? 0) / score.costUsd
+      : score.savedSteps / Math.max(1, score.steps),
+    lost: score.successesCut === null ? score.stopped / score.runs : score.successesCut / score.successes,
+  }));
+  const picker = (
+    <Select quiet aria-label="Setting to vary" value={name} onChange={onName}>
+      <Options of={SWEEPABLE} />
+    </Select>
+  );
+  return (
+    <Card title="Trade-off" aside={picker}>
+      <LineChart
+        responsive
+        width="100%"
+        height={190}
+        data={data}
+        margin={{ top: 6, right: 8 }}
+        title={`What each value of ${CONTROLS[name].label} saves and loses`}
+      >
+        <XAxis
+          dataKey="value"
+          type="number"
+          scale="log"
+          domain={["dataMin", "dataMax"]}
+          tickFormatter={format}
+          minTickGap={24}
+          {...AXIS}
+        />
+        <YAxis width={38} tickFormatter={formatPercent} {...AXIS} />
+        <Tooltip
+          formatter={(share) => formatPercent(Number(share))}
+          labelFormatter={(value) => format(Number(value))}
+          contentStyle={TOOLTIP}
+        />
+        <Legend iconType="plainline" wrapperStyle={{ fontSize: 11 }} />
+        {current !== null && <ReferenceLine x={current} stroke="var(--color-muted)" />}
+        <Line
+          dataKey="saved"
+          name={curve[0]?.costUsd ? "money saved" : "steps saved"}
+          stroke="var(--color-accent)"
+          {...LINE}
+        />
+        <Line
+          dataKey="lost"
+          name={curve[0]?.successes ? "good runs cut" : "runs stopped"}
+          stroke="var(--color-stop-text)"
+          strokeDasharray="5 3"
+          {...LINE}
+        />
+      </LineChart>
+    </Card>
+  );
+}

@@ -1,0 +1,82 @@
+import { useMutation } from "@tanstack/react-query";
+import { useSearchParams } from "wouter";
+import type { RunRow } from "../../storage/database.ts";
+import { Button } from "../kit/Button.tsx";
+import { Options, Select } from "../kit/Controls.tsx";
+import { Empty } from "../kit/Empty.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Problem } from "../kit/Text.tsx";
+import { refreshRunList, useRunList } from "../queries.ts";
+import { navigate } from "../routing.ts";
+import { tuneWorker } from "./use-tuning.ts";
+import { Workbench } from "./Workbench.tsx";
+
+/** The ways to narrow the runs, by their name in the address. */
+const FILTERS = {
+  collection: { all: "All runs", of: (row: RunRow) => row.imported?.collection },
+  agent: { all: "All agents", of: (row: RunRow) => row.agent },
+  model: { all: "All models", of: (row: RunRow) => row.model?.name },
+};
+
+export default function Tune() {
+  const { data: rows, error } = useRunList();
+  const [params, setParams] = useSearchParams();
+  const fill = useMutation({ mutationFn: () => tuneWorker().addWorkload(), onSuccess: refreshRunList });
+
+  const filters = Object.entries(FILTERS);
+  const passes = (row: RunRow, some = filters) =>
+    some.every(([name, { of }]) => !params.has(name) || of(row) === params.get(name));
+  const ids =
+    rows
+      ?.filter((row) => (row.outcome || row.source) && passes(row))
+      .map(({ id }) => id)
+      .toSorted() ?? [];
+
+  if (error) return <Problem>{error.message}</Problem>;
+  if (!rows) return null;
+  if (ids.length === 0) {
+    return (
+      <Empty title="What should your limits be?">
+        <p>
+          Tune tries one policy against many runs: what it saves, and what good work it cuts. There are no
+          runs here yet.
+        </p>
+        <Cluster>
+          <Button look="primary" onClick={() => navigate("/runs")}>
+            Open your traces
+          </Button>
+          <Button
+            disabled={fill.isPending}
+            onClick={() => fill.mutate(undefined, { onSuccess: (collection) => setParams({ collection }) })}
+          >
+            {fill.isPending ? "Simulating…" : "Use a simulated workload"}
+          </Button>
+        </Cluster>
+        {fill.error && <Problem>{fill.error.message}</Problem>}
+      </Empty>
+    );
+  }
+
+  // Each filter offers what the ones before it let through, and clears the ones after it.
+  const pickers = filters.map(([name, { all, of }], place) => {
+    const before = filters.slice(0, place);
+    const values = [
+      ...new Set(rows.flatMap((row) => (passes(row, before) ? (of(row) ?? []) : []))),
+    ].toSorted();
+    const kept = [...params].filter(([key]) => before.some(([earlier]) => earlier === key));
+    return (
+      (place === 0 || values.length > 1) && (
+        <Select
+          key={name}
+          aria-label={`Filter by ${name}`}
+          value={params.get(name) ?? ""}
+          onChange={(to) => setParams(to ? [...kept, [name, to]] : kept)}
+        >
+          <option value="">{all}</option>
+          <Options of={Object.fromEntries(values.map((value) => [value, value]))} />
+        </Select>
+      )
+    );
+  });
+  return <Workbench ids={ids} pickers={pickers} />;
+}

@@ -1,0 +1,130 @@
+import { lazy, Suspense, useMemo, useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import { kindsOf, type SectionName } from "../../guards/policy.ts";
+import type { PolicyChoice } from "../../guards/presets.ts";
+import { plural } from "../../trace/words.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Progress } from "../kit/Progress.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
+import layout from "../kit/Workspace.module.css";
+import { useDraft } from "../playground/draft.ts";
+import { editSetting } from "../policy/edit-policy.ts";
+import { GuardsCard } from "../policy/GuardsCard.tsx";
+import { navigate } from "../routing.ts";
+import { Figures } from "./Figures.tsx";
+import { Recommended } from "./Recommended.tsx";
+import { Scatter } from "./Scatter.tsx";
+import { StoppedRuns } from "./StoppedRuns.tsx";
+import { sweepOf } from "./sweep.ts";
+import { useTuning, type Loaded } from "./use-tuning.ts";
+
+const TradeOff = lazy(() => import("./TradeOff.tsx"));
+
+const setChoice = (choice: PolicyChoice) => useDraft.setState({ choice });
+
+export function Workbench({ ids, pickers }: { ids: string[]; pickers: ReactNode }) {
+  const choice = useDraft((draft) => draft.choice);
+  const { policy } = choice;
+  const [swept, setSwept] = useState<SectionName>("steps");
+  const [loss, setLoss] = useState(0);
+  const [runIds, kinds] = [useStable(ids), useStable(kindsOf(policy))];
+  const sweep = useMemo(() => sweepOf(choice, swept), [choice, swept]);
+  const { loaded, judged, advice, share, problem } = useTuning({
+    ids: runIds,
+    kinds,
+    policy,
+    sweep: sweep.policies,
+    loss,
+  });
+
+  function badgeFor(name: SectionName) {
+    const stops = judged?.score.stopsByGuard[name];
+    if (stops) return <Badge>stops {stops}</Badge>;
+    return policy[name] && loaded?.untested.some((guard) => guard === name) && <Badge>untested</Badge>;
+  }
+
+  return (
+    <div className={layout.workspace} data-settings>
+      <div className={layout.settings}>
+        <Card title="Runs" aside={<Link href="/runs">Open more traces</Link>}>
+          {pickers}
+          {loaded && <Hint>{censusOf(loaded)}</Hint>}
+        </Card>
+        <GuardsCard
+          choice={choice}
+          onChange={setChoice}
+          tools={loaded?.tools ?? []}
+          areKindsGuessed={false}
+          badgeFor={badgeFor}
+          featured={undefined}
+        />
+      </div>
+      <div className={layout.run}>
+        {problem && <Problem>{problem}</Problem>}
+        {loaded && judged ? (
+          <>
+            <Figures score={judged.score} />
+            <Scatter
+              points={loaded.points}
+              cuts={judged.cuts}
+              policy={policy}
+              onLimit={(name, key, to) => setChoice(editSetting(choice, name, key, to))}
+            />
+            <StoppedRuns points={loaded.points} cuts={judged.cuts} choice={choice} />
+          </>
+        ) : (
+          <Card title="Reading the runs">
+            <Progress label={plural(ids.length, "run")} share={share} onCancel={() => navigate("/runs")} />
+          </Card>
+        )}
+      </div>
+      <div className={layout.instruments}>
+        {advice && judged && (
+          <>
+            <Recommended
+              recommendation={advice.recommendation}
+              choice={choice}
+              hasSuccesses={judged.score.successes > 0}
+              loss={loss}
+              onLoss={setLoss}
+              onApply={setChoice}
+            />
+            <Suspense>
+              <TradeOff name={swept} sweep={sweep} curve={advice.curve} onName={setSwept} />
+            </Suspense>
+            <Card title="What the runs say">
+              {advice.findings.map(({ headline, detail }) => (
+                <p key={headline}>
+                  <b>{headline}</b> {detail}
+                </p>
+              ))}
+              {advice.findings.length === 0 && <Hint>Nothing stands out under this policy.</Hint>}
+            </Card>
+          </>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The same object for as long as its content is the same. */
+function useStable<Value>(value: Value): Value {
+  const text = JSON.stringify(value);
+  return useMemo(() => JSON.parse(text) as Value, [text]);
+}
+
+function censusOf({ points, damaged }: Loaded): string {
+  const count = (label: boolean | null, words: string) => {
+    const runs = points.filter(({ success }) => success === label).length;
+    return runs > 0 ? [`${runs.toLocaleString("en-US")} ${words}`] : [];
+  };
+  const simulated = points.filter(({ isSimulated }) => isSimulated).length;
+  return [
+    `${plural(points.length, "run")}: ${[...count(true, "succeeded"), ...count(false, "failed"), ...count(null, "with no label")].join(", ")}.`,
+    simulated > 0 && `${simulated === points.length ? "All" : simulated} simulated.`,
+    damaged > 0 && `${plural(damaged, "damaged run")} left out.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

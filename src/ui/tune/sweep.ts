@@ -1,0 +1,26 @@
+import type { Policy, SectionName } from "../../guards/policy.ts";
+import type { PolicyChoice } from "../../guards/presets.ts";
+import type { JsonObject } from "../../trace/json.ts";
+import { editSetting } from "../policy/edit-policy.ts";
+import { CONTROLS } from "../policy/guard-controls.ts";
+
+const MOST_VALUES = 14;
+
+export interface Sweep {
+  values: number[];
+  policies: Policy[];
+  /** The setting's value now; `null` where its guard is off. */
+  current: number | null;
+}
+
+/** The policy at values along one guard's slider. */
+export function sweepOf(choice: PolicyChoice, name: SectionName): Sweep {
+  const { key = "", stops = [] } = CONTROLS[name].main ?? {};
+  const settings: JsonObject | false = choice.policy[name];
+  const values = stops.filter((_, place) => place % Math.ceil(stops.length / MOST_VALUES) === 0);
+  return {
+    values,
+    policies: values.map((value) => editSetting(choice, name, key, value).policy),
+    current: settings ? Number(settings[key]) : null,
+  };
+}

@@ -1,0 +1,89 @@
+/** Holds the observed runs, so that the page gets only figures and stays free to follow a slider. */
+import { expose } from "comlink";
+import { TESTABLE_GUARDS, testabilityOf } from "../../analysis/testability.ts";
+import { findingsOf } from "../../analysis/tune/findings.ts";
+import { recommend } from "../../analysis/tune/recommend.ts";
+import { sampleOf, type Sample } from "../../analysis/tune/sample.ts";
+import { cutOf, judgeAll, scoreOf } from "../../analysis/tune/score.ts";
+import type { Policy } from "../../guards/policy.ts";
+import { PRESETS } from "../../guards/presets.ts";
+import { runWorkload, WORKLOAD_NAME } from "../../scenarios/workload.ts";
+import { prepareImport, storeImports } from "../../storage/imports.ts";
+import { loadRun } from "../../storage/runs.ts";
+
+export type Point = Omit<Sample, "recording">;
+
+let samples: Sample[] = [];
+const latest = { load: 0, judge: 0, advise: 0 };
+
+/** Gives a function that lets waiting questions in, and then says whether a newer one has made this one moot. */
+function begin(kind: keyof typeof latest): () => Promise<boolean> {
+  const ticket = (latest[kind] += 1);
+  return async () => {
+    await new Promise((resolve) => setTimeout(resolve));
+    return ticket !== latest[kind];
+  };
+}
+
+const LOAD_BATCH = 50;
+
+const api = {
+  async load(ids: string[], kinds: Pick<Policy, "tools">, onProgress: (share: number) => void) {
+    const isMoot = begin("load");
+    const loaded: Sample[] = [];
+    for (let from = 0; from < ids.length; from += LOAD_BATCH) {
+      const runs = await Promise.allSettled(ids.slice(from, from + LOAD_BATCH).map((id) => loadRun(id)));
+      for (const run of runs) if (run.status === "fulfilled") loaded.push(sampleOf(run.value, kinds));
+      onProgress(from / ids.length);
+      if (await isMoot()) return null;
+    }
+    samples = loaded;
+    const tested = new Set(
+      samples.flatMap(({ recording }) => testabilityOf(recording, PRESETS.balanced).tested),
+    );
+    const calls = samples.flatMap(({ recording }) =>
+      recording.moments.flatMap(({ seen }) => (seen.type === "call" ? [seen] : [])),
+    );
+    return {
+      points: samples.map(({ recording: _stays, ...point }): Point => point),
+      damaged: ids.length - samples.length,
+      untested: TESTABLE_GUARDS.filter((name) => !tested.has(name)),
+      tools: [...new Map(calls.map(({ tool, kind }) => [tool, kind]))].map(([name, kind]) => ({
+        name,
+        kind,
+      })),
+    };
+  },
+
+  async judge(policy: Policy) {
+    latest.advise += 1;
+    if (await begin("judge")()) return null;
+    const cuts = samples.map((sample) => cutOf(sample, policy));
+    return { cuts, score: scoreOf(samples, cuts) };
+  },
+
+  /** The slow questions, which give way to any new verdict. */
+  async advise(policy: Policy, sweep: Policy[], loss: number) {
+    const isMoot = begin("advise");
+    const curve = [];
+    for (const one of sweep) {
+      if (await isMoot()) return null;
+      curve.push(judgeAll(samples, one));
+    }
+    if (await isMoot()) return null;
+    return {
+      curve,
+      findings: findingsOf({ samples, policy, score: judgeAll(samples, policy) }),
+      recommendation: recommend(samples, policy, loss),
+    };
+  },
+
+  async addWorkload() {
+    for await (const run of runWorkload()) await storeImports([prepareImport(run, WORKLOAD_NAME)]);
+    return WORKLOAD_NAME;
+  },
+};
+
+export type TuneWorker = typeof api;
+
+expose(api);

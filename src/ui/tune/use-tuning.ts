@@ -1,0 +1,69 @@
+import { proxy, wrap, type Remote } from "comlink";
+import { useEffect, useState } from "react";
+import type { Policy } from "../../guards/policy.ts";
+import { messageOf } from "../../trace/words.ts";
+import type { TuneWorker } from "./tune.worker.ts";
+
+type Answer<Question extends keyof TuneWorker> = NonNullable<Awaited<ReturnType<TuneWorker[Question]>>>;
+export type Loaded = Answer<"load">;
+export type Judged = Answer<"judge">;
+export type Advice = Answer<"advise">;
+
+let remote: Remote<TuneWorker> | undefined;
+
+export function tuneWorker(): Remote<TuneWorker> {
+  return (remote ??= wrap(new Worker(new URL("./tune.worker.ts", import.meta.url), { type: "module" })));
+}
+
+/** The slow questions wait until a slider has come to rest. */
+const REST_MS = 250;
+
+interface Question {
+  /** Keep these identical between renders, as each change is a new question. */
+  ids: string[];
+  kinds: Pick<Policy, "tools">;
+  policy: Policy;
+  sweep: Policy[];
+  loss: number;
+}
+
+/** The answers for these runs. While a new one is worked out, the last stays on screen. */
+export function useTuning({ ids, kinds, policy, sweep, loss }: Question) {
+  const [state, setState] = useState<{
+    loaded?: Loaded;
+    judged?: Judged;
+    advice?: Advice;
+    share: number;
+    problem?: string;
+  }>({ share: 0 });
+  const { loaded } = state;
+
+  useEffect(() => {
+    let isCurrent = true;
+    const onProgress = proxy((share: number) => isCurrent && setState({ share }));
+    tuneWorker()
+      .load(ids, kinds, onProgress)
+      .then((answer) => isCurrent && answer && setState({ loaded: answer, share: 1 }))
+      .catch((error: unknown) => setState({ share: 0, problem: messageOf(error) }));
+    return () => void (isCurrent = false);
+  }, [ids, kinds]);
+
+  useEffect(() => {
+    if (!loaded) return undefined;
+    const keep = (answer: { judged: Judged } | { advice: Advice }) =>
+      setState((now) => (now.loaded === loaded ? { ...now, ...answer } : now));
+    void tuneWorker()
+      .judge(policy)
+      .then((judged) => judged && keep({ judged }));
+    const rest = setTimeout(
+      () =>
+        void tuneWorker()
+          .advise(policy, sweep, loss)
+          .then((advice) => advice && keep({ advice })),
+      REST_MS,
+    );
+    return () => clearTimeout(rest);
+  }, [loaded, policy, sweep, loss]);
+
+  return state;
+}
