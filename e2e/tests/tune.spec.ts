@@ -65,3 +65,46 @@ test("a simulated workload fills an empty screen, a line can be dragged, and a r
   await expect(app.whatIf).toContainText("would have stopped after call 10");
   await expect(app.inspector).toContainText("Call 10");
 });
+
+test("runs with no labels are stopped and never cut, until they are labelled here or from a CSV", async ({
+  page,
+  app,
+}) => {
+  const pick = async (button, name, content) => {
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), app.button(button).click()]);
+    await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+  };
+  await page.goto("/#/runs");
+  await pick(
+    "Choose files",
+    "runs.jsonl",
+    lines([looping("stuck"), trajectory("fine", [["read", {}, "Text."]])]),
+  );
+  await app.button("Tune on these").click();
+  await expect(figure(page, "Runs stopped")).toHaveText("1");
+  await expect(page.getByRole("region", { name: "Trade-off" })).toContainText("runs stopped");
+  await expect(page.getByRole("main")).not.toContainText(/good runs? cut/i);
+
+  await app.button("stuck failed").click();
+  await expect(figure(page, "Failed runs stopped")).toHaveText("1");
+  await page.goBack();
+  await pick("Load labels", "labels.csv", "id,success\nfine,true\n");
+  await expect(page.getByRole("row", { name: /fine/ })).toContainText("succeeded");
+  await app.button("Tune on these").click();
+  await expect(figure(page, "Good runs cut")).toHaveText("0");
+});
+
+test("a policy can be named, saved and used again", async ({ page, app }) => {
+  const limit = page.getByRole("slider", { name: "Step limit" });
+  await app.open("slow-job");
+  await limit.fill("6");
+  await page.getByText("Saved policies").click();
+  await app.field("Name for this policy").fill("Tight");
+  await app.button("Save policy").click();
+  await app.button("Reset").click();
+  await expect(app.button("Use Tight")).toBeVisible();
+  await page.reload();
+  await page.getByText("Saved policies").click();
+  await app.button("Use Tight").click();
+  await expect(limit).toHaveAttribute("aria-valuetext", "7");
+});

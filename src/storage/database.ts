@@ -1,6 +1,7 @@
 import { Dexie, type Table } from "dexie";
 import type { OwnScenario } from "../scenarios/own/own-scenario.ts";
 import type { RunEvent } from "../trace/events.ts";
+import type { JsonObject } from "../trace/json.ts";
 import type { RunHeader } from "../trace/run.ts";
 import type { Totals } from "../trace/totals.ts";
 import type { ModelInfo, StopReason } from "../trace/values.ts";
@@ -41,6 +42,7 @@ export const db = new Dexie("loopscope") as Dexie & {
   /** Real spending by local day. It is kept apart from the runs, so deleting them refunds nothing. */
   spending: Table<{ day: string; usd: number }, string>;
   scenarios: Table<OwnScenario, string>;
+  policies: Table<{ name: string; file: JsonObject }, string>;
 };
 
 db.version(1).stores({
@@ -48,6 +50,7 @@ db.version(1).stores({
   chunks: "[runId+from]",
   spending: "day",
   scenarios: "id",
+  policies: "name",
 });
 
 export function chunksOf(runId: string) {

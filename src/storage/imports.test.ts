@@ -3,7 +3,7 @@ import { beforeEach, expect, it } from "vitest";
 import { importFiles, lines, looping, SEARCH, trajectory } from "../formats/import/testing/files.ts";
 import { db } from "./database.ts";
 import { prepareImport, storeImports } from "./imports.ts";
-import { listRuns, loadRun } from "./runs.ts";
+import { labelRuns, listRuns, loadRun } from "./runs.ts";
 
 beforeEach(() => Promise.all(db.tables.map((table) => table.clear())));
 
@@ -27,12 +27,13 @@ it("adds nothing for a file that it has, even under another name", async () => {
 it("replaces a log that has grown, at the same address, and never with a shorter one", async () => {
   await store(trajectory("a", [SEARCH]));
   const [{ id }] = await listRuns();
+  await labelRuns(new Map([[id, true]]));
   expect([await store(looping("a")), await store(trajectory("a", [SEARCH, SEARCH]))]).toEqual([
     ["replaced"],
     ["known"],
   ]);
   expect((await loadRun(id)).events.filter(({ type }) => type === "tool-requested")).toHaveLength(5);
-  expect(await listRuns()).toHaveLength(1);
+  expect(await listRuns()).toMatchObject([{ label: true }]);
 });
 
 it("keeps two different runs that share an id", async () => {

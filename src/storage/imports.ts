@@ -68,7 +68,7 @@ async function store({ row, events }: Prepared): Promise<Fate> {
     if (isWithin(story, stored) && story.length < stored.length) return "known";
     if (!isWithin(stored, story)) continue;
     if (!row.source && story.length === stored.length) return "known";
-    await write({ ...row, id: earlier.id }, events);
+    await write({ ...row, id: earlier.id, label: earlier.label ?? row.label }, events);
     return "replaced";
   }
   await write(

@@ -38,3 +38,8 @@ export async function deleteRuns(ids: string[]): Promise<void> {
     Promise.all([db.runs.bulkDelete(ids), ...ids.map((id) => chunksOf(id).delete())]),
   );
 }
+
+/** By the id that each run is stored under. */
+export async function labelRuns(labels: ReadonlyMap<string, boolean>): Promise<void> {
+  await db.runs.bulkUpdate([...labels].map(([key, label]) => ({ key, changes: { label } })));
+}

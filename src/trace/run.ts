@@ -48,6 +48,8 @@ export const runHeader = z.object({
   /** A run that Loopscope made has settings, and any other has a source. */
   settings: runSettings.nullable(),
   source: runSource.optional(),
+  /** The user's own word on whether it succeeded. */
+  label: z.boolean().optional(),
 });
 export type RunHeader = z.infer<typeof runHeader>;
 
@@ -59,9 +61,9 @@ export function endOf(events: readonly RunEvent[]): EventOf<"run-ended"> | undef
   return last?.type === "run-ended" ? last : undefined;
 }
 
-/** The file's own label for an imported run, and the task's check for any other. */
-export function successOf({ source, events }: Run): boolean | null {
-  return source ? source.success : (endOf(events)?.success ?? null);
+/** The user's label; else the file's own for an imported run, and the task's check for any other. */
+export function successOf({ label, source, events }: Run): boolean | null {
+  return label ?? (source ? source.success : (endOf(events)?.success ?? null));
 }
 
 /** An imported trace has no terminal record, and nothing more will come of it either. */

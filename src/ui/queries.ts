@@ -31,5 +31,7 @@ export function useStoredRun(id: string | null) {
 }
 
 export function refreshRunList(): Promise<void> {
+  // A run that was opened may have been labelled, or replaced by a longer log.
+  queryClient.removeQueries({ queryKey: ["run"], type: "inactive" });
   return queryClient.invalidateQueries({ queryKey: ["runs"] });
 }

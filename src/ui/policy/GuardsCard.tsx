@@ -11,6 +11,7 @@ import { editPolicy, typedValue, type PolicyProps } from "./edit-policy.ts";
 import { CONTROL_NAMES } from "./guard-controls.ts";
 import { GuardRow } from "./GuardRow.tsx";
 import { PolicyFile } from "./PolicyFile.tsx";
+import { SavedPolicies } from "./SavedPolicies.tsx";
 import { ToolRules, type NamedTool } from "./ToolRules.tsx";
 
 export const PRESET_LABELS: Record<PresetName, string> = {
@@ -88,6 +89,9 @@ export function GuardsCard({ tools, areKindsGuessed, badgeFor, featured, ...prop
           open={areKindsGuessed || undefined}
         >
           <ToolRules tools={tools} {...props} />
+        </Disclosure>
+        <Disclosure summary="Saved policies">
+          <SavedPolicies {...props} />
         </Disclosure>
         <Disclosure summary="Policy file">
           <PolicyFile {...props} />

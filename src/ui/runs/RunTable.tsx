@@ -97,12 +97,12 @@ function Row({ row, onAct }: { row: RunRow; onAct: Act }) {
   );
 }
 
-function OutcomeCell({ row: { source, outcome, imported } }: { row: RunRow }) {
+function OutcomeCell({ row: { source, label, outcome, imported } }: { row: RunRow }) {
   if (source) {
     const repeats = imported?.repeats.calls ?? 0;
     return (
       <>
-        <Label success={source.success} />{" "}
+        <Label success={label ?? source.success} />{" "}
         {repeats > 0 && <Badge tone="repeat">{plural(repeats, "repeat")}</Badge>}
       </>
     );

@@ -1,12 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link, useSearchParams } from "wouter";
+import { parseLabels } from "../../formats/labels.ts";
+import { decodeText } from "../../formats/text.ts";
 import type { RunRow } from "../../storage/database.ts";
-import { deleteRuns } from "../../storage/runs.ts";
+import { deleteRuns, labelRuns } from "../../storage/runs.ts";
 import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Select } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
+import { FileButton } from "../kit/FileButton.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
 import { refreshRunList, useRunList } from "../queries.ts";
@@ -30,6 +33,16 @@ export default function Runs() {
       : all?.filter((row) => row.imported?.collection === collection).toSorted(worstFirst);
   const showCollection = (name: string) =>
     location.hash.startsWith("#/runs") && setParams(name ? { collection: name } : {});
+
+  async function loadLabels(file: File) {
+    const labels = parseLabels(decodeText(new Uint8Array(await file.arrayBuffer())));
+    const matched = (rows ?? []).flatMap(({ id, source }) => {
+      const label = labels.get(source?.id ?? id);
+      return label === undefined ? [] : [[id, label] as const];
+    });
+    if (matched.length === 0) throw new Error(`No id in ${file.name} is the id of a run in this collection.`);
+    await labelRuns(new Map(matched));
+  }
 
   function removeCollection() {
     const ids = rows?.map(({ id }) => id) ?? [];
@@ -60,6 +73,14 @@ export default function Runs() {
               <Button onClick={() => navigate(`/tune?${new URLSearchParams({ collection })}`)}>
                 Tune on these
               </Button>
+            )}
+            {collection && (
+              <FileButton
+                title="A CSV with the columns id and success"
+                onFiles={([file]) => action.mutate(() => loadLabels(file))}
+              >
+                Load labels
+              </FileButton>
             )}
             {collection && <Button onClick={removeCollection}>Delete collection</Button>}
             {collection && <Hint>The runs with the most repeats come first.</Hint>}

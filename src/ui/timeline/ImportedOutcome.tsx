@@ -1,12 +1,11 @@
 import { spendingOf } from "../../analysis/spending.ts";
 import { isWasted } from "../../analysis/timeline.ts";
-import type { RunSource } from "../../trace/run.ts";
+import { successOf, type RunSource } from "../../trace/run.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Banner } from "./Banner.tsx";
 import type { ShownRun } from "./shown-run.ts";
 
-/** The file's own label. */
 export function Label({ success }: { success: boolean | null }) {
   return success === null ? (
     <Badge>no label</Badge>
@@ -31,7 +30,7 @@ export function ImportedOutcome({
       : `They cost ${formatUsd(spendingOf(timeline).repeats)} of ${formatUsd(costUsd)}.`;
   const badges = (
     <>
-      <Label success={source.success} /> <Badge>{source.format}</Badge>{" "}
+      <Label success={successOf(run)} /> <Badge>{source.format}</Badge>{" "}
       {source.hasEstimatedCost && <Badge>cost estimated</Badge>}
     </>
   );

@@ -52,10 +52,11 @@ export function Scatter({ points, cuts, policy, onLimit }: ScatterProps) {
         : [],
     );
     const most = (key: "steps" | "amount") => known.reduce((top, one) => Math.max(top, one[key]), 0);
+    const least = known.reduce((low, { amount }) => Math.min(low, amount), 10 * axis.least);
     return {
       x: scaleLog([0.8, Math.max(30, most("steps") * 1.6)], [MARGIN.left, width - MARGIN.right]).clamp(true),
       y: scaleLog(
-        [axis.least * 0.8, Math.max(1.5, axis.least * 120, most("amount") * 2)],
+        [Math.max(axis.least, least) * 0.8, Math.max(1.5, axis.least * 120, most("amount") * 2)],
         [HEIGHT - MARGIN.bottom, MARGIN.top],
       ).clamp(true),
       placed: known,

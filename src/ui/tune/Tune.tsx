@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { useSearchParams } from "wouter";
 import type { RunRow } from "../../storage/database.ts";
 import { Button } from "../kit/Button.tsx";
@@ -8,7 +9,7 @@ import { Cluster } from "../kit/Layout.tsx";
 import { Problem } from "../kit/Text.tsx";
 import { refreshRunList, useRunList } from "../queries.ts";
 import { navigate } from "../routing.ts";
-import { tuneWorker } from "./use-tuning.ts";
+import { closeTuneWorker, tuneWorker } from "./use-tuning.ts";
 import { Workbench } from "./Workbench.tsx";
 
 /** The ways to narrow the runs, by their name in the address. */
@@ -23,14 +24,14 @@ export default function Tune() {
   const [params, setParams] = useSearchParams();
   const fill = useMutation({ mutationFn: () => tuneWorker().addWorkload(), onSuccess: refreshRunList });
 
+  useEffect(() => closeTuneWorker, []);
+
   const filters = Object.entries(FILTERS);
   const passes = (row: RunRow, some = filters) =>
     some.every(([name, { of }]) => !params.has(name) || of(row) === params.get(name));
-  const ids =
-    rows
-      ?.filter((row) => (row.outcome || row.source) && passes(row))
-      .map(({ id }) => id)
-      .toSorted() ?? [];
+  const chosen = rows?.filter((row) => (row.outcome || row.source) && passes(row)) ?? [];
+  const ids = chosen.map(({ id }) => id).toSorted();
+  const labels = chosen.flatMap(({ id, label }) => (label === undefined ? [] : [[id, label] as const]));
 
   if (error) return <Problem>{error.message}</Problem>;
   if (!rows) return null;
@@ -78,5 +79,5 @@ export default function Tune() {
       )
     );
   });
-  return <Workbench ids={ids} pickers={pickers} />;
+  return <Workbench ids={ids} labels={Object.fromEntries(labels)} pickers={pickers} />;
 }

@@ -18,12 +18,21 @@ import { Scatter } from "./Scatter.tsx";
 import { StoppedRuns } from "./StoppedRuns.tsx";
 import { sweepOf } from "./sweep.ts";
 import { useTuning, type Loaded } from "./use-tuning.ts";
+import { WorthLabelling } from "./WorthLabelling.tsx";
 
 const TradeOff = lazy(() => import("./TradeOff.tsx"));
 
 const setChoice = (choice: PolicyChoice) => useDraft.setState({ choice });
 
-export function Workbench({ ids, pickers }: { ids: string[]; pickers: ReactNode }) {
+export function Workbench({
+  ids,
+  labels,
+  pickers,
+}: {
+  ids: string[];
+  labels: Record<string, boolean>;
+  pickers: ReactNode;
+}) {
   const choice = useDraft((draft) => draft.choice);
   const { policy } = choice;
   const [swept, setSwept] = useState<SectionName>("steps");
@@ -32,6 +41,7 @@ export function Workbench({ ids, pickers }: { ids: string[]; pickers: ReactNode 
   const sweep = useMemo(() => sweepOf(choice, swept), [choice, swept]);
   const { loaded, judged, advice, share, problem } = useTuning({
     ids: runIds,
+    labels: useStable(labels),
     kinds,
     policy,
     sweep: sweep.policies,
@@ -80,7 +90,7 @@ export function Workbench({ ids, pickers }: { ids: string[]; pickers: ReactNode 
         )}
       </div>
       <div className={layout.instruments}>
-        {advice && judged && (
+        {advice && loaded && judged && (
           <>
             <Recommended
               recommendation={advice.recommendation}
@@ -101,6 +111,7 @@ export function Workbench({ ids, pickers }: { ids: string[]; pickers: ReactNode 
               ))}
               {advice.findings.length === 0 && <Hint>Nothing stands out under this policy.</Hint>}
             </Card>
+            <WorthLabelling points={loaded.points} cuts={judged.cuts} />
           </>
         )}
       </div>

@@ -13,6 +13,8 @@ import { loadRun } from "../../storage/runs.ts";
 
 export type Point = Omit<Sample, "recording">;
 
+/** Observing is the costly part, and holds until a tool's kind changes or the screen is left. */
+let observed = { kinds: "", byId: new Map<string, Sample>() };
 let samples: Sample[] = [];
 const latest = { load: 0, judge: 0, advise: 0 };
 
@@ -28,16 +30,27 @@ function begin(kind: keyof typeof latest): () => Promise<boolean> {
 const LOAD_BATCH = 50;
 
 const api = {
-  async load(ids: string[], kinds: Pick<Policy, "tools">, onProgress: (share: number) => void) {
+  async load(
+    ids: string[],
+    labels: Record<string, boolean>,
+    kinds: Pick<Policy, "tools">,
+    onProgress: (share: number) => void,
+  ) {
     const isMoot = begin("load");
-    const loaded: Sample[] = [];
-    for (let from = 0; from < ids.length; from += LOAD_BATCH) {
-      const runs = await Promise.allSettled(ids.slice(from, from + LOAD_BATCH).map((id) => loadRun(id)));
-      for (const run of runs) if (run.status === "fulfilled") loaded.push(sampleOf(run.value, kinds));
-      onProgress(from / ids.length);
+    if (JSON.stringify(kinds) !== observed.kinds)
+      observed = { kinds: JSON.stringify(kinds), byId: new Map() };
+    const { byId } = observed;
+    const missing = ids.filter((id) => !byId.has(id));
+    for (let from = 0; from < missing.length; from += LOAD_BATCH) {
+      const runs = await Promise.allSettled(missing.slice(from, from + LOAD_BATCH).map((id) => loadRun(id)));
+      for (const run of runs)
+        if (run.status === "fulfilled") byId.set(run.value.id, sampleOf(run.value, kinds));
+      onProgress(from / missing.length);
       if (await isMoot()) return null;
     }
-    samples = loaded;
+    samples = ids
+      .flatMap((id) => byId.get(id) ?? [])
+      .map((sample) => ({ ...sample, success: labels[sample.id] ?? sample.success }));
     const tested = new Set(
       samples.flatMap(({ recording }) => testabilityOf(recording, PRESETS.balanced).tested),
     );

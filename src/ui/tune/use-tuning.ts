@@ -9,10 +9,20 @@ export type Loaded = Answer<"load">;
 export type Judged = Answer<"judge">;
 export type Advice = Answer<"advise">;
 
-let remote: Remote<TuneWorker> | undefined;
+let running: { worker: Worker; remote: Remote<TuneWorker> } | undefined;
 
 export function tuneWorker(): Remote<TuneWorker> {
-  return (remote ??= wrap(new Worker(new URL("./tune.worker.ts", import.meta.url), { type: "module" })));
+  if (!running) {
+    const worker = new Worker(new URL("./tune.worker.ts", import.meta.url), { type: "module" });
+    running = { worker, remote: wrap(worker) };
+  }
+  return running.remote;
+}
+
+/** Stops its work and frees the runs that it holds, which may change while the screen is away. */
+export function closeTuneWorker(): void {
+  running?.worker.terminate();
+  running = undefined;
 }
 
 /** The slow questions wait until a slider has come to rest. */
@@ -21,6 +31,7 @@ const REST_MS = 250;
 interface Question {
   /** Keep these identical between renders, as each change is a new question. */
   ids: string[];
+  labels: Record<string, boolean>;
   kinds: Pick<Policy, "tools">;
   policy: Policy;
   sweep: Policy[];
@@ -28,7 +39,7 @@ interface Question {
 }
 
 /** The answers for these runs. While a new one is worked out, the last stays on screen. */
-export function useTuning({ ids, kinds, policy, sweep, loss }: Question) {
+export function useTuning({ ids, labels, kinds, policy, sweep, loss }: Question) {
   const [state, setState] = useState<{
     loaded?: Loaded;
     judged?: Judged;
@@ -42,11 +53,11 @@ export function useTuning({ ids, kinds, policy, sweep, loss }: Question) {
     let isCurrent = true;
     const onProgress = proxy((share: number) => isCurrent && setState({ share }));
     tuneWorker()
-      .load(ids, kinds, onProgress)
+      .load(ids, labels, kinds, onProgress)
       .then((answer) => isCurrent && answer && setState({ loaded: answer, share: 1 }))
       .catch((error: unknown) => setState({ share: 0, problem: messageOf(error) }));
     return () => void (isCurrent = false);
-  }, [ids, kinds]);
+  }, [ids, labels, kinds]);
 
   useEffect(() => {
     if (!loaded) return undefined;

@@ -2,7 +2,7 @@ import { proxy, wrap } from "comlink";
 import { create } from "zustand";
 import { TRACE_FILE } from "../../../formats/import/trace-file.ts";
 import { messageOf } from "../../../trace/words.ts";
-import { queryClient, refreshRunList } from "../../queries.ts";
+import { refreshRunList } from "../../queries.ts";
 import type { ImportFiles, ImportStatus, NamedFile } from "./import.worker.ts";
 
 export interface ImportJob {
@@ -57,7 +57,6 @@ export async function startImport(files: NamedFile[], collection: string): Promi
     update({ state: "done", failure: messageOf(error) });
   }
   worker.terminate();
-  // A grown log has taken the place of a run that may have been opened.
-  queryClient.removeQueries({ queryKey: ["run"] });
+
   await refreshRunList();
 }

@@ -1,0 +1,96 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import { findBrowser } from "../e2e/support/browser.js";
+import { BIN, check, linesByFile, measure } from "./support.js";
+
+/** Recommends a policy from every other run of each file, and counts the successes that it cuts among the rest. */
+export function measureRecommendations(folder, scratch) {
+  const [fitting, checking, policy] = ["fitting.jsonl", "checking.jsonl", "policy.json"].map((name) =>
+    join(scratch, name),
+  );
+  const successes = linesByFile(folder).flatMap((lines) => {
+    writeFileSync(fitting, lines.filter((_, place) => place % 2 === 0).join("\n"));
+    writeFileSync(checking, lines.filter((_, place) => place % 2 === 1).join("\n"));
+    measure([BIN, "tune", fitting, "--out", policy]);
+    return JSON.parse(measure([BIN, "replay", checking, "--policy", policy, "--json"]).stdout).runs.filter(
+      ({ success }) => success,
+    );
+  });
+  const cut = successes.filter(({ stop }) => stop).length;
+  check(
+    `Recommended policies cut ${cut} of ${successes.length} successes that they were not fitted to`,
+    (100 * cut) / successes.length,
+    "%",
+    2,
+  );
+}
+
+/** From a move of the step limit to the frame after the figures and the chart have changed. */
+function timeMoves(slider) {
+  const setValue = (value) => Reflect.set(HTMLInputElement.prototype, "value", value, slider);
+  const figures = document.querySelector('[aria-label="Good runs cut"]');
+  const move = (position) =>
+    new Promise((resolve) => {
+      const startMs = performance.now();
+      const observer = new MutationObserver(() => {
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - startMs)));
+      });
+      observer.observe(figures, { subtree: true, characterData: true, childList: true });
+      setValue(position);
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    });
+  // Low and high limits in turn, so that every move changes the figures.
+  return Array.fromAsync({ length: 40 }, (_, turn) =>
+    move(turn % 2 === 0 ? 2 + (turn % 5) : 25 + (turn % 9)),
+  );
+}
+
+export async function measureSlider(folder, scratch) {
+  const lines = linesByFile(folder).flat();
+  const copyOf = (copy) => {
+    const file = join(scratch, `copy-${copy}.jsonl.gz`);
+    const renamed = lines.map((line) => line.replace(/"session_id": ?"/, `$&copy-${copy}/`));
+    writeFileSync(file, gzipSync(renamed.join("\n"), { level: 1 }));
+    return file;
+  };
+
+  const server = spawn(process.execPath, [BIN, "--port", "0"]);
+  const [url] = /http\S+/.exec(String(await once(server.stdout, "data")));
+  const browser = await chromium.launchPersistentContext(join(scratch, "profile"), {
+    executablePath: findBrowser(),
+    viewport: { width: 1440, height: 900 },
+  });
+  try {
+    for (const [copies, runs, targetMs] of [
+      [[0], lines.length, 100],
+      [[1, 2, 3, 4, 5, 6, 7, 8, 9], 10 * lines.length, 1000],
+    ]) {
+      const page = await browser.newPage();
+      page.setDefaultTimeout(600_000);
+      await page.goto(`${url}#/runs`);
+      await page.locator("input[type=file]").first().setInputFiles(copies.map(copyOf));
+      await page.getByRole("status", { name: "Import" }).getByText("added").waitFor();
+      await page.goto(`${url}#/tune`);
+      await page.getByText(`${runs.toLocaleString("en-US")} runs:`).waitFor();
+      await page.getByRole("region", { name: "Trade-off" }).waitFor();
+      const times = (await page.getByRole("slider", { name: "Step limit" }).evaluate(timeMoves)).toSorted(
+        (a, b) => a - b,
+      );
+      check(
+        `A slider over ${String(runs)} runs, 95th percentile`,
+        times[Math.ceil(0.95 * times.length) - 1],
+        " ms",
+        targetMs,
+      );
+      await page.close();
+    }
+  } finally {
+    await browser.close();
+    server.kill();
+  }
+}

@@ -1,0 +1,25 @@
+import type { Sample } from "./sample.ts";
+import type { Cut } from "./score.ts";
+
+const MOST = 20;
+
+/**
+ * The unlabelled runs whose labels would move a recommendation most: the longest that no guard stops, which set
+ * the limits, and in turn those that the guards cut shortest, which would be the worst to lose.
+ */
+export function worthLabelling<Run extends Pick<Sample, "success" | "needs">>(
+  runs: readonly Run[],
+  cuts: readonly (Cut | null)[],
+): Run[] {
+  const open = runs.flatMap((run, place) => (run.success === null ? [{ run, cut: cuts[place] }] : []));
+  const longest = open
+    .filter(({ cut }) => !cut)
+    .toSorted((a, b) => (b.run.needs.steps ?? 0) - (a.run.needs.steps ?? 0));
+  const mostCut = open
+    .filter(({ cut }) => cut)
+    .toSorted((a, b) => (b.cut?.savedSteps ?? 0) - (a.cut?.savedSteps ?? 0));
+  return Array.from({ length: MOST }, (_, place) => [longest[place], mostCut[place]])
+    .flat()
+    .flatMap((one) => (one ? [one.run] : []))
+    .slice(0, MOST);
+}

@@ -1,0 +1,40 @@
+import { useMutation } from "@tanstack/react-query";
+import { Link } from "wouter";
+import type { Cut } from "../../analysis/tune/score.ts";
+import { worthLabelling } from "../../analysis/tune/worth-labelling.ts";
+import { labelRuns } from "../../storage/runs.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
+import { refreshRunList } from "../queries.ts";
+import styles from "./Tune.module.css";
+import type { Point } from "./tune.worker.ts";
+
+export function WorthLabelling({ points, cuts }: { points: Point[]; cuts: (Cut | null)[] }) {
+  const label = useMutation({
+    mutationFn: (mark: [string, boolean]) => labelRuns(new Map([mark])),
+    onSuccess: refreshRunList,
+  });
+  const runs = worthLabelling(points, cuts);
+  if (runs.length === 0) return null;
+  return (
+    <Card title="Worth labelling" className={styles.worthLabelling}>
+      <Hint>Did these runs do their job? Their labels would move the recommendation most.</Hint>
+      {label.error && <Problem>{label.error.message}</Problem>}
+      {runs.map(({ id, title }) => (
+        <Cluster key={id}>
+          <Link href={`/playground?run=${encodeURIComponent(id)}`} title={title}>
+            {title}
+          </Link>
+          <Button aria-label={`${title} succeeded`} onClick={() => label.mutate([id, true])}>
+            Yes
+          </Button>
+          <Button aria-label={`${title} failed`} onClick={() => label.mutate([id, false])}>
+            No
+          </Button>
+        </Cluster>
+      ))}
+    </Card>
+  );
+}
