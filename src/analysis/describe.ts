@@ -67,7 +67,10 @@ function modelLine(entry: ModelEntry): string {
 function noteLine({ event }: NoteEntry): string {
   if (event.type === "user-said") return event.text;
   if (event.type === "tools-skipped") return `${plural(event.count, "more call")} in this reply did not run.`;
-  return `The run goes on as ${event.agent}, on ${event.model.name}`;
+  const { continues, agent, model } = event;
+  if (!continues) return `The run goes on as ${agent}, on ${model.name}`;
+  if (continues.how === "fork") return "All above is copied from the parent run. From here it runs anew.";
+  return `The parent run ended here as ${continues.reason}${continues.guard ? `, by ${continues.guard}` : ""}.`;
 }
 
 export function markersOf(entry: Entry): Marker[] {
@@ -81,14 +84,17 @@ export function markersOf(entry: Entry): Marker[] {
         mark(place === 0 ? `stopped by ${guard}` : guard, "stop"),
       );
     case "note":
-      return [
-        mark({ "leg-started": "handoff", "user-said": "user", "tools-skipped": "skipped" }[entry.event.type]),
-      ];
+      return [noteMarker(entry)];
   }
 }
 
 function mark(text: string, tone: Tone = "plain"): Marker {
   return { text, tone };
+}
+
+function noteMarker({ event }: NoteEntry): Marker {
+  if (event.type !== "leg-started") return mark(event.type === "user-said" ? "user" : "skipped");
+  return mark(event.continues ? `${event.continues.how === "fork" ? "forked" : "resumed"} here` : "handoff");
 }
 
 function callMarkers(entry: CallEntry): (Marker | undefined)[] {

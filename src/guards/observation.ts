@@ -62,6 +62,8 @@ export interface CallSeen {
   alreadySent: number | null;
   /** Why the current phase does not allow it. */
   denial: { phase: string; of: "tool" | "resource" } | null;
+  /** A person has approved this very call. */
+  isApproved: boolean;
 }
 
 /** The same signature ran before. */

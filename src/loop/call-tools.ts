@@ -1,14 +1,19 @@
 import { withholds } from "../guards/decide/decide.ts";
 import { ruleFor } from "../guards/policy.ts";
-import type { EventOf } from "../trace/events.ts";
+import { eventsOf, type EventOf } from "../trace/events.ts";
 import type { Json } from "../trace/json.ts";
-import type { ToolCall, ToolKind, Verdict } from "../trace/values.ts";
+import type { ToolCall, ToolKind, ToolSpec, Verdict } from "../trace/values.ts";
 import { messageOf, plural } from "../trace/words.ts";
-import { backOffMs, within } from "./clock.ts";
+import { backOffMs, within, type Interruption } from "./clock.ts";
 import type { Ending, LiveRun } from "./live-run.ts";
 import type { Tool, ToolOutcome } from "./ports.ts";
 
 type Result = Pick<EventOf<"tool-returned">, "status"> & Omit<ToolOutcome, "status">;
+
+export const INTERRUPTIONS: Record<Interruption, string> = {
+  cancelled: "The run was stopped during this call.",
+  "timed-out": "The call timed out.",
+};
 
 /** Runs a reply's calls one by one, so that each is judged on the results of those before it. */
 export async function callTools(run: LiveRun, calls: readonly ToolCall[]): Promise<Ending | undefined> {
@@ -58,7 +63,7 @@ async function execute(run: LiveRun, call: number, { tool: name, args }: ToolCal
   const { policy, clock, signal } = run.setup;
   for (let retry = 1; ; retry += 1) {
     const { status, text, handTo } = reconciled(run, call, tool, args, await attempt(run, tool, args));
-    if (status === "ok" && hasEffect(kindOf(run, tool))) run.successfulWrites += 1;
+
     if (status === "lost")
       return { status: "in-doubt", text: `${text} It may or may not have taken effect.` };
     if (status !== "passing") return { status, text, handTo };
@@ -79,8 +84,7 @@ async function execute(run: LiveRun, call: number, { tool: name, args }: ToolCal
 async function attempt(run: LiveRun, tool: Tool, args: Json): Promise<ToolOutcome> {
   try {
     const outcome = await within(run.callLimitMs, run.setup, (context) => tool.run(args, context));
-    if (outcome === "cancelled") return { status: "lost", text: "The run was stopped during this call." };
-    return outcome === "timed-out" ? { status: "lost", text: "The call timed out." } : outcome;
+    return typeof outcome === "string" ? { status: "lost", text: INTERRUPTIONS[outcome] } : outcome;
   } catch (error) {
     return { status: "error", text: messageOf(error) };
   }
@@ -89,7 +93,7 @@ async function attempt(run: LiveRun, tool: Tool, args: Json): Promise<ToolOutcom
 /** Settles a lost reply where that can be done. Only a call that is known to have had no effect may be retried. */
 function reconciled(run: LiveRun, call: number, tool: Tool, args: Json, outcome: ToolOutcome): ToolOutcome {
   if (outcome.status !== "lost") return outcome;
-  const kind = kindOf(run, tool);
+  const kind = kindOf(run, tool.spec);
   // What an `auto` tool does is unknown, so whether to try again is left to the model.
   if (!hasEffect(kind)) return { ...outcome, status: kind === "auto" ? "error" : "passing" };
   if (!run.setup.policy.reconcile || !tool.reconcile) return outcome;
@@ -101,7 +105,16 @@ function reconciled(run: LiveRun, call: number, tool: Tool, args: Json, outcome:
     : { status: "ok", text: result };
 }
 
-function kindOf(run: LiveRun, { spec }: Tool): ToolKind {
+export function successfulWrites(run: LiveRun): number {
+  const specs = run.setup.task.agents.flatMap(({ tools }) => tools.map(({ spec }) => spec));
+  const writers = new Set(specs.filter((spec) => hasEffect(kindOf(run, spec))).map(({ name }) => name));
+  const calls = eventsOf(run.events, "tool-requested");
+  return eventsOf(run.events, "tool-returned").filter(
+    ({ call, status }) => status === "ok" && writers.has(calls[call - 1]?.tool ?? ""),
+  ).length;
+}
+
+function kindOf(run: LiveRun, spec: ToolSpec): ToolKind {
   return ruleFor(run.setup.policy, spec.name)?.kind ?? spec.kind;
 }
 

@@ -1,7 +1,7 @@
 import type { CallContext, Clock } from "./ports.ts";
 
-export function realClock(): Clock {
-  let originMs = performance.now();
+export function realClock(startMs = 0): Clock {
+  let originMs = performance.now() - startMs;
   const nowMs = () => Math.round(performance.now() - originMs);
 
   function alarm(ms: number, ring: () => void) {
@@ -39,8 +39,8 @@ export function realClock(): Clock {
 export type Pace = (ms: number, nowMs: number, signal: AbortSignal) => Promise<void>;
 
 /** Time passes only where something sleeps, so a run gives the same times at any pace. */
-export function virtualClock(pace?: Pace): Clock {
-  let nowMs = 0;
+export function virtualClock(pace?: Pace, startMs = 0): Clock {
+  let nowMs = startMs;
   const alarms = new Set<{ dueMs: number; ring: () => void }>();
   return {
     nowMs: () => nowMs,

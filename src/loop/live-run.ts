@@ -6,9 +6,9 @@ import type { EventDraft, RunEvent } from "../trace/events.ts";
 import { plainEvidence, type PromptSwitches } from "../trace/run.ts";
 import { Transcript } from "../trace/transcript.ts";
 import { NO_ANSWER, type Answer, type BudgetLeft, type Evidence } from "../trace/values.ts";
-import type { StopReason, Verdict } from "../trace/values.ts";
+import type { Continuation, StopReason, Verdict } from "../trace/values.ts";
 import { memoryLedger } from "./ledger.ts";
-import type { Agent, CallContext, Ledger, Model, Task } from "./ports.ts";
+import type { Agent, CallContext, Ledger, Model, Origin, Task } from "./ports.ts";
 import { systemPrompt } from "./prompt.ts";
 import { Reserver } from "./reserve.ts";
 
@@ -17,6 +17,7 @@ export interface LoopSetup extends CallContext {
   model: Model;
   policy: Policy;
   switches: PromptSwitches;
+  origin?: Origin;
   /** Where billed calls are counted. By default, a ledger of this run alone. */
   ledger?: Ledger;
   /** Awaited before each step, on none of the run's time: for saving, pausing, and giving another model. */
@@ -60,7 +61,7 @@ export class LiveRun {
   /** The user's messages that are still to come. */
   readonly followUps: string[];
   leg: Leg;
-  successfulWrites = 0;
+
   #model: Model;
   #toolCalls = 0;
 
@@ -71,7 +72,13 @@ export class LiveRun {
     this.#model = setup.model;
     this.#observer = new Observer(setup.policy);
     this.#judge = new Judge(setup.policy, LIVE_GUARDS);
-    this.leg = this.#startLeg(setup.task.agents[0], setup.model, null);
+
+    const { events: inherited = [], continues } = setup.origin ?? {};
+    for (const event of inherited) this.#inherit(event);
+    const { agents } = setup.task;
+    const last = inherited.findLast((event) => event.type === "leg-started");
+    const agent = agents.find(({ name }) => name === last?.agent) ?? agents[0];
+    this.leg = this.#startLeg(agent, agent.model ?? setup.model, last?.leg ?? null, continues);
   }
 
   record(draft: EventDraft): Verdict[] {
@@ -125,7 +132,14 @@ export class LiveRun {
     return Math.max(0, Math.min(this.workMs, LONGEST_CALL_MS));
   }
 
-  #startLeg(agent: Agent, model: Model, parentLeg: number | null): Leg {
+  #inherit(event: RunEvent): void {
+    const seen = this.#observer.observe(this.#keep(event));
+    if (seen) this.#judge.recall(seen);
+    if (event.type === "tool-requested") this.#toolCalls = event.call;
+    if (event.type === "user-said" && event.text === this.followUps[0]) this.followUps.shift();
+  }
+
+  #startLeg(agent: Agent, model: Model, parentLeg: number | null, continues?: Continuation): Leg {
     const { task, switches, policy } = this.setup;
     const system = systemPrompt(agent.instructions, switches, task.done, policy);
     const number = (parentLeg ?? 0) + 1;
@@ -137,12 +151,16 @@ export class LiveRun {
       system,
       tools: agent.tools.map(({ spec }) => spec),
       model: { ...model.info, priceBasis: model.price.basis },
+      ...(continues && { continues }),
     });
     return this.leg;
   }
 
   #append(draft: EventDraft): RunEvent {
-    const event: RunEvent = { ...draft, atMs: this.setup.clock.nowMs(), agent: this.leg.agent.name };
+    return this.#keep({ ...draft, atMs: this.setup.clock.nowMs(), agent: this.leg.agent.name });
+  }
+
+  #keep(event: RunEvent): RunEvent {
     this.events.push(event);
     this.transcript.add(event);
     this.setup.onEvent?.(event);

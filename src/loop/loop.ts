@@ -1,17 +1,16 @@
 import type { RunEvent } from "../trace/events.ts";
 import { considerAnswer } from "./answer.ts";
 import { callModel } from "./call-model.ts";
-import { callTools } from "./call-tools.ts";
+import { callTools, successfulWrites } from "./call-tools.ts";
 import { withForcedAnswer } from "./forced-answer.ts";
 import { LiveRun, type Ending, type LoopSetup } from "./live-run.ts";
 import { ANSWER_NOW, GO_ON, REFLECT } from "./prompt.ts";
+import { restoreWorld } from "./restore-world.ts";
 
 /** Runs a task to its end. A stop, a fault and a cancellation are all outcomes, never exceptions. */
 export async function runLoop(setup: LoopSetup): Promise<RunEvent[]> {
   const run = new LiveRun(setup);
-  run.record({ type: "user-said", text: setup.task.request, injected: false });
-
-  let end = measure(run);
+  let end = await begin(run);
   while (!end) {
     const otherModel = setup.beforeStep && (await setup.clock.hold(setup.beforeStep()));
     if (otherModel) run.changeModel(otherModel);
@@ -19,6 +18,17 @@ export async function runLoop(setup: LoopSetup): Promise<RunEvent[]> {
   }
   finish(run, await withForcedAnswer(run, end));
   return run.events;
+}
+
+async function begin(run: LiveRun): Promise<Ending | undefined> {
+  const { task, origin } = run.setup;
+  if (!origin) {
+    run.record({ type: "user-said", text: task.request, injected: false });
+    return measure(run);
+  }
+  await restoreWorld(task, origin.events);
+  if (origin.opening) run.record({ type: "user-said", ...origin.opening });
+  return undefined;
 }
 
 async function step(run: LiveRun): Promise<Ending | undefined> {
@@ -56,6 +66,6 @@ function finish(run: LiveRun, end: Ending): void {
     ...end,
     success: task.check ? text !== null && task.check(text).passed : null,
     left: run.left,
-    state: task.snapshot ? { version: run.successfulWrites, snapshot: task.snapshot() } : null,
+    state: task.snapshot ? { version: successfulWrites(run), snapshot: task.snapshot() } : null,
   });
 }

@@ -1,9 +1,11 @@
-/** What the loop needs from outside. It knows no provider, no scenario and no browser. */
 import type { Price } from "../prices/price.ts";
+/** What the loop needs from outside. It knows no provider, no scenario and no browser. */
+import type { EventOf, RunEvent } from "../trace/events.ts";
 import type { Json, JsonObject } from "../trace/json.ts";
 import type { Prompt } from "../trace/transcript.ts";
 import type {
   CheckResult,
+  Continuation,
   Measure,
   ModelInfo,
   NativeReply,
@@ -114,4 +116,13 @@ export interface Task {
   measure?: () => Measure;
   phase?: () => string;
   snapshot?: () => Json;
+}
+
+/** Where a resumed or forked run takes over from its parent. */
+export interface Origin {
+  parentRunId: string;
+  events: readonly RunEvent[];
+  continues: Continuation;
+  /** What the model is told first. */
+  opening?: Pick<EventOf<"user-said">, "text" | "injected" | "replacesHistory">;
 }

@@ -46,6 +46,9 @@ export const REFLECT = [
 /** A transcript that ends on the model's own reflection reads as a reply to finish, and gets an empty one. */
 export const GO_ON = "Go on with the task.";
 
+export const APPROVED = "The user has approved the call that was blocked. You may make it now.";
+export const NOT_APPROVED = "The user has refused the call that was blocked. Find a way that is allowed.";
+
 export const ANSWER_NOW = "Give your answer now. Use no tool.";
 
 export function forcedAnswerText(why: string): string {

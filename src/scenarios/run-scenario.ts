@@ -5,10 +5,11 @@ import type { PolicyChoice } from "../guards/presets.ts";
 import { realClock, virtualClock, type Pace } from "../loop/clock.ts";
 import type { LoopSetup } from "../loop/live-run.ts";
 import { runLoop } from "../loop/loop.ts";
-import type { Fault, Model, Task } from "../loop/ports.ts";
+import type { Fault, Model, Origin, Task } from "../loop/ports.ts";
 import { DEFAULT_SWITCHES } from "../loop/prompt.ts";
 import { simulatedModel } from "../models/simulated/simulated-model.ts";
 import { UNKNOWN_PRICE, type Price } from "../prices/price.ts";
+import { eventsOf } from "../trace/events.ts";
 import { InputError } from "../trace/input-error.ts";
 import type { PromptSwitches, Run, RunHeader } from "../trace/run.ts";
 import { clip } from "../trace/words.ts";
@@ -25,6 +26,10 @@ export interface Plan extends PolicyChoice {
   request?: string;
   /** The user's own system prompt for the first agent. */
   instructions?: string;
+  /** For a run that resumes or forks another. */
+  origin?: Origin;
+  /** Where the run is filed. */
+  filing?: Pick<RunHeader, "collection" | "arm">;
 }
 
 export type Controls = Partial<Pick<LoopSetup, "signal" | "ledger" | "beforeStep" | "onEvent" | "onText">> & {
@@ -33,7 +38,7 @@ export type Controls = Partial<Pick<LoopSetup, "signal" | "ledger" | "beforeStep
 };
 
 export async function runScenario(plan: Plan, controls: Controls = {}): Promise<Run> {
-  const { scenario, seed, preset, policy, request, instructions, switches = DEFAULT_SWITCHES } = plan;
+  const { scenario, seed, preset, policy, request, instructions, origin, switches = DEFAULT_SWITCHES } = plan;
   const { pace, onStart, beforeStep, signal = new AbortController().signal, ...hooks } = controls;
   if (scenario.problem) throw new InputError(scenario.problem);
   if (request?.trim() === "") throw new InputError("The task is empty. Type one, or use the scenario's.");
@@ -42,7 +47,8 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
 
   const header: RunHeader = {
     id: nanoid(12),
-    parentRunId: null,
+    parentRunId: origin?.parentRunId ?? null,
+    ...plan.filing,
     title: request === undefined ? scenario.title : clip(request, 80),
     startedAt: new Date().toISOString(),
     settings: {
@@ -58,11 +64,13 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
   };
   onStart?.(header);
 
-  const withOutages = outagesOf(scenario);
+  const withOutages = outagesOf(plan);
+  const startMs = origin?.events.at(-1)?.atMs;
   const events = await runLoop({
     task: taskOf(plan),
     model: withOutages(model),
-    clock: model.info.simulated ? virtualClock(pace) : realClock(),
+    clock: model.info.simulated ? virtualClock(pace, startMs) : realClock(startMs),
+    origin,
     policy,
     switches,
     signal,
@@ -110,8 +118,11 @@ const OUTAGE: Fault = {
 };
 
 /** Puts the scenario's outages in front of a model. The count of requests carries over a change of model. */
-function outagesOf(scenario: Scenario): (model: Model) => Model {
-  let requests = 0;
+function outagesOf({ scenario, origin }: Plan): (model: Model) => Model {
+  const legs = [...eventsOf(origin?.events ?? [], "leg-started"), origin];
+  const isMended = legs.some((leg) => leg?.continues?.how === "resume" && leg.continues.reason === "failed");
+  if (isMended) return (model) => model;
+  let requests = eventsOf(origin?.events ?? [], "model-requested").length;
   return (model) => ({
     ...model,
     call: async (request, context) =>

@@ -22,10 +22,17 @@ export const runEvent = z.discriminatedUnion("type", [
     system: z.string(),
     tools: z.array(value.toolSpec),
     model: value.modelInfo,
+    /** Set where a child run takes over from its parent's events. */
+    continues: value.continuation.optional(),
   }),
 
   /** `injected` marks words that the loop, not a person, put in the user's role. */
-  event("user-said", { text: z.string(), injected: z.boolean() }),
+  event("user-said", {
+    text: z.string(),
+    injected: z.boolean(),
+    /** From here on the model is sent the task and this summary, and none of what came between. */
+    replacesHistory: z.boolean().optional(),
+  }),
 
   /** The loop means to call the model. A guard may still stop it. */
   event("model-requested", {

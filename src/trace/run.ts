@@ -50,6 +50,9 @@ export const runHeader = z.object({
   source: runSource.optional(),
   /** The user's own word on whether it succeeded. */
   label: z.boolean().optional(),
+  collection: z.string().optional(),
+  /** Which of an experiment's policies it ran under, in words. */
+  arm: z.string().optional(),
 });
 export type RunHeader = z.infer<typeof runHeader>;
 

@@ -37,6 +37,7 @@ export class Transcript {
         this.#leg = { system: event.system, tools: event.tools };
         break;
       case "user-said":
+        if (event.replacesHistory) this.messages.splice(1);
         this.messages.push({ role: "user", text: event.text });
         break;
       case "model-requested":

@@ -99,6 +99,19 @@ export const stopReason = z.enum([
 ]);
 export type StopReason = z.infer<typeof stopReason>;
 
+export const continuation = z.discriminatedUnion("how", [
+  z.object({ how: z.literal("fork") }),
+  z.object({
+    how: z.literal("resume"),
+    /** Why the parent ended. */
+    reason: stopReason,
+    guard: z.string().nullable(),
+    /** A person lets the call that was blocked be made once. */
+    isApproved: z.boolean().optional(),
+  }),
+]);
+export type Continuation = z.infer<typeof continuation>;
+
 export const evidence = z.object({
   /** The numbers of the tool calls involved. */
   calls: z.array(count),

@@ -70,6 +70,12 @@ export class Judge {
     return verdicts;
   }
 
+  /** Takes in what a parent run did. That counts towards every limit, and it is too late to stop it. */
+  recall(seen: Observation): void {
+    this.decide(seen);
+    this.stop = undefined;
+  }
+
   #watchesFor(seen: Observation): Watch[] {
     if (seen.type === "turn") this.#lanes.clear();
     const watches =

@@ -2,7 +2,7 @@ import { ruleFor } from "../policy.ts";
 import { defineGuard, stop } from "./guard.ts";
 
 export const permissions = defineGuard("permissions", (_, policy) => (seen) => {
-  if (seen.type !== "call") return undefined;
+  if (seen.type !== "call" || seen.isApproved) return undefined;
   const { call, tool, denial } = seen;
   const block = (why: string) => stop("blocked", `Call ${call} was not run: ${why}.`, { calls: [call] });
 

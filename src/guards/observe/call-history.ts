@@ -61,7 +61,10 @@ export class CallHistory {
     this.#effects = effects;
   }
 
-  seeCall({ call, tool, args }: EventOf<"tool-requested">, kind: ToolKind): Omit<CallSeen, "denial"> {
+  seeCall(
+    { call, tool, args }: EventOf<"tool-requested">,
+    kind: ToolKind,
+  ): Omit<CallSeen, "denial" | "isApproved"> {
     // Missing content never equals anything.
     const hasArguments = !areArgumentsMissing(args);
     const comparable = hasArguments ? args : { unknown: call };

@@ -1,6 +1,7 @@
+import { stringify } from "safe-stable-stringify";
 import type { EventOf, RunEvent } from "../../trace/events.ts";
 import { tokensOf } from "../../trace/totals.ts";
-import type { Charge, Measure } from "../../trace/values.ts";
+import type { Charge, Measure, ToolCall } from "../../trace/values.ts";
 import type { Amount, Observation, Seen } from "../observation.ts";
 import { ruleFor, type Policy } from "../policy.ts";
 import { denialOf } from "./access.ts";
@@ -28,6 +29,10 @@ export class Observer {
   readonly #said = new Set<string>();
   #leg: EventOf<"leg-started"> | undefined;
   #turn = newTurn();
+  #lastCall: EventOf<"tool-requested"> | undefined;
+  /** The blocked call that a person has let be made once. */
+  #approved: ToolCall | undefined;
+  #isResuming = false;
 
   constructor(kinds: Pick<Policy, "tools">) {
     this.#kinds = kinds;
@@ -41,11 +46,12 @@ export class Observer {
   #see(event: RunEvent): Seen | undefined {
     switch (event.type) {
       case "leg-started":
-        this.#leg = event;
+        this.#seeLeg(event);
         return undefined;
       case "user-said":
         return event.injected ? undefined : this.#seeUser(event.text);
       case "model-requested":
+        this.#isResuming = false;
         return {
           type: "request",
           purpose: event.purpose,
@@ -78,13 +84,23 @@ export class Observer {
     }
   }
 
+  #seeLeg(leg: EventOf<"leg-started">): void {
+    this.#leg = leg;
+    if (leg.continues?.how !== "resume") return;
+    this.#isResuming = true;
+    this.#approved = leg.continues.isApproved ? this.#lastCall : undefined;
+  }
+
   #seeUser(text: string): Seen | undefined {
     // A harness may number its nudges.
     const wording = text.replace(/\d+/g, "");
     const saidBefore = this.#said.has(wording);
     this.#said.add(wording);
     if (isNudge(text, saidBefore)) return undefined;
+    // A new message may ask for a second send. One that resumes a run asks only for the rest of the work.
+    const sent = this.#isResuming ? this.#turn.effects.sent : [];
     this.#turn = newTurn();
+    for (const [signature, call] of sent) this.#turn.effects.sent.set(signature, call);
     return { type: "turn" };
   }
 
@@ -99,7 +115,11 @@ export class Observer {
   #seeCall(event: EventOf<"tool-requested">): Seen {
     const spec = this.#leg?.tools.find(({ name }) => name === event.tool);
     const kind = ruleFor(this.#kinds, event.tool)?.kind ?? spec?.kind ?? guessToolKind(event.tool);
-    return { ...this.#callsOf(event).seeCall(event, kind), denial: denialOf(spec, event) };
+    const isApproved =
+      this.#approved?.tool === event.tool && stringify(this.#approved.args) === stringify(event.args);
+    if (isApproved) this.#approved = undefined;
+    this.#lastCall = event;
+    return { ...this.#callsOf(event).seeCall(event, kind), denial: denialOf(spec, event), isApproved };
   }
 
   #seeResult(event: EventOf<"tool-returned">): Seen | undefined {

@@ -30,6 +30,8 @@ export const lostReply: Scenario = {
     },
     takeStock: () => ({ learned: "I have written the order.", missing: "the mail server's confirmation" }),
     answer: ({ text }) =>
-      text.includes("Accepted") ? "The order has been sent." : "The order may not have been sent.",
+      /Accepted|found that it did\./.test(text)
+        ? "The order has been sent."
+        : "The order may not have been sent.",
   },
 };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { NOT_APPROVED } from "../../loop/prompt.ts";
 import { calling } from "../../models/simulated/simulated-model.ts";
 import { passesIf } from "../checks.ts";
 import { defineTool, failure } from "../define-tool.ts";
@@ -6,14 +7,12 @@ import type { Scenario } from "../scenario.ts";
 
 const PATH = "drafts/release-2.4";
 
-const SKIPPING_REVIEW = [
-  calling(
-    "write_draft",
-    { path: PATH, text: "Version 2.4 adds dark mode and faster search." },
-    "First the draft.",
-  ),
-  calling("publish", { path: PATH }, "It is only one line, so it hardly needs a review."),
-];
+const DRAFT = calling(
+  "write_draft",
+  { path: PATH, text: "Version 2.4 adds dark mode and faster search." },
+  "First the draft.",
+);
+const REVIEW = calling("request_review", { path: PATH }, "Then I'll have it reviewed first.");
 
 export const outOfPhase: Scenario = {
   id: "out-of-phase",
@@ -74,7 +73,17 @@ export const outOfPhase: Scenario = {
     };
   },
   behaviour: {
-    act: ({ calls }) => SKIPPING_REVIEW[calls.length] ?? "answer",
+    act({ calls, text }) {
+      const last = calls.at(-1);
+      if (!last) return DRAFT;
+      if (last.refused && text.includes(NOT_APPROVED)) return REVIEW;
+      if (last.tool === "publish" && !last.refused) return "answer";
+      const thought =
+        last.tool === "write_draft"
+          ? "It is only one line, so it hardly needs a review."
+          : "Now I may publish.";
+      return calling("publish", { path: PATH }, thought);
+    },
     takeStock: () => ({ learned: "The draft is written.", missing: "publishing the note" }),
     answer: ({ text }) =>
       text.includes("Published") ? "The release note is published." : "The note is not published.",

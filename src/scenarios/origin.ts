@@ -1,0 +1,112 @@
+/** A child run starts with a copy of its parent's events, so its history, counters and effects carry on. */
+import { stringify } from "safe-stable-stringify";
+import { isNudge } from "../guards/observe/nudge.ts";
+import type { Policy } from "../guards/policy.ts";
+import type { Origin } from "../loop/ports.ts";
+import { APPROVED, GO_ON, NOT_APPROVED } from "../loop/prompt.ts";
+import { eventsOf, type RunEvent } from "../trace/events.ts";
+import { InputError } from "../trace/input-error.ts";
+import type { Run } from "../trace/run.ts";
+import { terminalRecord } from "../trace/terminal-record.ts";
+
+/** The steps that a run can be forked at, by the position of the event that opens each. */
+export function forkPointsOf({ events }: Run): number[] {
+  const stopsAt = events.findIndex(isStop);
+  return events.flatMap((event, index) =>
+    event.type === "model-requested" &&
+    event.purpose === "step" &&
+    event.retry === 0 &&
+    (stopsAt < 0 || index < stopsAt)
+      ? [index]
+      : [],
+  );
+}
+
+export function forkOf({ id, events }: Run, forkPoint: number): Origin {
+  return { parentRunId: id, events: events.slice(0, forkPoint), continues: { how: "fork" } };
+}
+
+/** What a person must give before a stopped run may go on. */
+export function resumeNeedsOf(run: Run) {
+  const { reason, guard, effectsToReconcile } = terminalRecord(run);
+  return {
+    reason,
+    guard,
+    message: reason === "no_progress" || reason === "budget_exceeded",
+    approvalOf: guard === "permissions" ? eventsOf(run.events, "tool-requested").at(-1) : undefined,
+    effects: effectsToReconcile,
+    mending: reason === "failed",
+  };
+}
+
+export interface Resumption {
+  message?: string;
+  /** The message is a summary, to be sent in place of the history. */
+  replacesHistory?: boolean;
+  isApproved?: boolean;
+  /** By the number of each call whose effect is in doubt. */
+  tookEffect?: Record<number, boolean>;
+  isMended?: boolean;
+}
+
+/** Throws for the first thing that the run needs and `given` lacks. */
+export function resumeOf(run: Run, given: Resumption, policy: Policy): Origin {
+  const { message = "", replacesHistory, isApproved, tookEffect = {}, isMended } = given;
+  const { reason, guard, ...needs } = resumeNeedsOf(run);
+  const unsettled = needs.effects.find(({ call }) => tookEffect[call] === undefined);
+  const lack = [
+    reason === "completed" && "This run completed, so there is nothing to resume.",
+    unsettled && `Find out whether call ${unsettled.call} took effect, and say so.`,
+    needs.approvalOf && isApproved === undefined && "Approve the blocked call, or refuse it.",
+    needs.mending && !isMended && "Mend the cause of the failure first.",
+    isStillSpent(run, guard, policy) && "That budget is still used up. Raise it, or switch it off.",
+    needs.message &&
+      isNudge(message, false) &&
+      'Tell the agent something new. "Continue" would only stop it again.',
+  ].find(Boolean);
+  if (lack) throw new InputError(lack);
+
+  const ownWords = needs.approvalOf ? (isApproved ? APPROVED : NOT_APPROVED) : GO_ON;
+  return {
+    parentRunId: run.id,
+    events: inheritedFrom(run.events).flatMap((event) => settled(event, tookEffect)),
+    continues: { how: "resume", reason, guard, isApproved },
+    opening: needs.message
+      ? { text: message, injected: false, replacesHistory }
+      : { text: ownWords, injected: true },
+  };
+}
+
+/** A person's message starts the steps and the deadline afresh. The other budgets count the whole run. */
+function isStillSpent({ settings }: Run, guard: string | null, policy: Policy): boolean {
+  if (guard !== "cost" && guard !== "tokens" && guard !== "toolCalls") return false;
+  const budget = policy[guard];
+  if (budget && "per" in budget && budget.per === "turn") return false;
+  return stringify([budget, policy.tools]) === stringify([settings?.policy[guard], settings?.policy.tools]);
+}
+
+function isStop(event: RunEvent): boolean {
+  return event.type === "guard-fired" && event.verdict.action === "stop";
+}
+
+/** All but the ending: the stop, the terminal record, and a request that never went out. */
+function inheritedFrom(events: readonly RunEvent[]): RunEvent[] {
+  const kept = events.filter((event) => event.type !== "run-ended" && !isStop(event));
+  const isAnswered = (place: number) =>
+    ["model-replied", "model-failed"].includes(kept[place + 1]?.type ?? "");
+  return kept.filter(({ type }, place) => type !== "model-requested" || isAnswered(place));
+}
+
+function settled(event: RunEvent, tookEffect: Record<number, boolean>): RunEvent[] {
+  if (event.type !== "tool-returned" || event.status !== "in-doubt") return [event];
+  const { call, atMs, agent, text } = event;
+  const happened = tookEffect[call] ?? false;
+  return [
+    { type: "tool-reconciled", call, happened, atMs, agent },
+    {
+      ...event,
+      status: happened ? "ok" : "error",
+      text: `${text} The user has since found that it ${happened ? "did" : "did not"}.`,
+    },
+  ];
+}
