@@ -45,6 +45,10 @@ export function appOn(page) {
       await field("Model name").fill(model);
       await this.choose("Tool calls", protocol);
     },
+    async pickFile(name, content, control = button("Choose files")) {
+      const [chooser] = await Promise.all([page.waitForEvent("filechooser"), control.click()]);
+      await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+    },
     async download(control = button("Download")) {
       const [file] = await Promise.all([page.waitForEvent("download"), control.click()]);
       return readFile(await file.path(), "utf8");

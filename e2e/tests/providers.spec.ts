@@ -144,9 +144,8 @@ test("two tabs cannot together pass the daily budget, and deleting runs refunds 
 
   expect(server.requests.length).toBe(9);
   await app.goTo("Runs");
-  page.on("dialog", (dialog) => void dialog.accept());
-  await app.button("Delete Stuck on repeat").first().click();
-  await expect(app.button("Delete Stuck on repeat")).toHaveCount(1);
+  await app.field("Select Stuck on repeat").first().press("Delete");
+  await expect(app.field("Select Stuck on repeat")).toHaveCount(1);
   await expect(page.getByText("Spent today $0.27 of $0.30")).toBeVisible();
 
   await app.goTo("Settings");

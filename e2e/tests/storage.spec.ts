@@ -10,13 +10,13 @@ test("a run outlives a reload, reopens from Runs and downloads as versioned JSON
 
   await page.goto("/#/runs");
   await page.reload();
-  const file = JSON.parse(await app.download(app.button("Download Fix the tests")));
+  await page.getByRole("link", { name: "Fix the tests" }).click();
+  const file = JSON.parse(await app.download());
   expect(file).toMatchObject({
     format: "loopscope",
     version: 1,
     runs: [{ settings: { preset: "classic" } }],
   });
-  await page.getByRole("link", { name: "Fix the tests" }).click();
   await expect(app.outcome).toHaveText(outcome);
   await expect(app.field("Preset")).toHaveValue("classic");
 });

@@ -70,16 +70,8 @@ test("runs with no labels are stopped and never cut, until they are labelled her
   page,
   app,
 }) => {
-  const pick = async (button, name, content) => {
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), app.button(button).click()]);
-    await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
-  };
   await page.goto("/#/runs");
-  await pick(
-    "Choose files",
-    "runs.jsonl",
-    lines([looping("stuck"), trajectory("fine", [["read", {}, "Text."]])]),
-  );
+  await app.pickFile("runs.jsonl", lines([looping("stuck"), trajectory("fine", [["read", {}, "Text."]])]));
   await app.button("Tune on these").click();
   await expect(figure(page, "Runs stopped")).toHaveText("1");
   await expect(page.getByRole("region", { name: "Trade-off" })).toContainText("runs stopped");
@@ -88,7 +80,7 @@ test("runs with no labels are stopped and never cut, until they are labelled her
   await app.button("stuck failed").click();
   await expect(figure(page, "Failed runs stopped")).toHaveText("1");
   await page.goBack();
-  await pick("Load labels", "labels.csv", "id,success\nfine,true\n");
+  await app.pickFile("labels.csv", "id,success\nfine,true\n", app.button("Load labels"));
   await expect(page.getByRole("row", { name: /fine/ })).toContainText("succeeded");
   await app.button("Tune on these").click();
   await expect(figure(page, "Good runs cut")).toHaveText("0");

@@ -22,3 +22,11 @@ function boughtBy({ request: { purpose }, outcome }: ModelEntry): keyof Spending
   if (purpose === "forced-answer") return "forcedAnswer";
   return purpose === "reflection" ? "reflection" : "work";
 }
+
+/** The calls that brought nothing new, and what they cost. */
+export function repeatsOf(timeline: Timeline): { calls: number; costUsd: number | null } {
+  return {
+    calls: timeline.calls.filter(isWasted).length,
+    costUsd: timeline.totals.costUsd && spendingOf(timeline).repeats,
+  };
+}

@@ -8,7 +8,7 @@ import { findScenario, SCENARIOS } from "./catalogue.ts";
 import { forkOf, forkPointsOf, resumeOf } from "./origin.ts";
 import { runScenario, taskOf } from "./run-scenario.ts";
 
-const run = (id, policy = {}, origin = undefined) =>
+const run = (id, policy = {}, origin?) =>
   runScenario({ scenario: findScenario(id), seed: 1, ...parsePolicy(policy), origin });
 const resume = (parent, given, policy = {}) =>
   run(parent.settings.scenario, policy, resumeOf(parent, given, parsePolicy(policy).policy));

@@ -26,6 +26,9 @@ export function forkOf({ id, events }: Run, forkPoint: number): Origin {
   return { parentRunId: id, events: events.slice(0, forkPoint), continues: { how: "fork" } };
 }
 
+const BUDGETS = ["steps", "toolCalls", "tokens", "cost", "deadline"] as const;
+type Budget = (typeof BUDGETS)[number];
+
 /** What a person must give before a stopped run may go on. */
 export function resumeNeedsOf(run: Run) {
   const { reason, guard, effectsToReconcile } = terminalRecord(run);
@@ -33,6 +36,12 @@ export function resumeNeedsOf(run: Run) {
     reason,
     guard,
     message: reason === "no_progress" || reason === "budget_exceeded",
+    /** Several may have run out together. */
+    budgets: eventsOf(run.events, "guard-fired").flatMap(({ verdict }) =>
+      reason === "budget_exceeded" && verdict.action === "stop"
+        ? BUDGETS.filter((name) => name === verdict.guard)
+        : [],
+    ),
     approvalOf: guard === "permissions" ? eventsOf(run.events, "tool-requested").at(-1) : undefined,
     effects: effectsToReconcile,
     mending: reason === "failed",
@@ -59,7 +68,8 @@ export function resumeOf(run: Run, given: Resumption, policy: Policy): Origin {
     unsettled && `Find out whether call ${unsettled.call} took effect, and say so.`,
     needs.approvalOf && isApproved === undefined && "Approve the blocked call, or refuse it.",
     needs.mending && !isMended && "Mend the cause of the failure first.",
-    isStillSpent(run, guard, policy) && "That budget is still used up. Raise it, or switch it off.",
+    needs.budgets.some((name) => isStillSpent(run, name, policy)) &&
+      "A budget is still used up. Raise it, or switch it off.",
     needs.message &&
       isNudge(message, false) &&
       'Tell the agent something new. "Continue" would only stop it again.',
@@ -77,12 +87,16 @@ export function resumeOf(run: Run, given: Resumption, policy: Policy): Origin {
   };
 }
 
-/** A person's message starts the steps and the deadline afresh. The other budgets count the whole run. */
-function isStillSpent({ settings }: Run, guard: string | null, policy: Policy): boolean {
-  if (guard !== "cost" && guard !== "tokens" && guard !== "toolCalls") return false;
-  const budget = policy[guard];
-  if (budget && "per" in budget && budget.per === "turn") return false;
-  return stringify([budget, policy.tools]) === stringify([settings?.policy[guard], settings?.policy.tools]);
+/** A person's message starts such a count afresh. The others cover the whole run. */
+export function isCountedByTurn(name: Budget, policy: Policy): boolean {
+  const budget = policy[name];
+  return name === "steps" || name === "deadline" || (budget && "per" in budget && budget.per === "turn");
+}
+
+function isStillSpent({ settings }: Run, name: Budget, policy: Policy): boolean {
+  const isUnchanged =
+    stringify([policy[name], policy.tools]) === stringify([settings?.policy[name], settings?.policy.tools]);
+  return isUnchanged && !isCountedByTurn(name, policy);
 }
 
 function isStop(event: RunEvent): boolean {

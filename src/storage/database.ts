@@ -13,16 +13,16 @@ export interface RunRow extends RunHeader {
   agent?: string;
   totals: Totals;
   /** `null` until the run has ended. */
-  outcome: { reason: StopReason; guard: string | null } | null;
+  outcome: { reason: StopReason; guard: string | null; success: boolean | null } | null;
+  /** The calls that brought nothing new, counted once the run is over. */
+  repeats?: { calls: number; costUsd: number | null };
   /** When it was first stored, in milliseconds since 1970. */
   storedAtMs: number;
   imported?: {
-    collection: string;
     /** A hash of its content. */
     digest: string;
     /** The same for a log at every length. */
     lineage: string;
-    repeats: { calls: number; costUsd: number | null };
     /** The guards that its content lets be tested. */
     tested: string[];
   };
@@ -42,15 +42,17 @@ export const db = new Dexie("loopscope") as Dexie & {
   /** Real spending by local day. It is kept apart from the runs, so deleting them refunds nothing. */
   spending: Table<{ day: string; usd: number }, string>;
   scenarios: Table<OwnScenario, string>;
+  trash: Table<{ id: string; deletedAtMs: number; row: RunRow }, string>;
   policies: Table<{ name: string; file: JsonObject }, string>;
 };
 
 db.version(1).stores({
-  runs: "id, storedAtMs, imported.digest, imported.lineage",
+  runs: "id, storedAtMs, parentRunId, imported.digest, imported.lineage",
   chunks: "[runId+from]",
   spending: "day",
   scenarios: "id",
   policies: "name",
+  trash: "id, deletedAtMs",
 });
 
 export function chunksOf(runId: string) {

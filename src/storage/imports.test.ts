@@ -3,7 +3,7 @@ import { beforeEach, expect, it } from "vitest";
 import { importFiles, lines, looping, SEARCH, trajectory } from "../formats/import/testing/files.ts";
 import { db } from "./database.ts";
 import { prepareImport, storeImports } from "./imports.ts";
-import { labelRuns, listRuns, loadRun } from "./runs.ts";
+import { editRuns, listRuns, loadRun } from "./runs.ts";
 
 beforeEach(() => Promise.all(db.tables.map((table) => table.clear())));
 
@@ -19,15 +19,13 @@ it("adds nothing for a file that it has, even under another name", async () => {
     ["known"],
     ["known"],
   ]);
-  expect(await listRuns()).toMatchObject([
-    { outcome: null, imported: { collection: "Week 1", repeats: { calls: 4 } } },
-  ]);
+  expect(await listRuns()).toMatchObject([{ outcome: null, collection: "Week 1", repeats: { calls: 4 } }]);
 });
 
 it("replaces a log that has grown, at the same address, and never with a shorter one", async () => {
   await store(trajectory("a", [SEARCH]));
   const [{ id }] = await listRuns();
-  await labelRuns(new Map([[id, true]]));
+  await editRuns([[id, { label: true }]]);
   expect([await store(looping("a")), await store(trajectory("a", [SEARCH, SEARCH]))]).toEqual([
     ["replaced"],
     ["known"],

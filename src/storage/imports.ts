@@ -1,9 +1,9 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { stringify } from "safe-stable-stringify";
-import { spendingOf } from "../analysis/spending.ts";
+import { repeatsOf } from "../analysis/spending.ts";
 import { testabilityOf } from "../analysis/testability.ts";
-import { isWasted, Timeline } from "../analysis/timeline.ts";
+import { Timeline } from "../analysis/timeline.ts";
 import { PRESETS } from "../guards/presets.ts";
 import type { RunEvent } from "../trace/events.ts";
 import type { Run } from "../trace/run.ts";
@@ -26,24 +26,18 @@ export function prepareImport(run: Run, collection: string): Prepared {
     sha256(utf8ToBytes(JSON.stringify([source?.id.replace(source.file, "") ?? run.id, events]))),
   );
   const imported = {
-    collection,
     digest,
     lineage: source ? `${source.format} ${source.id}` : run.id,
-    repeats: {
-      calls: timeline.calls.filter(isWasted).length,
-      costUsd: timeline.totals.costUsd && spendingOf(timeline).repeats,
-    },
     tested: testabilityOf(timeline.recording, PRESETS.balanced).tested,
   };
   // Files reuse their own ids, such as a task's number, so a stored run gets one from its content.
   const row = events.reduce(
     addToRow,
-    emptyRow({ ...header, source, id: source ? digest.slice(0, 16) : run.id }),
+    emptyRow({ collection, ...header, source, id: source ? digest.slice(0, 16) : run.id }),
   );
-  return {
-    row: { ...row, totals: { ...row.totals, costUsd: knownTotalsOf(run).costUsd }, imported },
-    events,
-  };
+  const { inputTokens, outputTokens, costUsd } = knownTotalsOf(run);
+  const totals = { ...row.totals, inputTokens: inputTokens ?? 0, outputTokens: outputTokens ?? 0, costUsd };
+  return { row: { ...row, totals, repeats: repeatsOf(timeline), imported }, events };
 }
 
 /** A run that is already stored adds nothing, and one that has grown takes the place of its earlier self. */
@@ -68,7 +62,7 @@ async function store({ row, events }: Prepared): Promise<Fate> {
     if (isWithin(story, stored) && story.length < stored.length) return "known";
     if (!isWithin(stored, story)) continue;
     if (!row.source && story.length === stored.length) return "known";
-    await write({ ...row, id: earlier.id, label: earlier.label ?? row.label }, events);
+    await write({ ...row, id: earlier.id, title: earlier.title, label: earlier.label ?? row.label }, events);
     return "replaced";
   }
   await write(

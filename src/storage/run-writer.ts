@@ -1,3 +1,6 @@
+import { repeatsOf } from "../analysis/spending.ts";
+import { Timeline } from "../analysis/timeline.ts";
+import { PRESETS } from "../guards/presets.ts";
 import type { RunEvent } from "../trace/events.ts";
 import type { RunHeader } from "../trace/run.ts";
 import { addToTotals, NO_TOTALS } from "../trace/totals.ts";
@@ -21,6 +24,7 @@ export class RunWriter {
     const from = this.#savedCount;
     const events = all.slice(from);
     const row = events.reduce(addToRow, this.#row);
+    if (row.outcome) row.repeats = repeatsOf(new Timeline(PRESETS.balanced).catchUp(all));
     await db.transaction("rw", db.runs, db.chunks, async () => {
       await db.chunks.put({ runId: row.id, from, events });
       await db.runs.put(row);
@@ -40,6 +44,9 @@ export function addToRow(row: RunRow, event: RunEvent): RunRow {
     model: event.type === "leg-started" ? event.model : row.model,
     agent: row.agent ?? event.agent,
     totals: addToTotals(row.totals, event),
-    outcome: event.type === "run-ended" ? { reason: event.reason, guard: event.guard } : row.outcome,
+    outcome:
+      event.type === "run-ended"
+        ? { reason: event.reason, guard: event.guard, success: event.success }
+        : row.outcome,
   };
 }

@@ -6,7 +6,8 @@ import { runScenario } from "../scenarios/run-scenario.ts";
 import { totalsOf } from "../trace/totals.ts";
 import { db } from "./database.ts";
 import { RunWriter } from "./run-writer.ts";
-import { deleteRuns, listRuns, loadRun } from "./runs.ts";
+import { listRuns, loadRun } from "./runs.ts";
+import { deleteRuns, purgeRuns, restoreRuns } from "./trash.ts";
 
 const run = await runScenario({
   scenario: findScenario("endless-research"),
@@ -51,8 +52,23 @@ it("makes up for a failed write with the next", async () => {
   expect(await loadRun(run.id)).toEqual(run);
 });
 
-it("deletes a run with its events", async () => {
+it("brings a deleted run back whole, until it is purged with its events", async () => {
   (await saveInSteps(9, events.length)).close();
   await deleteRuns([run.id]);
+  expect(await listRuns()).toEqual([]);
+  await restoreRuns([run.id]);
+  expect(await loadRun(run.id)).toEqual(run);
+
+  await deleteRuns([run.id]);
+  await purgeRuns([run.id]);
   expect([await db.runs.count(), await db.chunks.count()]).toEqual([0, 0]);
+  await expect(restoreRuns([run.id])).rejects.toThrow("too late");
+});
+
+it("spares the events of a deleted run that has been stored again", async () => {
+  (await saveInSteps(events.length)).close();
+  await deleteRuns([run.id]);
+  (await saveInSteps(events.length)).close();
+  await purgeRuns([run.id]);
+  expect(await loadRun(run.id)).toEqual(run);
 });

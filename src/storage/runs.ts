@@ -11,7 +11,7 @@ export async function listRuns(): Promise<RunRow[]> {
     .map((row) =>
       row.outcome || row.source || running.has(row.id)
         ? row
-        : { ...row, outcome: { reason: "cancelled", guard: null } },
+        : { ...row, outcome: { reason: "cancelled", guard: null, success: null } },
     );
 }
 
@@ -33,13 +33,22 @@ export async function loadRun(id: string): Promise<Run> {
   return isInterrupted ? { ...run, events: [...run.events, interruptedEnd(run.events.at(-1))] } : run;
 }
 
-export async function deleteRuns(ids: string[]): Promise<void> {
-  await db.transaction("rw", db.runs, db.chunks, () =>
-    Promise.all([db.runs.bulkDelete(ids), ...ids.map((id) => chunksOf(id).delete())]),
-  );
+export function successOfRow({ label, source, outcome }: RunRow): boolean | null {
+  return label ?? (source ? source.success : (outcome?.success ?? null));
 }
 
-/** By the id that each run is stored under. */
-export async function labelRuns(labels: ReadonlyMap<string, boolean>): Promise<void> {
-  await db.runs.bulkUpdate([...labels].map(([key, label]) => ({ key, changes: { label } })));
+/** What a user can change of a stored run. `undefined` takes a label or a collection away. */
+export type RunEdit = Partial<Pick<RunRow, "title" | "label" | "collection">>;
+
+export async function editRuns(edits: readonly (readonly [id: string, changes: RunEdit])[]): Promise<void> {
+  await db.runs.bulkUpdate(edits.map(([key, changes]) => ({ key, changes })));
+}
+
+export async function relativesOf(id: string) {
+  const row = await db.runs.get(id);
+  return {
+    row,
+    parent: row?.parentRunId ? await db.runs.get(row.parentRunId) : undefined,
+    children: await db.runs.where("parentRunId").equals(id).sortBy("storedAtMs"),
+  };
 }

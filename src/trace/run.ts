@@ -31,6 +31,8 @@ const runSource = z.object({
   id: z.string(),
   /** The file's own label. No guard ever sees it. */
   success: z.boolean().nullable(),
+  /** Figures that a judge or a benchmark gave the run, by name. */
+  scores: z.record(z.string(), z.number()).optional(),
   /** The file's figures for the whole run, for where its calls have none. */
   totals: charge.nullable(),
   /** Some costs were worked out from tokens and list prices. */

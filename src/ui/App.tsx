@@ -9,6 +9,8 @@ import { SpentToday } from "./settings/SpentToday.tsx";
 import { ThemeButton } from "./ThemeButton.tsx";
 
 const Runs = lazy(() => import("./runs/Runs.tsx"));
+const Compare = lazy(() => import("./compare/Compare.tsx"));
+const Experiments = lazy(() => import("./experiments/Experiments.tsx"));
 const Tune = lazy(() => import("./tune/Tune.tsx"));
 const ScenariosScreen = lazy(() => import("./scenarios/ScenariosScreen.tsx"));
 
@@ -23,9 +25,10 @@ export function App() {
         </h1>
         <nav className={styles.nav}>
           <NavLink path="/playground" search={lastSearch} label="Playground" />
-          <NavLink path="/scenarios" label="Scenarios" />
           <NavLink path="/runs" label="Runs" />
           <NavLink path="/tune" label="Tune" />
+          <NavLink path="/experiments" label="Experiments" />
+          <NavLink path="/scenarios" label="Scenarios" />
           <span className={styles.today}>
             <SpentToday />
           </span>
@@ -34,33 +37,25 @@ export function App() {
         <ThemeButton />
       </header>
       <main className={styles.main}>
-        <Switch>
-          <Route path="/playground" component={Playground} />
-          <Route path="/scenarios/:id?">
-            <Suspense>
-              <ScenariosScreen />
-            </Suspense>
-          </Route>
-          <Route path="/runs">
-            <Suspense>
-              <Runs />
-            </Suspense>
-          </Route>
-          <Route path="/tune">
-            <Suspense>
-              <Tune />
-            </Suspense>
-          </Route>
-          <Route path="/settings" component={SettingsScreen} />
-          <Route path="/">
-            <Redirect to="/playground" replace />
-          </Route>
-          <Route>
-            <Empty title="There is no page at this address.">
-              <Link href="/playground">Go to the Playground</Link>
-            </Empty>
-          </Route>
-        </Switch>
+        <Suspense>
+          <Switch>
+            <Route path="/playground" component={Playground} />
+            <Route path="/scenarios/:id?" component={ScenariosScreen} />
+            <Route path="/runs" component={Runs} />
+            <Route path="/compare" component={Compare} />
+            <Route path="/experiments" component={Experiments} />
+            <Route path="/tune" component={Tune} />
+            <Route path="/settings" component={SettingsScreen} />
+            <Route path="/">
+              <Redirect to="/playground" replace />
+            </Route>
+            <Route>
+              <Empty title="There is no page at this address.">
+                <Link href="/playground">Go to the Playground</Link>
+              </Empty>
+            </Route>
+          </Switch>
+        </Suspense>
       </main>
     </div>
   );

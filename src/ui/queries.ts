@@ -1,4 +1,4 @@
-import { QueryClient, skipToken, useQuery } from "@tanstack/react-query";
+import { QueryClient, queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 import { listRuns, loadRun } from "../storage/runs.ts";
 import { isOver } from "../trace/run.ts";
 import { readyToShow } from "./timeline/shown-run.ts";
@@ -20,8 +20,8 @@ export function useRunList() {
   });
 }
 
-export function useStoredRun(id: string | null) {
-  return useQuery({
+export function storedRunQuery(id: string | null) {
+  return queryOptions({
     queryKey: ["run", id],
     queryFn: id === null ? skipToken : () => loadRun(id).then(readyToShow),
     staleTime: Infinity,

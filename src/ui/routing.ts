@@ -24,3 +24,11 @@ export function useHashPath(): [string, typeof navigate] {
 export function useHashSearch(): string {
   return useSyncExternalStore(subscribe, () => location.hash.replace(/^[^?]*\??/, ""));
 }
+
+export function runPath(id: string): string {
+  return `/playground?${new URLSearchParams({ run: id })}`;
+}
+
+export function comparePath(ids: readonly string[]): string {
+  return `/compare?${new URLSearchParams(ids.map((id) => ["run", id]))}`;
+}

@@ -26,7 +26,14 @@ export function parseDelayMs(text: string): number {
  * A call gets the replies whose arguments it has, the most specific first. Replies for the same arguments come in
  * sequence, and the last of them repeats.
  */
-export function cannedTool({ name, description, kind, parameters: schemaText, replies }: OwnTool): Tool {
+export function cannedTool({
+  name,
+  description,
+  kind,
+  parameters: schemaText,
+  replies,
+  isRecorded,
+}: OwnTool): Tool {
   const parameters = parseParameters(schemaText);
   const rules = replies
     .map((reply) => ({ ...reply, when: parseWhen(reply.when), delayMs: parseDelayMs(reply.delaySeconds) }))
@@ -41,10 +48,14 @@ export function cannedTool({ name, description, kind, parameters: schemaText, re
       if (violation) return failure(`Wrong arguments for ${name}: ${violation}`);
 
       const best = rules.find(({ when }) =>
-        Object.keys(when).every((key) => stringify(when[key]) === stringify(args[key])),
+        Object.keys(isRecorded ? { ...when, ...args } : when).every(
+          (key) => stringify(when[key]) === stringify(args[key]),
+        ),
       );
       const sequence = rules.filter(({ when }) => stringify(when) === stringify(best?.when));
       const reply = sequence.find((rule) => !used.has(rule)) ?? sequence.at(-1);
+      if (!reply && isRecorded)
+        return failure(`[Not recorded] The original run never called ${name} with these arguments.`);
       if (!reply) return failure(`This scenario has no reply for ${name} with these arguments.`);
       used.add(reply);
       await clock.sleep(reply.delayMs, signal);

@@ -18,6 +18,8 @@ const ownTool = z.object({
   /** JSON: a schema for the arguments. */
   parameters: z.string(),
   kind: toolKind,
+  /** Its replies come from a recording, so each answers only the very arguments that it was recorded for. */
+  isRecorded: z.boolean().optional(),
   replies: z.array(cannedReply),
 });
 

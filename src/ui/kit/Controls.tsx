@@ -45,13 +45,15 @@ export function Select<Value extends string>({
   );
 }
 
-/** The options of a `Select`, from values to labels. */
-export function Options({ of }: { of: Record<string, string> }) {
-  return Object.entries(of).map(([value, label]) => (
-    <option key={value} value={value}>
-      {label}
-    </option>
-  ));
+/** The options of a `Select`, from values to labels, or values that are their own labels. */
+export function Options({ of }: { of: Record<string, string> | string[] }) {
+  return (Array.isArray(of) ? of.map((value) => [value, value]) : Object.entries(of)).map(
+    ([value, label]) => (
+      <option key={value} value={value}>
+        {label}
+      </option>
+    ),
+  );
 }
 
 export function TextInput({ onChange, ...props }: Valued<"input", string>) {

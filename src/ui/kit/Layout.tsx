@@ -31,3 +31,13 @@ export function Disclosure({
     </details>
   );
 }
+
+/** Cards, one above the other. */
+export function Column({ children }: { children: ReactNode }) {
+  return <div className={styles.column}>{children}</div>;
+}
+
+/** A screen with a narrow first child and a wide second one. */
+export function Sidebar({ children }: { children: ReactNode }) {
+  return <div className={styles.sidebar}>{children}</div>;
+}

@@ -1,3 +1,4 @@
+import { ceilingUsdOf } from "../../analysis/experiment.ts";
 import type { Policy } from "../../guards/policy.ts";
 import { UNKNOWN_PRICE } from "../../prices/price.ts";
 import { formatTokens, formatUsd } from "../../trace/words.ts";
@@ -6,30 +7,37 @@ import { Cluster } from "../kit/Layout.tsx";
 import { useChosenPrice } from "../models/chosen-model.ts";
 import { useDailyBudget, useSpentToday } from "../settings/daily-budget.ts";
 
-/** Before a paid run: the most that it can cost. */
-export function CostCeiling({ policy }: { policy: Policy }) {
+/** Before paid runs, one under each of these policies: the most that they can cost. */
+export function CostCeiling({ policies }: { policies: Policy[] }) {
   const { data, error } = useChosenPrice();
   const todayLeftUsd = Math.max(0, useDailyBudget().maxUsd - (useSpentToday() ?? 0));
   if (error || !data?.billed) return null;
   return (
     <Cluster>
       <Badge tone="repeat">real money</Badge>
-      <p>{data.price === UNKNOWN_PRICE ? unpricedCeiling(policy) : pricedCeiling(policy, todayLeftUsd)}</p>
+      <p>
+        {data.price === UNKNOWN_PRICE ? unpricedCeiling(policies) : pricedCeiling(policies, todayLeftUsd)}
+      </p>
     </Cluster>
   );
 }
 
-function pricedCeiling({ cost }: Policy, todayLeftUsd: number): string {
-  // A budget that is checked after the call, or that starts afresh each turn, is no ceiling on a run.
-  const holds = cost && cost.check === "before" && cost.per === "run" && cost.maxUsd <= todayLeftUsd;
-  return holds
-    ? `The next run can cost at most ${formatUsd(cost.maxUsd)}, its cost budget.`
-    : `The next run can cost at most ${formatUsd(todayLeftUsd)}, which is all that is left of today's budget.`;
+function pricedCeiling(policies: Policy[], todayLeftUsd: number): string {
+  const ceilingUsd = ceilingUsdOf(policies);
+  const [subject, budget] =
+    policies.length === 1
+      ? ["The next run", "its cost budget"]
+      : [`These ${policies.length} runs`, "the sum of their cost budgets"];
+  return ceilingUsd <= todayLeftUsd
+    ? `${subject} can cost at most ${formatUsd(ceilingUsd)}, ${budget}.`
+    : `${subject} can cost at most ${formatUsd(todayLeftUsd)}, which is all that is left of today's budget.`;
 }
 
-function unpricedCeiling({ tokens }: Policy): string {
-  const limit = tokens
-    ? `Only the budget of ${formatTokens(tokens.max)} tokens limits it.`
-    : "It needs a price or a token budget to run.";
+function unpricedCeiling(policies: Policy[]): string {
+  const most = policies.reduce((sum, { tokens }) => sum + (tokens ? tokens.max : Infinity), 0);
+  const limit =
+    most < Infinity
+      ? `Only the budget of ${formatTokens(most)} tokens limits it.`
+      : "It needs a price or a token budget to run.";
   return `No price is known for this model, so the cost and daily budgets cannot count it. ${limit}`;
 }

@@ -1,6 +1,7 @@
 import { FolderOpen, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
+import { isOver } from "../../trace/run.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
@@ -17,9 +18,11 @@ import { TimelineCard } from "../timeline/TimelineCard.tsx";
 import { useSelection } from "../timeline/use-selection.ts";
 import { CostCeiling } from "./CostCeiling.tsx";
 import { useDraft } from "./draft.ts";
+import { ForkButton } from "./ForkButton.tsx";
 import { useLink } from "./link.ts";
 import { useLive } from "./live.ts";
 import { Problems } from "./Problems.tsx";
+import { RunActions } from "./RunActions.tsx";
 import { Settings } from "./Settings.tsx";
 import { Toolbar } from "./Toolbar.tsx";
 import { useLinkedRun } from "./use-linked-run.ts";
@@ -32,6 +35,7 @@ export function Playground() {
   const linked = useLinkedRun(link);
   const { policy } = useDraft((draft) => draft.choice);
   const isPaused = useLive(({ status }) => status === "paused");
+  const isIdle = useLive(({ status }) => status === "idle");
   const streamed = useLive((live) => live.streamed);
 
   const isWelcome = link.isBare;
@@ -44,6 +48,7 @@ export function Playground() {
   const whatIf = useWhatIf(showsSettings ? shown : undefined, policy);
   const [selection, select] = useSelection(shown, whatIf?.stop?.toolCall);
   const source = shown?.run.source;
+  const finished = isIdle && linked.shown && isOver(linked.shown.run) ? linked.shown : undefined;
   const whatIfCall = whatIf?.stop?.toolCall;
   if (linked.isLoading)
     return (
@@ -68,7 +73,7 @@ export function Playground() {
             </Button>
           )}
         </Toolbar>
-        {!source && <CostCeiling policy={policy} />}
+        {!source && <CostCeiling policies={[policy]} />}
         <Problems runId={link.runId} others={[...link.problems, linked.problem]} />
         {examples && (
           <ExamplePair
@@ -87,6 +92,7 @@ export function Playground() {
         ) : (
           <Outcome shown={shown} isPaused={isPaused} onShowRecord={() => select("record")} />
         )}
+        {finished && <RunActions key={`actions-${finished.run.id}`} shown={finished} />}
         {shown && !isWelcome && (
           <Card title="Loop map" aside={<Legend shown={shown} />}>
             <LoopMap shown={shown} selection={selection} whatIfCall={whatIfCall} onSelect={select} />
@@ -109,7 +115,11 @@ export function Playground() {
       {showsSettings && <Settings shown={shown} runId={link.runId} whatIf={whatIf} />}
       <div className={styles.instruments}>
         <Gauge shown={shown} nextPolicy={policy} />
-        <Inspector shown={shown} selection={selection} onSelect={select} />
+        <Inspector shown={shown} selection={selection} onSelect={select}>
+          {finished?.run.settings && typeof selection === "number" && (
+            <ForkButton shown={finished} index={selection} />
+          )}
+        </Inspector>
       </div>
     </div>
   );

@@ -1,5 +1,6 @@
 import { Link } from "wouter";
 import { HEALTHY_SCENARIOS, findScenario, RUNAWAY_SCENARIOS } from "../../scenarios/catalogue.ts";
+import type { Scenario } from "../../scenarios/scenario.ts";
 import { clip } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -8,9 +9,8 @@ import { Hint } from "../kit/Text.tsx";
 import { useModelChoice } from "../models/model-choice.ts";
 import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
 import { useDraft } from "./draft.ts";
-import { goTo } from "./link.ts";
 
-export function ScenarioCard() {
+export function ScenarioCard({ onChoose }: { onChoose: (scenario: Scenario) => void }) {
   const { scenario, request } = useDraft();
   const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
   const isOwnTask = request !== undefined;
@@ -20,8 +20,7 @@ export function ScenarioCard() {
     "Runs that go wrong": RUNAWAY_SCENARIOS,
     "Healthy work": HEALTHY_SCENARIOS,
   }).filter(([, scenarios]) => scenarios.length > 0);
-  const choose = (id: string) =>
-    goTo({ scenario: own.find((one) => one.id === id) ?? findScenario(id) }, null);
+  const choose = (id: string) => onChoose(own.find((one) => one.id === id) ?? findScenario(id));
 
   const toggle = (
     <Button

@@ -53,7 +53,7 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
       {!isImported && (
         <>
           <fieldset disabled={isBusy}>
-            <ScenarioCard />
+            <ScenarioCard onChoose={(to) => goTo({ scenario: to }, null)} />
           </fieldset>
           <fieldset disabled={isBusy && !mayChangeModel}>
             <ModelCard seed={seed} onSeed={(to) => goTo({ seed: to }, runId, { replace: true })} />

@@ -22,3 +22,14 @@ export const FIRST_DRAFT: Draft = {
 };
 
 export const useDraft = create<Draft>(() => FIRST_DRAFT);
+
+export function changeDraft(change: Partial<Draft>): void {
+  useDraft.setState((draft) => ({ ...onScenario(draft, change.scenario ?? draft.scenario), ...change }));
+}
+
+/** A task and a prompt that were written for one scenario's tools do not carry over to another's. */
+export function onScenario(draft: Draft, scenario: Draft["scenario"]): Partial<Draft> {
+  return scenario.id === draft.scenario.id
+    ? { scenario }
+    : { scenario, request: undefined, instructions: undefined };
+}

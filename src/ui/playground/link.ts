@@ -11,7 +11,7 @@ import { messageOf } from "../../trace/words.ts";
 import { navigate, useHashSearch } from "../routing.ts";
 import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
-import { FIRST_DRAFT, useDraft, type Draft } from "./draft.ts";
+import { changeDraft, FIRST_DRAFT, onScenario, useDraft, type Draft } from "./draft.ts";
 
 export interface Link {
   scenario?: Scenario;
@@ -83,16 +83,9 @@ export function useLink(): Link {
   return link;
 }
 
-/** A task and a prompt that were written for one scenario's tools do not carry over to another's. */
-function onScenario(draft: Draft, scenario: Scenario): Partial<Draft> {
-  return scenario.id === draft.scenario.id
-    ? { scenario }
-    : { scenario, request: undefined, instructions: undefined };
-}
-
 /** Changes the draft and writes it to the address. */
 export function goTo(change: Partial<Draft>, runId: string | null, { replace = false } = {}): void {
-  useDraft.setState((draft) => ({ ...change, ...onScenario(draft, change.scenario ?? draft.scenario) }));
+  changeDraft(change);
   const { scenario, choice, seed } = useDraft.getState();
   const params = new URLSearchParams({ scenario: scenario.id, preset: choice.preset, seed: String(seed) });
   if (runId !== null) params.set("run", runId);

@@ -1,20 +1,20 @@
 import { create } from "zustand";
 import type { Policy } from "../../guards/policy.ts";
 import { realClock, type Pace } from "../../loop/clock.ts";
-import type { Model } from "../../loop/ports.ts";
-import { requireCeiling, runScenario, type Plan } from "../../scenarios/run-scenario.ts";
-import { spentOn, storedLedger } from "../../storage/spending.ts";
+import type { Model, Origin } from "../../loop/ports.ts";
+import { requireCeiling, runScenario } from "../../scenarios/run-scenario.ts";
+import { storedLedger } from "../../storage/spending.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Run } from "../../trace/run.ts";
-import { formatUsd, messageOf } from "../../trace/words.ts";
+import { messageOf } from "../../trace/words.ts";
 import { createChosenModel } from "../models/chosen-model.ts";
 import { useKeys } from "../models/keys.ts";
 import { useModelChoice } from "../models/model-choice.ts";
 import { refreshRunList } from "../queries.ts";
-import { useDailyBudget } from "../settings/daily-budget.ts";
 import { useDraft } from "./draft.ts";
 import { Gate } from "./gate.ts";
 import { goTo } from "./link.ts";
+import { planOf } from "./plan.ts";
 import { RunKeeper } from "./run-keeper.ts";
 
 /** How much faster than life a simulated run plays, by how far it has come. */
@@ -52,9 +52,9 @@ let controls: { gate: Gate; abort: AbortController } | undefined;
 
 /** Starts a run, or lets a paused one go on, for this many steps. */
 export function play(steps = Infinity): void {
+  if (!controls) return void start({ steps });
   useLive.setState({ status: "running", problem: null });
-  if (controls) controls.gate.allow(steps);
-  else void runDraft(steps);
+  controls.gate.allow(steps);
 }
 
 export function pause(): void {
@@ -66,12 +66,17 @@ export function stop(): void {
   controls?.gate.allow(Infinity);
 }
 
-async function runDraft(steps: number): Promise<void> {
+/** Runs the draft on screen, and gives the run's id where it could start. */
+export async function start({ steps = Infinity, origin }: { steps?: number; origin?: Origin } = {}): Promise<
+  string | undefined
+> {
+  useLive.setState({ status: "running", problem: null });
+  let id: string | undefined;
   const gate = new Gate(steps, () => useLive.setState({ status: "paused" }));
   const { signal } = (controls = { gate, abort: new AbortController() }).abort;
   const keeper = new RunKeeper((change) => useLive.setState(change));
   try {
-    const plan = await planOfDraft();
+    const plan = { ...(await planOf(useDraft.getState())), origin };
     const changedModel = watchModel(plan.policy);
     await runScenario(plan, {
       signal,
@@ -79,7 +84,8 @@ async function runDraft(steps: number): Promise<void> {
       ledger: storedLedger,
       onStart(header) {
         keeper.start(header);
-        goTo({}, header.id);
+        id = header.id;
+        goTo({}, id);
       },
       onEvent: (event) => keeper.add(event),
       onText: (streamed) => useLive.setState({ streamed }),
@@ -104,18 +110,7 @@ async function runDraft(steps: number): Promise<void> {
   controls = undefined;
   useLive.setState({ status: "idle" });
   await refreshRunList();
-}
-
-async function planOfDraft(): Promise<Plan> {
-  const { choice, ...draft } = useDraft.getState();
-  const chosen = await createChosenModel(useModelChoice.getState());
-  const daily = useDailyBudget.getState();
-  if (chosen.model?.info.billed && (await spentOn()) >= daily.maxUsd) {
-    throw new InputError(
-      `Today's budget of ${formatUsd(daily.maxUsd)} is used up. Raise it in Settings, or use a model that costs nothing.`,
-    );
-  }
-  return { ...draft, ...chosen, preset: choice.preset, policy: { ...choice.policy, daily } };
+  return id;
 }
 
 /** Gives a function that gives the chosen model where it, or its key, has changed since it was last given. */

@@ -1,5 +1,6 @@
+import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
-import { useStoredRun } from "../queries.ts";
+import { storedRunQuery } from "../queries.ts";
 import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
 import { show, type ShownRun } from "../timeline/shown-run.ts";
 import { adoptSettings, type Link } from "./link.ts";
@@ -16,7 +17,7 @@ export function useLinkedRun(link: Link): {
 } {
   const { runId } = link;
   const live = useLive(({ run }) => (run?.id === runId ? run : undefined));
-  const stored = useStoredRun(live ? null : runId);
+  const stored = useQuery(storedRunQuery(live ? null : runId));
   const run = live ?? stored.data;
   const shown = useMemo(() => run && show(run), [run]);
 

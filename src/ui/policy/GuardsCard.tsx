@@ -1,26 +1,18 @@
 import type { ReactNode } from "react";
 import { changesOf } from "../../guards/policy-file.ts";
 import type { SectionName } from "../../guards/policy.ts";
-import { choosePreset, type PresetName } from "../../guards/presets.ts";
+import { choosePreset } from "../../guards/presets.ts";
 import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { CheckedField, Options, Select } from "../kit/Controls.tsx";
 import { Cluster, Disclosure } from "../kit/Layout.tsx";
 import { editPolicy, typedValue, type PolicyProps } from "./edit-policy.ts";
-import { CONTROL_NAMES } from "./guard-controls.ts";
+import { CONTROL_NAMES, PRESET_LABELS } from "./guard-controls.ts";
 import { GuardRow } from "./GuardRow.tsx";
 import { PolicyFile } from "./PolicyFile.tsx";
 import { SavedPolicies } from "./SavedPolicies.tsx";
 import { ToolRules, type NamedTool } from "./ToolRules.tsx";
-
-export const PRESET_LABELS: Record<PresetName, string> = {
-  unguarded: "Unguarded",
-  classic: "Classic",
-  balanced: "Balanced",
-  coding: "Coding",
-  "loops-only": "Loops only",
-};
 
 const WITH_SLIDERS = 6;
 const IN_VIEW = 8;

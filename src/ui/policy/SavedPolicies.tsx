@@ -1,30 +1,31 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
-import { deletePolicy, listPolicyNames, loadPolicy, savePolicy } from "../../storage/policies.ts";
+import { deletePolicy, listPolicies, savePolicy } from "../../storage/policies.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, TextInput } from "../kit/Controls.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Problem } from "../kit/Text.tsx";
+import { useAction } from "../kit/use-action.ts";
 import type { PolicyProps } from "./edit-policy.ts";
 
 export function SavedPolicies({ choice, onChange }: PolicyProps) {
   const [typed, setTyped] = useState("");
   const name = typed.trim();
-  const { data: names = [], refetch } = useQuery({ queryKey: ["policies"], queryFn: listPolicyNames });
-  const action = useMutation({ mutationFn: (act: () => Promise<void>) => act(), onSuccess: () => refetch() });
+  const { data: policies = [], refetch } = useQuery({ queryKey: ["policies"], queryFn: listPolicies });
+  const { act, error } = useAction(() => refetch());
   return (
     <>
-      {names.map((saved) => (
+      {policies.map(({ name: saved, choice: savedChoice }) => (
         <Cluster key={saved}>
-          <Button look="link" onClick={() => action.mutate(() => loadPolicy(saved).then(onChange))}>
+          <Button look="link" onClick={() => onChange(savedChoice)}>
             Use {saved}
           </Button>
           <Button
             look="quiet"
             aria-label={`Delete ${saved}`}
             title="Delete"
-            onClick={() => action.mutate(() => deletePolicy(saved))}
+            onClick={() => act(() => deletePolicy(saved))}
           >
             <Trash2 size={14} />
           </Button>
@@ -33,10 +34,10 @@ export function SavedPolicies({ choice, onChange }: PolicyProps) {
       <Field label="Name for this policy">
         <TextInput value={typed} onChange={setTyped} />
       </Field>
-      <Button disabled={name === ""} onClick={() => action.mutate(() => savePolicy(name, choice))}>
-        {names.includes(name) ? "Replace saved policy" : "Save policy"}
+      <Button disabled={name === ""} onClick={() => act(() => savePolicy(name, choice))}>
+        {policies.some((saved) => saved.name === name) ? "Replace saved policy" : "Save policy"}
       </Button>
-      {action.error && <Problem>{action.error.message}</Problem>}
+      {error && <Problem>{error.message}</Problem>}
     </>
   );
 }

@@ -1,5 +1,7 @@
-/** How each part of a policy is named, explained and adjusted on screen. */
 import type { SectionName, Settings } from "../../guards/policy.ts";
+/** How each part of a policy is named, explained and adjusted on screen. */
+import { isPresetName, type PresetName } from "../../guards/presets.ts";
+import type { RunSettings } from "../../trace/run.ts";
 import { formatDuration, formatPercent, formatTokens, formatUsd, plural } from "../../trace/words.ts";
 
 interface Control<Key extends string = string> {
@@ -162,6 +164,24 @@ export const CONTROLS: Record<SectionName, Control> = {
 /** The daily budget belongs to the device, and is set in Settings. */
 export const CONTROL_NAMES = (Object.keys(CONTROLS) as SectionName[]).filter((name) => name !== "daily");
 
+/** The guards that have a slider, with their labels. */
+export const SLIDING_LABELS = Object.fromEntries(
+  CONTROL_NAMES.filter((name) => CONTROLS[name].main).map((name) => [name, CONTROLS[name].label]),
+);
+
+export const PRESET_LABELS: Record<PresetName, string> = {
+  unguarded: "Unguarded",
+  classic: "Classic",
+  balanced: "Balanced",
+  coding: "Coding",
+  "loops-only": "Loops only",
+};
+
+export function policyName({ preset, changes }: Pick<RunSettings, "preset" | "changes">): string {
+  const count = Object.keys(changes).length;
+  return `${isPresetName(preset) ? PRESET_LABELS[preset] : preset}${count > 0 ? `, ${plural(count, "change")}` : ""}`;
+}
+
 /** The values of settings that are one of a few words. */
 export const CHOICES: Record<string, Record<string, string>> = {
   check: { before: "before", after: "after" },
@@ -171,7 +191,9 @@ export const CHOICES: Record<string, Record<string, string>> = {
 export function guardLabel(guard: string): string {
   return Object.hasOwn(CONTROLS, guard)
     ? CONTROLS[guard as SectionName].label
-    : guard.replace(/^./, (first) => first.toUpperCase());
+    : guard
+        .replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
+        .replace(/^./, (first) => first.toUpperCase());
 }
 
 const FIGURES: Record<string, (value: number) => string> = {

@@ -1,13 +1,14 @@
 import { TESTABLE_GUARDS } from "../../analysis/testability.ts";
 import type { RunRow } from "../../storage/database.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
-import { Facts } from "../kit/Text.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Hint } from "../kit/Text.tsx";
 import { guardLabel } from "../policy/guard-controls.ts";
 
 /** What an import shows at a glance, and which guards its content lets be tested. */
 export function CollectionSummary({ rows }: { rows: RunRow[] }) {
   const imports = rows.flatMap(({ imported }) => imported ?? []);
-  const repeating = imports.filter(({ repeats }) => repeats.calls > 0);
+  const repeating = rows.flatMap(({ repeats }) => (repeats?.calls ? [{ repeats }] : []));
   const calls = repeating.reduce((sum, { repeats }) => sum + repeats.calls, 0);
   const costs = repeating.flatMap(({ repeats }) => repeats.costUsd ?? []);
   const money =
@@ -28,15 +29,21 @@ export function CollectionSummary({ rows }: { rows: RunRow[] }) {
   });
   const untested = guards.filter(({ runs }) => runs === 0).map(({ label }) => label);
   return (
-    <Facts
-      facts={{
+    <Card title="This collection">
+      {Object.entries({
         Repeats:
           calls > 0
             ? `${plural(calls, "call")} in ${plural(repeating.length, "run")} brought nothing new. ${money}`
             : "None found.",
-        "Can be tested": tested.join(" ") || "no guard",
-        "Cannot be tested": untested.join(", ") || "none",
-      }}
-    />
+        ...(imports.length > 0 && {
+          "Can be tested": tested.join(" ") || "no guard",
+          "Cannot be tested": untested.join(", ") || "none",
+        }),
+      }).map(([name, words]) => (
+        <Hint key={name}>
+          <b>{name}:</b> {words}
+        </Hint>
+      ))}
+    </Card>
   );
 }

@@ -1,50 +1,94 @@
-import { Download, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { memo, useState, type KeyboardEvent } from "react";
 import { Link } from "wouter";
-import { isPresetName } from "../../guards/presets.ts";
 import type { RunRow } from "../../storage/database.ts";
-import { deleteRuns, loadRun } from "../../storage/runs.ts";
-import type { RunSettings } from "../../trace/run.ts";
-import { formatDuration, formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
+import { successOfRow } from "../../storage/runs.ts";
+import { formatDuration, formatTokens, formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
+import { Table } from "../kit/Table.tsx";
 import { guardLabel } from "../policy/guard-controls.ts";
-import { PRESET_LABELS } from "../policy/GuardsCard.tsx";
-import { Label } from "../timeline/ImportedOutcome.tsx";
+import { runPath } from "../routing.ts";
+import { Label } from "../timeline/Label.tsx";
 import { toneOfReason } from "../timeline/Outcome.tsx";
-import { downloadRun } from "../timeline/shown-run.ts";
+import { COLUMNS, SORT_KEYS, type Column, type View } from "./run-log.ts";
 import styles from "./Runs.module.css";
 
-const PAGE_ROWS = 100;
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const PAGE_ROWS = 50;
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle: "short" });
 
-type Act = (act: () => Promise<void>) => void;
+const FIGURES = {
+  Steps: String,
+  Repeats: String,
+  Refused: String,
+  Tokens: formatTokens,
+  Cost: formatUsd,
+  Time: formatDuration,
+} satisfies Partial<Record<Column, (figure: number) => string>>;
 
-export function RunTable({ rows, onAct }: { rows: RunRow[]; onAct: Act }) {
+interface RunTableProps {
+  rows: RunRow[];
+  sort: View["sort"];
+  selected: ReadonlySet<string>;
+  onSort: (sort: string) => void;
+  onSelect: (ids: string[], isSelected: boolean) => void;
+  /** Gives whether the key meant something, pressed on this run's row. */
+  onKey: (key: string, id: string) => boolean;
+}
+
+export function RunTable({ rows, sort, selected, onSort, onSelect, onKey }: RunTableProps) {
   const [shown, setShown] = useState(PAGE_ROWS);
+  const ids = rows.filter(isSettled).map(({ id }) => id);
+
+  function takeKey(event: KeyboardEvent<HTMLInputElement>, id: string) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const boxes = [
+      ...(event.currentTarget.closest("tbody")?.querySelectorAll<HTMLElement>("input:enabled") ?? []),
+    ];
+    const isActed = onKey(event.key.toLowerCase(), id);
+    // Marking one run moves on to the next, so that a list can be labelled with one finger.
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key] ?? (isActed && selected.size === 0 ? 1 : 0);
+    if (isActed || move !== 0) event.preventDefault();
+    boxes[boxes.indexOf(event.currentTarget) + move]?.focus();
+  }
+
   return (
     <>
-      <table className={styles.table}>
+      <Table label="Run log">
         <thead>
           <tr>
-            {["Run", "Outcome", "Model", "From"].map((name) => (
-              <th key={name}>{name}</th>
-            ))}
-            {["Steps", "Cost", "Time", "Actions"].map((name) => (
-              <th key={name} className={styles.figure}>
-                {name}
-              </th>
+            <th>
+              <input
+                type="checkbox"
+                aria-label={`Select all ${plural(ids.length, "run")}`}
+                checked={ids.length > 0 && ids.every((id) => selected.has(id))}
+                onChange={({ target }) => onSelect(ids, target.checked)}
+              />
+            </th>
+            {COLUMNS.map((column) => (
+              <Heading key={column} column={column} sort={sort} onSort={onSort} />
             ))}
           </tr>
         </thead>
-        <tbody>
+        <tbody className={styles.rows}>
           {rows.slice(0, shown).map((row) => (
-            <Row key={row.id} row={row} onAct={onAct} />
+            <tr key={row.id} data-selected={selected.has(row.id)}>
+              <td>
+                <input
+                  type="checkbox"
+                  aria-label={`Select ${row.title}`}
+                  disabled={!isSettled(row)}
+                  checked={selected.has(row.id)}
+                  onChange={({ target }) => onSelect([row.id], target.checked)}
+                  onKeyDown={(event) => takeKey(event, row.id)}
+                />
+              </td>
+              <Cells row={row} />
+            </tr>
           ))}
         </tbody>
-      </table>
+      </Table>
       {rows.length > shown && (
-        <Button onClick={() => setShown(shown + PAGE_ROWS)}>
+        <Button onClick={() => setShown(shown + 4 * PAGE_ROWS)}>
           Show more of the {plural(rows.length, "run")}
         </Button>
       )}
@@ -52,71 +96,58 @@ export function RunTable({ rows, onAct }: { rows: RunRow[]; onAct: Act }) {
   );
 }
 
-function Row({ row, onAct }: { row: RunRow; onAct: Act }) {
-  const { id, title, startedAt, settings, source, model, totals, outcome } = row;
-  const remove = () => confirm(`Delete "${title}"? This cannot be undone.`) && onAct(() => deleteRuns([id]));
+/** A run that is still being written would overwrite any change to it. */
+function isSettled({ outcome, source }: RunRow): boolean {
+  return outcome !== null || source !== undefined;
+}
+
+function Heading({ column, sort, onSort }: { column: Column } & Pick<RunTableProps, "sort" | "onSort">) {
+  const isFigure = column in FIGURES;
+  const order = sort?.by === column ? (sort.isDescending ? "descending" : "ascending") : undefined;
+  const nextIsDescending = order ? order === "ascending" : isFigure || column === "Started";
   return (
-    <tr>
-      <td className={styles.words}>
-        <Link href={`/playground?run=${encodeURIComponent(id)}`}>{title}</Link>
-        {startedAt && <small>{when.format(new Date(startedAt))}</small>}
-      </td>
-      <td>
-        <OutcomeCell row={row} />
-      </td>
-      <td className={styles.words}>{model?.name}</td>
-      <td>{settings ? policyName(settings) : source?.format}</td>
-      <td className={styles.figure}>{source && totals.steps === 0 ? "unknown" : totals.steps}</td>
-      <td className={styles.figure}>
-        {source?.hasEstimatedCost && totals.costUsd !== null && "~"}
-        {formatUsd(totals.costUsd)}
-      </td>
-      <td className={styles.figure}>
-        {source && totals.elapsedMs === 0 ? "unknown" : formatDuration(totals.elapsedMs)}
-      </td>
-      <td className={styles.figure}>
-        <Button
-          look="quiet"
-          aria-label={`Download ${title}`}
-          title="Download as JSON"
-          onClick={() => onAct(async () => downloadRun(await loadRun(id)))}
-        >
-          <Download size={15} />
-        </Button>
-        <Button
-          look="quiet"
-          aria-label={`Delete ${title}`}
-          title="Delete"
-          disabled={!outcome && !source}
-          onClick={remove}
-        >
-          <Trash2 size={15} />
-        </Button>
-      </td>
-    </tr>
+    <th aria-sort={order} data-figure={isFigure || undefined}>
+      <button
+        type="button"
+        className={styles.sort}
+        onClick={() => onSort(`${nextIsDescending ? "-" : ""}${column}`)}
+      >
+        {column}
+        <span aria-hidden>{order && (order === "ascending" ? " ↑" : " ↓")}</span>
+      </button>
+    </th>
   );
 }
 
-function OutcomeCell({ row: { source, label, outcome, imported } }: { row: RunRow }) {
-  if (source) {
-    const repeats = imported?.repeats.calls ?? 0;
-    return (
-      <>
-        <Label success={label ?? source.success} />{" "}
-        {repeats > 0 && <Badge tone="repeat">{plural(repeats, "repeat")}</Badge>}
-      </>
-    );
-  }
-  if (!outcome) return <Badge tone="accent">Running</Badge>;
+const Cells = memo(function Cells({ row }: { row: RunRow }) {
+  const { id, title, startedAt, parentRunId, source, model, outcome } = row;
   return (
     <>
-      <Badge tone={toneOfReason(outcome.reason)}>{REASON_HEADLINES[outcome.reason]}</Badge>
-      {outcome.guard && <small>by {guardLabel(outcome.guard)}</small>}
+      <td className={styles.words}>
+        <Link href={runPath(id)}>{title}</Link>
+        {parentRunId && <small>resumed or forked</small>}
+      </td>
+      <td>
+        {outcome && <Badge tone={toneOfReason(outcome.reason)}>{REASON_HEADLINES[outcome.reason]}</Badge>}
+        {outcome?.guard && <small>by {guardLabel(outcome.guard)}</small>}
+        {!outcome &&
+          (source ? <small>imported {source.format}</small> : <Badge tone="accent">Running</Badge>)}
+      </td>
+      <td>
+        <Label success={successOfRow(row)} />
+      </td>
+      {Object.entries(FIGURES).map(([column, format]) => {
+        const figure = SORT_KEYS[column as keyof typeof FIGURES](row);
+        const about = column === "Cost" && source?.hasEstimatedCost ? "~" : "";
+        return (
+          <td key={column} data-figure>
+            {figure === null ? <small>unknown</small> : about + format(figure)}
+          </td>
+        );
+      })}
+      <td className={styles.aside}>{model?.name}</td>
+      <td className={styles.aside}>{SORT_KEYS.Policy(row)}</td>
+      <td className={styles.aside}>{startedAt && when.format(new Date(startedAt))}</td>
     </>
   );
-}
-
-function policyName({ preset, changes }: RunSettings): string {
-  const count = Object.keys(changes).length;
-  return `${isPresetName(preset) ? PRESET_LABELS[preset] : preset}${count > 0 ? `, ${plural(count, "change")}` : ""}`;
-}
+});

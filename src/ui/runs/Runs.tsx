@@ -1,104 +1,155 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
 import { Link, useSearchParams } from "wouter";
-import { parseLabels } from "../../formats/labels.ts";
-import { decodeText } from "../../formats/text.ts";
 import type { RunRow } from "../../storage/database.ts";
-import { deleteRuns, labelRuns } from "../../storage/runs.ts";
+import { editRuns } from "../../storage/runs.ts";
 import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
-import { Select } from "../kit/Controls.tsx";
+import { Options, Select, TextInput } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
-import { FileButton } from "../kit/FileButton.tsx";
-import { Cluster } from "../kit/Layout.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Cluster, Column, Sidebar } from "../kit/Layout.tsx";
+import { Problem } from "../kit/Text.tsx";
+import { useAction } from "../kit/use-action.ts";
 import { refreshRunList, useRunList } from "../queries.ts";
 import { navigate } from "../routing.ts";
 import { CollectionSummary } from "./CollectionSummary.tsx";
 import { ImportCard } from "./import/ImportCard.tsx";
+import { LabelsCard } from "./LabelsCard.tsx";
+import { FILTERS, rowsIn, viewOf } from "./run-log.ts";
 import styles from "./Runs.module.css";
 import { RunTable } from "./RunTable.tsx";
+import { SelectionBar } from "./SelectionBar.tsx";
+import { Summary } from "./Summary.tsx";
+import { useDeletion } from "./use-deletion.ts";
+
+const LABEL_KEYS: Record<string, boolean | undefined> = { s: true, f: false, u: undefined };
+const FILTER_LABELS = Object.fromEntries(Object.entries(FILTERS).map(([name, { label }]) => [name, label]));
+
+function showImport(collection: string): void {
+  if (location.hash.startsWith("#/runs")) navigate(`/runs?${new URLSearchParams({ collection })}`);
+}
 
 export default function Runs() {
   const { data: all, error } = useRunList();
   const [params, setParams] = useSearchParams();
-  const action = useMutation({ mutationFn: (act: () => Promise<void>) => act(), onSuccess: refreshRunList });
-  const problem = error ?? action.error;
+  const { act, error: actionError } = useAction(refreshRunList);
+  const deletion = useDeletion();
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
 
-  const collections = [...new Set(all?.flatMap(({ imported }) => imported?.collection ?? []))];
-  const collection = collections.find((name) => name === params.get("collection"));
-  const rows =
-    collection === undefined
-      ? all
-      : all?.filter((row) => row.imported?.collection === collection).toSorted(worstFirst);
-  const showCollection = (name: string) =>
-    location.hash.startsWith("#/runs") && setParams(name ? { collection: name } : {});
+  const collections = useMemo(() => collectionsOf(all ?? []), [all]);
+  const view = useMemo(() => {
+    const asked = viewOf(params);
+    return { ...asked, collection: collections.find((name) => name === asked.collection) ?? null };
+  }, [params, collections]);
+  const rows = useMemo(() => rowsIn(all ?? [], view), [all, view]);
+  // Nothing is done to a run that a filter has hidden.
+  const selected = rows.filter(({ id }) => ticked.has(id));
+  const selectedIds = selected.map(({ id }) => id);
+  const problem = error ?? actionError;
 
-  async function loadLabels(file: File) {
-    const labels = parseLabels(decodeText(new Uint8Array(await file.arrayBuffer())));
-    const matched = (rows ?? []).flatMap(({ id, source }) => {
-      const label = labels.get(source?.id ?? id);
-      return label === undefined ? [] : [[id, label] as const];
-    });
-    if (matched.length === 0) throw new Error(`No id in ${file.name} is the id of a run in this collection.`);
-    await labelRuns(new Map(matched));
+  function setParam(name: string, value: string) {
+    const others = [...params].filter(([key]) => key !== name);
+    setParams(value ? [...others, [name, value]] : others, { replace: name === "search" });
   }
 
-  function removeCollection() {
-    const ids = rows?.map(({ id }) => id) ?? [];
-    if (confirm(`Delete the ${plural(ids.length, "run")} of "${collection}"? This cannot be undone.`))
-      action.mutate(() => deleteRuns(ids));
+  function select(ids: string[], isSelected: boolean) {
+    const changed = new Set(ids);
+    setTicked(new Set(isSelected ? [...selectedIds, ...ids] : selectedIds.filter((id) => !changed.has(id))));
   }
 
+  function takeKey(key: string, focusedId: string): boolean {
+    const ids = selectedIds.length > 0 ? selectedIds : [focusedId];
+    if (key === "delete") act(() => deletion.remove(ids));
+    else if (key in LABEL_KEYS) act(() => editRuns(ids.map((id) => [id, { label: LABEL_KEYS[key] }])));
+    else return false;
+    return true;
+  }
+
+  const { collection } = view;
   return (
-    <div className={styles.screen}>
-      <ImportCard onImported={showCollection} />
-      <Card
-        title="Runs"
-        aside={rows && `${plural(rows.length, "run")}, stored in this browser`}
-        className={styles.card}
-      >
+    <Sidebar>
+      <Column>
+        <ImportCard onImported={showImport} />
+        {collection !== null && <CollectionSummary rows={rows} />}
+        {rows.length > 0 && <LabelsCard rows={rows} />}
+      </Column>
+      <Card title="Runs" aside={all && `${plural(rows.length, "run")}, stored in this browser`}>
         {problem && <Problem>{problem.message}</Problem>}
-        {collections.length > 0 && (
-          <Cluster>
-            <Select aria-label="Collection" value={collection ?? ""} onChange={showCollection}>
-              <option value="">All runs</option>
-              {collections.map((name) => (
-                <option key={name} value={name}>
-                  {name}
-                </option>
-              ))}
-            </Select>
-            {collection && (
-              <Button onClick={() => navigate(`/tune?${new URLSearchParams({ collection })}`)}>
-                Tune on these
-              </Button>
-            )}
-            {collection && (
-              <FileButton
-                title="A CSV with the columns id and success"
-                onFiles={([file]) => action.mutate(() => loadLabels(file))}
+        {all && all.length > 0 && (
+          <>
+            <div className={styles.filters}>
+              <TextInput
+                type="search"
+                aria-label="Search runs"
+                placeholder="Search by name, id, model, policy or guard"
+                value={view.search}
+                onChange={(text) => setParam("search", text)}
+              />
+              <Select
+                aria-label="Collection"
+                value={collection ?? ""}
+                onChange={(to) => setParam("collection", to)}
               >
-                Load labels
-              </FileButton>
-            )}
-            {collection && <Button onClick={removeCollection}>Delete collection</Button>}
-            {collection && <Hint>The runs with the most repeats come first.</Hint>}
+                <option value="">All runs</option>
+                <Options of={collections} />
+              </Select>
+              <Select aria-label="Show" value={view.filter ?? ""} onChange={(to) => setParam("filter", to)}>
+                <Options of={{ "": "Any outcome", ...FILTER_LABELS }} />
+              </Select>
+              {collection !== null && (
+                <Button onClick={() => navigate(`/tune?${new URLSearchParams({ collection })}`)}>
+                  Tune on these
+                </Button>
+              )}
+            </div>
+            <Summary rows={rows} />
+            <SelectionBar
+              rows={selected}
+              collections={collections}
+              act={act}
+              onDelete={() => act(() => deletion.remove(selectedIds))}
+            />
+          </>
+        )}
+        {deletion.count > 0 && (
+          <Cluster>
+            <output>{plural(deletion.count, "run")} deleted.</output>
+            <Button onClick={() => act(deletion.undo)}>Undo</Button>
+            <Button look="quiet" onClick={deletion.finish}>
+              Free the space now
+            </Button>
           </Cluster>
         )}
-        {collection && rows && <CollectionSummary rows={rows} />}
-        {rows?.length === 0 && (
-          <Empty title="No runs yet">
-            <p>Every run is saved here as it goes, beside the traces that you open.</p>
-            <Link href="/playground">Start one in the Playground</Link>
-          </Empty>
+        {rows.length > 0 && (
+          <RunTable
+            key={collection}
+            rows={rows}
+            sort={view.sort}
+            selected={new Set(selectedIds)}
+            onSort={(sort) => setParam("sort", sort)}
+            onSelect={select}
+            onKey={takeKey}
+          />
         )}
-        {rows && rows.length > 0 && <RunTable key={collection} rows={rows} onAct={action.mutate} />}
+        {all && rows.length === 0 && <NoRows isFiltered={all.length > 0} />}
       </Card>
-    </div>
+    </Sidebar>
   );
 }
 
-function worstFirst(a: RunRow, b: RunRow): number {
-  return (b.imported?.repeats.calls ?? 0) - (a.imported?.repeats.calls ?? 0);
+function NoRows({ isFiltered }: { isFiltered: boolean }) {
+  return isFiltered ? (
+    <Empty title="No run matches">
+      <Link href="/runs">Show all runs</Link>
+    </Empty>
+  ) : (
+    <Empty title="No runs yet">
+      <p>Every run is saved here as it goes, beside the traces that you open.</p>
+      <Link href="/playground">Start one in the Playground</Link>
+    </Empty>
+  );
+}
+
+function collectionsOf(rows: RunRow[]): string[] {
+  return [...new Set(rows.flatMap(({ collection }) => collection ?? []))];
 }

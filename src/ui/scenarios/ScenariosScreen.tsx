@@ -1,7 +1,5 @@
-import { useMutation } from "@tanstack/react-query";
 import { Link, useParams } from "wouter";
 import { parseLoopscopeFile } from "../../formats/import/loopscope-file.ts";
-import { decodeText } from "../../formats/text.ts";
 import { SCENARIOS } from "../../scenarios/catalogue.ts";
 import { importOwnScenarios } from "../../storage/own-scenarios.ts";
 import { parseJson } from "../../trace/json.ts";
@@ -9,9 +7,11 @@ import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Options, Select } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
+import { textOfFile } from "../kit/file-text.ts";
 import { FileButton } from "../kit/FileButton.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Problem } from "../kit/Text.tsx";
+import { useAction } from "../kit/use-action.ts";
 import { navigate } from "../routing.ts";
 import { Editor } from "./Editor.tsx";
 import { createScenario, refreshScenarios, useOwnScenarios } from "./own-scenarios.ts";
@@ -22,7 +22,7 @@ const BUILT_IN = Object.fromEntries(SCENARIOS.map(({ id, title }) => [id, title]
 export default function ScenariosScreen() {
   const { id } = useParams();
   const { data: scenarios, error } = useOwnScenarios();
-  const action = useMutation({ mutationFn: (act: () => Promise<void>) => act() });
+  const action = useAction();
   const opened = scenarios?.find((scenario) => scenario.id === id);
   const problem = error ?? action.error;
 
@@ -39,13 +39,13 @@ export default function ScenariosScreen() {
           </Link>
         ))}
         <Cluster>
-          <Button onClick={() => action.mutate(() => createScenario())}>New scenario</Button>
-          <FileButton onFiles={([file]) => action.mutate(() => importFile(file))}>Import</FileButton>
+          <Button onClick={() => action.act(() => createScenario())}>New scenario</Button>
+          <FileButton onFiles={([file]) => action.act(() => importFile(file))}>Import</FileButton>
         </Cluster>
         <Select
           aria-label="Copy a built-in scenario"
           value=""
-          onChange={(from) => action.mutate(() => createScenario(from))}
+          onChange={(from) => action.act(() => createScenario(from))}
         >
           <Options of={{ "": "Copy a built-in task…", ...BUILT_IN }} />
         </Select>
@@ -58,7 +58,7 @@ export default function ScenariosScreen() {
             Give it a task, a prompt, documents to search and tools with canned replies. Then run it on a real
             model, under any policy.
           </p>
-          <Button look="primary" onClick={() => action.mutate(() => createScenario())}>
+          <Button look="primary" onClick={() => action.act(() => createScenario())}>
             Write a scenario
           </Button>
         </Empty>
@@ -68,7 +68,7 @@ export default function ScenariosScreen() {
 }
 
 async function importFile(file: File): Promise<void> {
-  const { scenarios } = parseLoopscopeFile(parseJson(decodeText(new Uint8Array(await file.arrayBuffer()))));
+  const { scenarios } = parseLoopscopeFile(parseJson(await textOfFile(file)));
   if (scenarios.length === 0) throw new Error(`${file.name} holds no scenarios.`);
   const [id] = await importOwnScenarios([...scenarios]);
   await refreshScenarios();

@@ -5,7 +5,7 @@ import { BLANK_REPLY, BLANK_TOOL, type CannedReply, type OwnTool } from "../../s
 import { parseToolDefinitions } from "../../scenarios/own/tool-definitions.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card, Part } from "../kit/Card.tsx";
-import { Field, Options, Select, TextArea } from "../kit/Controls.tsx";
+import { Field, Options, Select, Switch, TextArea } from "../kit/Controls.tsx";
 import { Cluster, Disclosure } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { KIND_LABELS } from "../policy/ToolRules.tsx";
@@ -58,6 +58,9 @@ function ToolFields({ path, ...tool }: Editing<OwnTool> & { path: string }) {
         {...bind(tool, "parameters")}
       />
       <Part title="Replies">
+        <Switch value={tool.value.isRecorded ?? false} onChange={bind(tool, "isRecorded").onChange}>
+          They are a recording: a call with other arguments gets an error marked "Not recorded"
+        </Switch>
         <List noun="reply" {...replies}>
           {(reply, place) => <ReplyFields path={`${path}.replies.${place}`} {...reply} />}
         </List>

@@ -1,6 +1,6 @@
 /** The editor's fields. Each knows its path in the scenario, and shows the problem that is found there. */
 import { X } from "lucide-react";
-import { createContext, use, type ReactNode } from "react";
+import { createContext, use, useState, type ReactNode } from "react";
 import { Button } from "../kit/Button.tsx";
 import { Field, TextArea, TextInput } from "../kit/Controls.tsx";
 import styles from "./fields.module.css";
@@ -41,8 +41,12 @@ interface ListProps<Item> extends Editing<Item[]> {
   children: (item: Editing<Item>, place: number) => ReactNode;
 }
 
+/** A scenario that was made from a long run has thousands of replies. */
+const FIRST_ITEMS = 10;
+
 export function List<Item>({ noun, value: items, onChange, children }: ListProps<Item>) {
-  return items.map((value, place) => (
+  const [shown, setShown] = useState(() => (items.length > 2 * FIRST_ITEMS ? FIRST_ITEMS : Infinity));
+  const fields = items.slice(0, shown).map((value, place) => (
     <fieldset key={place} className={styles.item} aria-label={`${noun} ${place + 1}`}>
       <div>{children({ value, onChange: (changed) => onChange(items.with(place, changed)) }, place)}</div>
       <Button
@@ -55,6 +59,14 @@ export function List<Item>({ noun, value: items, onChange, children }: ListProps
       </Button>
     </fieldset>
   ));
+  return (
+    <>
+      {fields}
+      {items.length > shown && (
+        <Button onClick={() => setShown(Infinity)}>Show {items.length - shown} more</Button>
+      )}
+    </>
+  );
 }
 
 /** The props that edit one key of an object. */

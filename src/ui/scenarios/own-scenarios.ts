@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { SCENARIOS } from "../../scenarios/catalogue.ts";
-import { startScenario } from "../../scenarios/own/own-scenario.ts";
+import { startScenario, type OwnScenario } from "../../scenarios/own/own-scenario.ts";
 import type { Scenario } from "../../scenarios/scenario.ts";
 import { listOwnScenarios, saveOwnScenario } from "../../storage/own-scenarios.ts";
 import { queryClient } from "../queries.ts";
@@ -32,8 +32,11 @@ export function refreshScenarios(): Promise<void> {
 }
 
 /** Starts from the built-in scenario with this id, or else from nothing, and opens the editor. */
-export async function createScenario(fromId?: string): Promise<void> {
-  const scenario = startScenario(SCENARIOS.find(({ id }) => id === fromId));
+export function createScenario(fromId?: string): Promise<void> {
+  return openInEditor(startScenario(SCENARIOS.find(({ id }) => id === fromId)));
+}
+
+export async function openInEditor(scenario: OwnScenario): Promise<void> {
   await saveOwnScenario(scenario);
   await refreshScenarios();
   navigate(`/scenarios/${scenario.id}`);

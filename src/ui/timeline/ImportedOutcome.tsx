@@ -4,15 +4,8 @@ import { successOf, type RunSource } from "../../trace/run.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Banner } from "./Banner.tsx";
+import { Label } from "./Label.tsx";
 import type { ShownRun } from "./shown-run.ts";
-
-export function Label({ success }: { success: boolean | null }) {
-  return success === null ? (
-    <Badge>no label</Badge>
-  ) : (
-    <Badge tone={success ? "new" : "plain"}>{success ? "succeeded" : "failed"}</Badge>
-  );
-}
 
 /** A trace does not say why its run ended, so this says what it holds. */
 export function ImportedOutcome({

@@ -7,7 +7,8 @@ import { formatUsd, plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Hint } from "../kit/Text.tsx";
-import { Label } from "../timeline/ImportedOutcome.tsx";
+import { runPath } from "../routing.ts";
+import { Label } from "../timeline/Label.tsx";
 import styles from "./Tune.module.css";
 import type { Point } from "./tune.worker.ts";
 
@@ -42,11 +43,7 @@ export function StoppedRuns({
       <ul>
         {stopped.slice(0, shown).map(({ point, cut }) => (
           <li key={point.id}>
-            <Link
-              href={`/playground?run=${encodeURIComponent(point.id)}`}
-              state={toPolicyFile(choice)}
-              title={point.title}
-            >
+            <Link href={runPath(point.id)} state={toPolicyFile(choice)} title={point.title}>
               {point.title}
             </Link>
             <Label success={point.success} />

@@ -3,29 +3,13 @@ import type { Score } from "../../analysis/tune/score.ts";
 import type { SectionName } from "../../guards/policy.ts";
 import { formatPercent } from "../../trace/words.ts";
 import { Card } from "../kit/Card.tsx";
+import { AXIS, LEGEND, LINE, TOOLTIP } from "../kit/chart-look.ts";
 import { Options, Select } from "../kit/Controls.tsx";
-import { CONTROL_NAMES, CONTROLS } from "../policy/guard-controls.ts";
+import { CONTROLS, SLIDING_LABELS } from "../policy/guard-controls.ts";
 import type { Sweep } from "./sweep.ts";
 
 /** Retries change what the loop does, which replay cannot show. */
-const SWEEPABLE = Object.fromEntries(
-  CONTROL_NAMES.filter((name) => CONTROLS[name].main && name !== "retries").map((name) => [
-    name,
-    CONTROLS[name].label,
-  ]),
-);
-
-const AXIS = {
-  stroke: "var(--color-line-strong)",
-  tick: { fill: "var(--color-muted)", fontSize: 11 },
-  tickLine: false,
-};
-const LINE = { dot: false, isAnimationActive: false, strokeWidth: 2 };
-const TOOLTIP = {
-  background: "var(--color-surface)",
-  border: "1px solid var(--color-line)",
-  borderRadius: 8,
-};
+const { retries: _untestable, ...SWEEPABLE } = SLIDING_LABELS;
 
 interface TradeOffProps {
   name: SectionName;
@@ -71,9 +55,9 @@ export default function TradeOff({ name, sweep: { values, current }, curve, onNa
         <Tooltip
           formatter={(share) => formatPercent(Number(share))}
           labelFormatter={(value) => format(Number(value))}
-          contentStyle={TOOLTIP}
+          {...TOOLTIP}
         />
-        <Legend iconType="plainline" wrapperStyle={{ fontSize: 11 }} />
+        <Legend {...LEGEND} />
         {current !== null && <ReferenceLine x={current} stroke="var(--color-muted)" />}
         <Line
           dataKey="saved"

@@ -14,7 +14,7 @@ import { Workbench } from "./Workbench.tsx";
 
 /** The ways to narrow the runs, by their name in the address. */
 const FILTERS = {
-  collection: { all: "All runs", of: (row: RunRow) => row.imported?.collection },
+  collection: { all: "All runs", of: (row: RunRow) => row.collection },
   agent: { all: "All agents", of: (row: RunRow) => row.agent },
   model: { all: "All models", of: (row: RunRow) => row.model?.name },
 };
@@ -74,7 +74,7 @@ export default function Tune() {
           onChange={(to) => setParams(to ? [...kept, [name, to]] : kept)}
         >
           <option value="">{all}</option>
-          <Options of={Object.fromEntries(values.map((value) => [value, value]))} />
+          <Options of={values} />
         </Select>
       )
     );

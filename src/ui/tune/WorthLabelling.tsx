@@ -2,18 +2,19 @@ import { useMutation } from "@tanstack/react-query";
 import { Link } from "wouter";
 import type { Cut } from "../../analysis/tune/score.ts";
 import { worthLabelling } from "../../analysis/tune/worth-labelling.ts";
-import { labelRuns } from "../../storage/runs.ts";
+import { editRuns } from "../../storage/runs.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
 import { refreshRunList } from "../queries.ts";
+import { runPath } from "../routing.ts";
 import styles from "./Tune.module.css";
 import type { Point } from "./tune.worker.ts";
 
 export function WorthLabelling({ points, cuts }: { points: Point[]; cuts: (Cut | null)[] }) {
   const label = useMutation({
-    mutationFn: (mark: [string, boolean]) => labelRuns(new Map([mark])),
+    mutationFn: ([id, label]: [string, boolean]) => editRuns([[id, { label }]]),
     onSuccess: refreshRunList,
   });
   const runs = worthLabelling(points, cuts);
@@ -24,7 +25,7 @@ export function WorthLabelling({ points, cuts }: { points: Point[]; cuts: (Cut |
       {label.error && <Problem>{label.error.message}</Problem>}
       {runs.map(({ id, title }) => (
         <Cluster key={id}>
-          <Link href={`/playground?run=${encodeURIComponent(id)}`} title={title}>
+          <Link href={runPath(id)} title={title}>
             {title}
           </Link>
           <Button aria-label={`${title} succeeded`} onClick={() => label.mutate([id, true])}>

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import type { Entry } from "../../../analysis/timeline.ts";
 import { Card } from "../../kit/Card.tsx";
 import { Hint } from "../../kit/Text.tsx";
@@ -15,9 +15,11 @@ interface InspectorProps {
   shown: ShownRun | undefined;
   selection: Selection | undefined;
   onSelect: (index: number) => void;
+  /** What can be done from the chosen entry. */
+  children?: ReactNode;
 }
 
-export function Inspector({ shown, selection, onSelect }: InspectorProps) {
+export function Inspector({ shown, selection, onSelect, children }: InspectorProps) {
   const [view, setView] = useState<(typeof VIEWS)[number]>("Why");
   const entry = shown?.timeline.entries.find(({ index }) => index === selection);
   const card = { label: "Inspector", className: styles.card };
@@ -52,6 +54,7 @@ export function Inspector({ shown, selection, onSelect }: InspectorProps) {
       {hasViews && view === "Sent to model" && (
         <Sent run={shown.run} modelCall={entry.type === "call" ? entry.step : entry} />
       )}
+      {children}
     </Card>
   );
 }

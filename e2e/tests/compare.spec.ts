@@ -1,0 +1,95 @@
+import { expect } from "@playwright/test";
+import { lines, looping, SEARCH } from "../../src/formats/import/testing/files.ts";
+import { calling } from "../../src/models/testing/model-server.ts";
+import { test } from "../support/app.ts";
+
+test("one click compares a run with its unguarded twin", async ({ page, app }) => {
+  await app.open("stuck-repeat");
+  await app.runInstantly();
+  await app.button("Compare with unguarded").click();
+  await expect(page.getByRole("row", { name: /^Outcome/ })).toContainText(/by duplicate.*by fuse/);
+  await expect(page.getByRole("row", { name: /^Preset/ })).toContainText(/balanced.*unguarded/);
+  await expect(page.getByRole("row", { name: "2 first difference" })).toContainText("refused");
+  await expect(page.getByRole("region", { name: "Cost" }).locator(".recharts-line")).toHaveCount(2);
+});
+
+test("a stopped run is resumed only with what it needs, and parent and child link to each other", async ({
+  page,
+  app,
+}) => {
+  await app.open("out-of-phase");
+  await app.runInstantly();
+  await app.button("Resume…").click();
+  await app.button("Resume").click();
+  await expect(page.getByRole("alert")).toContainText("Approve the blocked call, or refuse it");
+  await page.getByRole("radio", { name: "Refuse it" }).check();
+  await app.button("Resume").click();
+  await expect(app.outcome).toContainText("Completed");
+  await expect(app.rows.filter({ hasText: "resumed here" })).toContainText("blocked, by permissions");
+
+  await page.getByRole("link", { name: "Parent run" }).click();
+  await expect(app.outcome).toContainText("Blocked");
+  await page.getByRole("link", { name: "Child run 1" }).click();
+  await expect(app.outcome).toContainText("Completed");
+});
+
+test("a run is forked at a step with other settings", async ({ page, app }) => {
+  await app.open("long-list", "classic");
+  await app.runInstantly();
+  await app.choose("Preset", "balanced");
+  await app.rows.filter({ hasText: "page=5" }).click();
+  await app.button("Run again from here").click();
+  await expect(app.outcome).toContainText("Completed");
+  await page.getByRole("link", { name: "Compare with parent" }).click();
+  await expect(page.getByText("They first differ at call 11")).toBeVisible();
+});
+
+test("an imported loop becomes a scenario, and is tried on a real model", async ({ page, app, serve }) => {
+  const turns = [calling("search", SEARCH[1]), calling("search", { query: "menu" }), { text: "From nine." }];
+  const server = await serve((_, number) => turns[number]);
+  await page.goto("/#/runs");
+  await app.pickFile("stuck.json", lines([looping("stuck")]));
+  await page.getByRole("link", { name: "stuck", exact: true }).click();
+  await app.button("Make a scenario").click();
+  await page.getByText("Open in the Playground").click();
+  await app.useServer(server);
+  await app.run();
+
+  const results = server.requests[2].body.messages.filter(({ role }) => role === "tool");
+  expect(results.map(({ content }) => content)).toEqual([
+    SEARCH[2],
+    expect.stringContaining("[Not recorded]"),
+  ]);
+});
+
+test("an experiment charts each value of a setting", async ({ page, app }) => {
+  await page.goto("/#/experiments");
+  await app.choose("Scenario", "long-list");
+  await app.choose("Vary", "steps");
+  await app.field("Values").fill("5, many");
+  await expect(page.getByText("steps.max must be a whole number")).toBeVisible();
+  await app.field("Values").fill("5, 25");
+  await app.button("Start 6 runs").click();
+  await expect(page.getByRole("row", { name: "Step limit 25" })).toContainText("3 of 3");
+  await page.reload();
+  await expect(page.getByRole("row", { name: "Step limit 5" }).getByRole("cell").nth(1)).toHaveText("0 of 3");
+  await expect(page.locator(".recharts-scatter-symbol")).toHaveCount(4);
+});
+
+test("an experiment on a paid model first shows the most that it can cost, and stops at a wrong key", async ({
+  page,
+  app,
+  serve,
+}) => {
+  const server = await serve(() => ({ status: 401 }));
+  await page.goto("/#/experiments");
+  await app.useServer({ ...server, provider: "openai", model: "gpt-4o", key: "wrong" });
+  await expect(
+    page.getByText("These 9 runs can cost at most $5.00, which is all that is left"),
+  ).toBeVisible();
+  for (const name of ["Unguarded", "Classic"]) await page.getByRole("switch", { name }).uncheck();
+  await expect(page.getByText("These 3 runs can cost at most $3.00")).toBeVisible();
+  await app.button("Start 3 runs").click();
+  await expect(page.getByRole("alert")).toContainText("The experiment stopped");
+  expect(server.requests).toHaveLength(1);
+});

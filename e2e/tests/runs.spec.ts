@@ -1,0 +1,64 @@
+import { expect } from "@playwright/test";
+import { lines, looping, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
+import { test } from "../support/app.ts";
+
+const titles = (page) => page.getByRole("table").getByRole("link");
+const row = (page, name) => page.getByRole("row", { name });
+
+test.beforeEach(async ({ page, app }) => {
+  await page.goto("/#/runs");
+  const scored = (reward) => ({ extra: { reward } });
+  await app.pickFile(
+    "week.jsonl",
+    lines([
+      looping("stuck", scored(0.2)),
+      trajectory("brief", [SEARCH], scored(0.9)),
+      trajectory("twice", [SEARCH, SEARCH]),
+    ]),
+  );
+  await expect(titles(page)).toHaveText(["stuck", "twice", "brief"]);
+});
+
+test("runs are searched, filtered and sorted, and Back undoes each", async ({ page, app }) => {
+  await app.button("Run").click();
+  await expect(titles(page)).toHaveText(["brief", "stuck", "twice"]);
+  await app.choose("Show", "repeats");
+  await expect(titles(page)).toHaveText(["stuck", "twice"]);
+  await app.field("Search runs").fill("TWI");
+  await expect(titles(page)).toHaveText(["twice"]);
+  await page.goBack();
+  await expect(titles(page)).toHaveCount(3);
+});
+
+test("runs are labelled by keyboard, one after another or all at once", async ({ page, app }) => {
+  await app.field("Select stuck").focus();
+  for (const key of ["f", "ArrowDown", "s"]) await page.keyboard.press(key);
+  await expect(row(page, "stuck")).toContainText("failed");
+  await expect(row(page, "twice")).toContainText("no label");
+  await expect(row(page, "brief")).toContainText("succeeded");
+  await expect(page.getByRole("group", { name: "Summary" })).toContainText("Cost per success: $0.02");
+
+  await app.field("Select all 3 runs").check();
+  await app.button("Succeeded").click();
+  await expect(page.getByRole("table").getByText("succeeded")).toHaveCount(3);
+});
+
+test("a run is renamed, moved to a collection, deleted and brought back", async ({ page, app }) => {
+  await app.field("Select stuck").check();
+  await app.button("Rename…").click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type("Door hours\n");
+  await expect(titles(page).first()).toHaveText("Door hours");
+  await app.button("Move…").click();
+  await app.field("Collection, or empty for none").fill("Bugs");
+  await app.button("Move").click();
+  await expect(titles(page)).toHaveCount(2);
+
+  await app.choose("Collection", "Bugs");
+  await app.field("Select Door hours").check();
+  await app.button("Delete").click();
+  await expect(row(page, "Door hours")).toBeHidden();
+  await app.button("Undo").click();
+  await page.getByRole("link", { name: "Door hours" }).click();
+  await expect(app.outcome).toContainText("5 tool calls");
+});

@@ -1,0 +1,22 @@
+import { expect, it } from "vitest";
+import { PRESETS } from "../guards/presets.ts";
+import { ceilingUsdOf, resultsByArm } from "./experiment.ts";
+
+it("keeps an unknown cost and a missing label unknown", () => {
+  const trial = { arm: "a", success: true, wastedCalls: 0, costUsd: 1 };
+  expect(
+    resultsByArm([
+      trial,
+      { ...trial, success: false, wastedCalls: 3, costUsd: 3 },
+      { ...trial, arm: "b", success: null, costUsd: null },
+    ]),
+  ).toEqual([
+    { arm: "a", runs: 2, succeeded: 1, judged: 2, looped: 1, meanUsd: 2 },
+    { arm: "b", runs: 1, succeeded: null, judged: 0, looped: 0, meanUsd: null },
+  ]);
+});
+
+it("has no ceiling where one budget is checked only after the call", () => {
+  expect(ceilingUsdOf([PRESETS.balanced, PRESETS.coding])).toBe(11);
+  expect(ceilingUsdOf([PRESETS.balanced, PRESETS.classic])).toBe(Infinity);
+});

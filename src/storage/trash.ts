@@ -1,0 +1,46 @@
+/** A deleted run leaves the list at once, and its events wait for as long as the deletion can be undone. */
+import { chunksOf, db } from "./database.ts";
+
+export function deleteRuns(ids: string[]): Promise<void> {
+  return db.transaction("rw", db.runs, db.trash, async () => {
+    const rows = (await db.runs.bulkGet(ids)).filter((row) => row !== undefined);
+    await db.trash.bulkPut(rows.map((row) => ({ id: row.id, deletedAtMs: Date.now(), row })));
+    await db.runs.bulkDelete(ids);
+  });
+}
+
+export function restoreRuns(ids: string[]): Promise<void> {
+  return db.transaction("rw", db.runs, db.trash, async () => {
+    const kept = (await db.trash.bulkGet(ids)).filter((one) => one !== undefined);
+    if (kept.length === 0) throw new Error("It is too late to undo this: the runs are gone.");
+    const gone = await absentOf(ids);
+    await db.runs.bulkPut(kept.flatMap(({ row }) => (gone.has(row.id) ? [row] : [])));
+    await db.trash.bulkDelete(ids);
+  });
+}
+
+export function purgeRuns(ids: string[]): Promise<void> {
+  return db.transaction("rw", db.runs, db.chunks, db.trash, async () => {
+    await Promise.all([...(await absentOf(ids))].map((id) => chunksOf(id).delete()));
+    await db.trash.bulkDelete(ids);
+  });
+}
+
+/** Another tab may still offer to undo a newer deletion. */
+const UNDO_MS = 3_600_000;
+
+/** Finishes the deletions of tabs that have closed. */
+export async function purgeOldRuns(): Promise<void> {
+  await purgeRuns(
+    await db.trash
+      .where("deletedAtMs")
+      .below(Date.now() - UNDO_MS)
+      .primaryKeys(),
+  );
+}
+
+/** A deleted run may have been imported again since, under the same id. */
+async function absentOf(ids: string[]): Promise<Set<string>> {
+  const rows = await db.runs.bulkGet(ids);
+  return new Set(ids.filter((_, place) => !rows[place]));
+}

@@ -1,0 +1,134 @@
+import { useQueries } from "@tanstack/react-query";
+import { lazy, Suspense, useMemo, type ReactNode } from "react";
+import { Link, useSearchParams } from "wouter";
+import { differingSettings, letterOf, MOST_COMPARED } from "../../analysis/compare.ts";
+import { outcomeFactsOf } from "../../analysis/outcome-facts.ts";
+import type { Run } from "../../trace/run.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Empty } from "../kit/Empty.tsx";
+import { Column, Disclosure } from "../kit/Layout.tsx";
+import { Table } from "../kit/Table.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
+import { guardLabel, policyName } from "../policy/guard-controls.ts";
+import { storedRunQuery } from "../queries.ts";
+import { runPath } from "../routing.ts";
+import { show, type ShownRun } from "../timeline/shown-run.ts";
+import { AlignedTimelines } from "./AlignedTimelines.tsx";
+import styles from "./Compare.module.css";
+
+const CostCurves = lazy(() => import("./CostCurves.tsx"));
+
+/** Two presets differ in nearly everything, which would push the timelines out of sight. */
+const SETTINGS_IN_VIEW = 4;
+
+export default function Compare() {
+  const [params] = useSearchParams();
+  const ids = [...new Set(params.getAll("run"))].slice(0, MOST_COMPARED);
+  const loads = useQueries({ queries: ids.map(storedRunQuery) });
+  const runs = loads.flatMap(({ data }) => data ?? []);
+  if (loads.some(({ isPending }) => isPending)) return <Hint>Opening the runs…</Hint>;
+  return (
+    <Column>
+      {loads.map(({ error }, place) => error && <Problem key={ids[place]}>{error.message}</Problem>)}
+      {runs.length >= 2 ? (
+        <Comparison key={ids.join()} runs={runs} />
+      ) : (
+        <Empty title={`Compare 2 to ${MOST_COMPARED} runs`}>
+          <Link href="/runs">Select them under Runs</Link>
+        </Empty>
+      )}
+    </Column>
+  );
+}
+
+function Comparison({ runs }: { runs: Run[] }) {
+  const shown = useMemo(() => runs.map(show), [runs]);
+  const facts = shown.map(({ run, timeline }) => outcomeFactsOf(run, timeline));
+  const settings = differingSettings(runs).map(({ name, values }) => ({
+    name: guardLabel(name),
+    values: values.map((value) => value ?? "not recorded"),
+  }));
+  const totals = Object.keys(facts[0] ?? {}).map((name) => ({
+    name,
+    values: facts.map((one) => one[name] ?? ""),
+  }));
+  const [inView, folded] = [settings.slice(0, SETTINGS_IN_VIEW), settings.slice(SETTINGS_IN_VIEW)];
+  return (
+    <>
+      <div className={styles.top}>
+        <Card title="Outcomes and totals" aside={<Link href="/runs">All runs</Link>}>
+          <SideBySide
+            label="Totals"
+            rows={totals}
+            headings={shown.map((one, place) => (
+              <Name key={place} shown={one} place={place} />
+            ))}
+          />
+        </Card>
+        <Card title="Cost">
+          <Suspense>
+            <CostCurves timelines={shown.map(({ timeline }) => timeline)} />
+          </Suspense>
+        </Card>
+      </div>
+      <Card title="Settings that differ">
+        {settings.length === 0 && <Hint>None of those that the runs record.</Hint>}
+        {inView.length > 0 && (
+          <SideBySide label="Settings" rows={inView} headings={runs.map((_, place) => letterOf(place))} />
+        )}
+        {folded.length > 0 && (
+          <Disclosure summary={`${folded.length} more`}>
+            <SideBySide
+              label="More settings"
+              rows={folded}
+              headings={runs.map((_, place) => letterOf(place))}
+            />
+          </Disclosure>
+        )}
+      </Card>
+      <AlignedTimelines shown={shown} />
+    </>
+  );
+}
+
+function Name({ shown: { run, model }, place }: { shown: ShownRun; place: number }) {
+  return (
+    <>
+      <b>{letterOf(place)}</b> <Link href={runPath(run.id)}>{run.title}</Link>{" "}
+      {model?.simulated && <Badge>simulated</Badge>}
+      <small>{run.settings ? policyName(run.settings) : run.source?.format}</small>
+    </>
+  );
+}
+
+interface SideBySideProps {
+  label: string;
+  headings: ReactNode[];
+  rows: { name: string; values: string[] }[];
+}
+
+function SideBySide({ label, headings, rows }: SideBySideProps) {
+  return (
+    <Table label={label} data-even>
+      <thead>
+        <tr>
+          <th>Run</th>
+          {headings.map((heading, place) => (
+            <th key={place}>{heading}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(({ name, values }) => (
+          <tr key={name}>
+            <th scope="row">{name}</th>
+            {values.map((value, place) => (
+              <td key={place}>{value}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

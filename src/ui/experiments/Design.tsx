@@ -1,0 +1,93 @@
+import { useState } from "react";
+import { changesOf } from "../../guards/policy-file.ts";
+import type { SectionName } from "../../guards/policy.ts";
+import { messageOf, plural } from "../../trace/words.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Field, Options, Select, Switch, TextInput } from "../kit/Controls.tsx";
+import { Hint } from "../kit/Text.tsx";
+import { useModelChoice } from "../models/model-choice.ts";
+import { CostCeiling } from "../playground/CostCeiling.tsx";
+import { useDraft } from "../playground/draft.ts";
+import { CONTROLS, policyName, SLIDING_LABELS } from "../policy/guard-controls.ts";
+import type { Arm } from "./experiment-job.ts";
+import { settingArms, usePolicyArms } from "./use-arms.ts";
+
+const REPEATS = ["1", "3", "5", "10", "20", "50"];
+
+/** What to vary, and how often to run it. */
+export function Design({ onStart }: { onStart: (arms: Arm[], repeats: number) => void }) {
+  const choice = useDraft((draft) => draft.choice);
+  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const policies = usePolicyArms(choice);
+  const [varied, setVaried] = useState<SectionName | "policy">("policy");
+  const [picked, setPicked] = useState(["Unguarded", "Classic", "Balanced"]);
+  const [values, setValues] = useState("");
+  const [repeats, setRepeats] = useState(3);
+
+  let arms: Arm[] = [];
+  let problem: string | undefined;
+  try {
+    arms =
+      varied === "policy"
+        ? policies.filter(({ name }) => picked.includes(name))
+        : settingArms(choice, varied, values);
+  } catch (error) {
+    problem = messageOf(error);
+  }
+
+  function vary(name: typeof varied) {
+    setVaried(name);
+    const stops = name === "policy" ? [] : (CONTROLS[name].main?.stops ?? []);
+    setValues([0.1, 0.25, 0.5].map((share) => stops[Math.floor(share * stops.length)]).join(", "));
+  }
+
+  return (
+    <Card title="Experiment">
+      <Field label="Vary">
+        <Select value={varied} onChange={vary}>
+          <Options of={{ policy: "The whole policy", ...SLIDING_LABELS }} />
+        </Select>
+      </Field>
+      {varied === "policy" ? (
+        <div>
+          {policies.map(({ name }) => (
+            <Switch
+              key={name}
+              value={picked.includes(name)}
+              onChange={(on) => setPicked(on ? [...picked, name] : picked.filter((one) => one !== name))}
+            >
+              {name}
+            </Switch>
+          ))}
+        </div>
+      ) : (
+        <>
+          <Field label="Values" problem={problem}>
+            <TextInput value={values} onChange={setValues} />
+          </Field>
+          <Hint>
+            The rest is the Playground's policy:{" "}
+            {policyName({ preset: choice.preset, changes: changesOf(choice) })}.
+          </Hint>
+        </>
+      )}
+      <Field label="Runs of each">
+        <Select value={String(repeats)} onChange={(to) => setRepeats(Number(to))}>
+          <Options of={REPEATS} />
+        </Select>
+      </Field>
+      {isSimulated && (
+        <Hint>Each repeat takes the next seed, which changes little in a simulated agent.</Hint>
+      )}
+      {arms.length > 0 && (
+        <CostCeiling
+          policies={arms.flatMap((arm) => Array.from({ length: repeats }, () => arm.choice.policy))}
+        />
+      )}
+      <Button look="primary" disabled={arms.length === 0} onClick={() => onStart(arms, repeats)}>
+        Start {plural(arms.length * repeats, "run")}
+      </Button>
+    </Card>
+  );
+}

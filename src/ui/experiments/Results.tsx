@@ -1,0 +1,73 @@
+import { lazy, Suspense } from "react";
+import { Link } from "wouter";
+import { LOOP_CALLS, resultsByArm } from "../../analysis/experiment.ts";
+import type { RunRow } from "../../storage/database.ts";
+import { successOfRow } from "../../storage/runs.ts";
+import { formatUsd, plural } from "../../trace/words.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Table } from "../kit/Table.tsx";
+import { Hint } from "../kit/Text.tsx";
+
+const RatesChart = lazy(() => import("./RatesChart.tsx"));
+
+/** `rows` are the experiment's runs, oldest first. */
+export function Results({ collection, rows }: { collection: string; rows: RunRow[] }) {
+  const finished = rows.filter(({ outcome }) => outcome && outcome.reason !== "cancelled");
+  const cancelled = rows.filter(({ outcome }) => outcome?.reason === "cancelled").length;
+  const results = resultsByArm(
+    finished.map((row) => ({
+      arm: row.arm ?? "",
+      success: successOfRow(row),
+      wastedCalls: row.repeats?.calls ?? 0,
+      costUsd: row.totals.costUsd,
+    })),
+  );
+  const linkTo = (path: string, more = {}) => `${path}?${new URLSearchParams({ collection, ...more })}`;
+  const links = (
+    <Cluster>
+      {rows.some(({ model }) => model?.simulated) && <Badge>simulated</Badge>}
+      <Link href={linkTo("/runs")}>The runs</Link>
+      <Link href={linkTo("/tune")}>Tune on them</Link>
+    </Cluster>
+  );
+  return (
+    <Card title={collection} label="Results" aside={links}>
+      <Suspense>
+        <RatesChart results={results} />
+      </Suspense>
+      <Table label="Results by policy">
+        <thead>
+          <tr>
+            <th>Policy</th>
+            {["Succeeded", "Looped", "Mean cost"].map((name) => (
+              <th key={name} data-figure>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {results.map(({ arm, runs, succeeded, judged, looped, meanUsd }, place) => (
+            <tr key={arm}>
+              <td>
+                <b>{place + 1}</b> <Link href={linkTo("/runs", { search: arm })}>{arm}</Link>
+              </td>
+              <td data-figure>{succeeded === null ? "no label" : `${succeeded} of ${judged}`}</td>
+              <td data-figure>
+                {looped} of {runs}
+              </td>
+              <td data-figure>{formatUsd(meanUsd)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+      <Hint>
+        A run succeeded where its answer, even a partial one, passes the task's check, or you marked it so. It
+        looped where {LOOP_CALLS} or more calls brought nothing new.{" "}
+        {cancelled > 0 && `This leaves out ${plural(cancelled, "cancelled run")}.`}
+      </Hint>
+    </Card>
+  );
+}

@@ -1,0 +1,34 @@
+import { useQuery } from "@tanstack/react-query";
+import type { SectionName } from "../../guards/policy.ts";
+import { choosePreset, PRESET_NAMES, type PolicyChoice } from "../../guards/presets.ts";
+import { listPolicies } from "../../storage/policies.ts";
+import { InputError } from "../../trace/input-error.ts";
+import { editSetting, typedValue } from "../policy/edit-policy.ts";
+import { CONTROLS, PRESET_LABELS } from "../policy/guard-controls.ts";
+import type { Arm } from "./experiment-job.ts";
+
+/** The presets, the saved policies and the one in the Playground. */
+export function usePolicyArms(current: PolicyChoice): Arm[] {
+  const { data: saved = [] } = useQuery({ queryKey: ["policies"], queryFn: listPolicies });
+  return [
+    ...PRESET_NAMES.map((preset) => ({ name: PRESET_LABELS[preset], choice: choosePreset(preset) })),
+    ...saved.map(({ name, choice }) => ({ name: `Saved: ${name}`, choice })),
+    { name: "The Playground's policy", choice: current },
+  ];
+}
+
+/** One arm for each value in a list such as "5, 10, 20". */
+export function settingArms(base: PolicyChoice, name: SectionName, list: string): Arm[] {
+  const { label, main } = CONTROLS[name];
+  const values = new Set(
+    list
+      .split(/[,;\s]+/)
+      .filter(Boolean)
+      .map((text) => typedValue(text.replace(/^\$/, ""))),
+  );
+  if (!main || values.size === 0) throw new InputError("Give the values to try, such as 5, 10, 20.");
+  return [...values].map((value) => ({
+    choice: editSetting(base, name, main.key, value),
+    name: `${label} ${main.format(Number(value))}`,
+  }));
+}

@@ -1,0 +1,119 @@
+import { useState } from "react";
+import { describeArgs } from "../../analysis/describe.ts";
+import { isCountedByTurn, resumeNeedsOf, type Resumption } from "../../scenarios/origin.ts";
+import { Button } from "../kit/Button.tsx";
+import { Field, Switch, TextArea } from "../kit/Controls.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Hint, Problem, Quote, Verbatim } from "../kit/Text.tsx";
+import { useAction } from "../kit/use-action.ts";
+import { YesOrNo } from "../kit/YesOrNo.tsx";
+import { useModelChoice } from "../models/model-choice.ts";
+import { GuardRow } from "../policy/GuardRow.tsx";
+import type { ShownRun } from "../timeline/shown-run.ts";
+import { resume } from "./children.ts";
+import { CostCeiling } from "./CostCeiling.tsx";
+import { useDraft } from "./draft.ts";
+
+/** Asks for what the run's stop reason needs, and for nothing else. */
+export default function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone: () => void }) {
+  const needs = resumeNeedsOf(shown.run);
+  const choice = useDraft((draft) => draft.choice);
+  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const [given, setGiven] = useState<Resumption>({});
+  const give = (more: Resumption) => setGiven({ ...given, ...more });
+  const { act, error } = useAction(onDone);
+
+  const isOutOfBudget = needs.reason === "budget_exceeded";
+  const partialAnswer = shown.end?.answer.text;
+  return (
+    <>
+      <Quote tone="stop">{shown.end?.evidence.sentence}</Quote>
+      <Hint>
+        A child run takes over with the history, the money spent and all that was done. Nothing that was sent
+        is sent again.
+      </Hint>
+      {needs.budgets.map((budget) => (
+        <div key={budget}>
+          <GuardRow
+            name={budget}
+            isProminent
+            badge={null}
+            choice={choice}
+            onChange={(to) => useDraft.setState({ choice: to })}
+          />
+          <Hint>
+            {isCountedByTurn(budget, choice.policy)
+              ? "Your message starts this count afresh."
+              : "This budget covers the parent's spending too, so raise it."}
+          </Hint>
+        </div>
+      ))}
+      {needs.message && (
+        <Field
+          label={
+            isOutOfBudget
+              ? "A summary of where things stand, or a smaller task"
+              : "New context: what does the agent not know?"
+          }
+        >
+          <TextArea value={given.message ?? ""} onChange={(message) => give({ message })} />
+        </Field>
+      )}
+      {needs.message && isSimulated && (
+        <Hint>The simulated agent cannot understand your words, and will go on in its own way.</Hint>
+      )}
+      {isOutOfBudget && partialAnswer && !given.message && (
+        <Cluster>
+          <Button
+            look="link"
+            onClick={() => give({ message: `So far: ${partialAnswer}\nDo only what is still missing.` })}
+          >
+            Start from its partial answer
+          </Button>
+        </Cluster>
+      )}
+      {isOutOfBudget && !isSimulated && (
+        <Switch
+          value={given.replacesHistory ?? false}
+          onChange={(replacesHistory) => give({ replacesHistory })}
+        >
+          Send this in place of the history, which makes each step cheaper
+        </Switch>
+      )}
+      {needs.approvalOf && (
+        <>
+          <Verbatim>{`${needs.approvalOf.tool} ${describeArgs(needs.approvalOf.args)}`}</Verbatim>
+          <YesOrNo
+            question="May this call be made?"
+            answers={["Approve it, this once", "Refuse it, and let the agent find another way"]}
+            value={given.isApproved}
+            onChange={(isApproved) => give({ isApproved })}
+          />
+        </>
+      )}
+      {needs.effects.map(({ call, tool, args }) => (
+        <div key={call}>
+          <Verbatim>{`${tool} ${describeArgs(args)}`}</Verbatim>
+          <YesOrNo
+            question={`Did call ${call} take effect?`}
+            answers={["It took effect", "It did not"]}
+            value={given.tookEffect?.[call]}
+            onChange={(happened) => give({ tookEffect: { ...given.tookEffect, [call]: happened } })}
+          />
+        </div>
+      ))}
+      {needs.mending && (
+        <Switch value={given.isMended ?? false} onChange={(isMended) => give({ isMended })}>
+          The cause is mended: the key, the address or the provider's outage
+        </Switch>
+      )}
+      <CostCeiling policies={[choice.policy]} />
+      {error && <Problem>{error.message}</Problem>}
+      <Cluster>
+        <Button look="primary" onClick={() => act(() => resume(shown, given))}>
+          Resume
+        </Button>
+      </Cluster>
+    </>
+  );
+}

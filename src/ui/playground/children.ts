@@ -1,0 +1,56 @@
+/** The ways to make a new run from the one on screen. Each takes the draft's settings. */
+import { choosePreset, DEFAULTS } from "../../guards/presets.ts";
+import { forkOf, resumeOf, type Resumption } from "../../scenarios/origin.ts";
+import { InputError } from "../../trace/input-error.ts";
+import { useModelChoice } from "../models/model-choice.ts";
+import { refreshRunList } from "../queries.ts";
+import { comparePath, navigate } from "../routing.ts";
+import type { ShownRun } from "../timeline/shown-run.ts";
+import { useDraft } from "./draft.ts";
+import { goTo } from "./link.ts";
+import { start } from "./live.ts";
+import { planOf } from "./plan.ts";
+import { runUnseen } from "./run-unseen.ts";
+
+export function fork(parent: ShownRun, forkPoint: number): void {
+  requireSameWork(parent);
+  void start({ origin: forkOf(parent.run, forkPoint) });
+}
+
+export function resume(parent: ShownRun, given: Resumption): void {
+  requireSameWork(parent);
+  const { preset, policy } = useDraft.getState().choice;
+  const origin = resumeOf(parent.run, given, policy);
+  // Whatever the policy was, a resumed run must not send again what its parent sent.
+  useDraft.setState({ choice: { preset, policy: { ...policy, sendOnce: DEFAULTS.sendOnce } } });
+  void start({ origin });
+}
+
+/** A simulated run takes a moment and is not shown. A real one can be watched and stopped. */
+export async function compareWithUnguarded(guarded: ShownRun): Promise<void> {
+  requireSameWork(guarded);
+  const { seed, switches, instructions } = { ...useDraft.getState(), ...guarded.run.settings };
+  const settings = { seed, switches, instructions, choice: choosePreset("unguarded") };
+  let id: string | undefined;
+  if (useModelChoice.getState().engine === "simulated") {
+    ({ id } = await runUnseen(await planOf({ ...useDraft.getState(), ...settings })));
+    await refreshRunList();
+  } else {
+    goTo(settings, null);
+    id = await start();
+  }
+  if (id) navigate(comparePath([guarded.run.id, id]));
+}
+
+function requireSameWork({ run: { settings }, model }: ShownRun): void {
+  const { scenario, request } = useDraft.getState();
+  if (scenario.id !== settings?.scenario)
+    throw new InputError("This run's scenario is not stored in this browser.");
+  if (request !== settings.request)
+    throw new InputError("The task has been changed. Press Run to start it afresh.");
+  if (model && !model.simulated && useModelChoice.getState().engine === "simulated") {
+    throw new InputError(
+      `This run was made on ${model.name}. Choose that or another real model under Model first.`,
+    );
+  }
+}

@@ -1,0 +1,69 @@
+import { useState } from "react";
+import { parseLabels } from "../../formats/labels.ts";
+import type { RunRow } from "../../storage/database.ts";
+import { editRuns } from "../../storage/runs.ts";
+import { InputError } from "../../trace/input-error.ts";
+import { plural } from "../../trace/words.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Field, Options, Select, TextInput } from "../kit/Controls.tsx";
+import { textOfFile } from "../kit/file-text.ts";
+import { FileButton } from "../kit/FileButton.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
+import { useAction } from "../kit/use-action.ts";
+import { refreshRunList } from "../queries.ts";
+
+/** Labels many runs at once, from a CSV or from a score that their traces hold. */
+export function LabelsCard({ rows }: { rows: RunRow[] }) {
+  const { act, error } = useAction(refreshRunList);
+  const [labelled, setLabelled] = useState<number>();
+  const [chosenScore, setScore] = useState("");
+  const [least, setLeast] = useState("1");
+  const scores = [...new Set(rows.flatMap(({ source }) => Object.keys(source?.scores ?? {})))];
+  const score = scores.find((name) => name === chosenScore) ?? scores[0];
+
+  async function label(labelOf: (row: RunRow) => boolean | undefined) {
+    const labels = rows.map((row) => [row.id, { label: labelOf(row) }] as const);
+    const found = labels.filter(([, changes]) => changes.label !== undefined);
+    await editRuns(found);
+    setLabelled(found.length);
+  }
+
+  async function fromFile(file: File) {
+    const labels = parseLabels(await textOfFile(file));
+    await label(({ id, source }) => labels.get(source?.id ?? id) ?? labels.get(id));
+  }
+
+  async function fromScore(name: string) {
+    if (least.trim() === "" || Number.isNaN(Number(least)))
+      throw new InputError(`"${least}" is not a number.`);
+    await label(({ source: { scores: own = {} } = {} }) =>
+      Object.hasOwn(own, name) ? (own[name] ?? 0) >= Number(least) : undefined,
+    );
+  }
+
+  return (
+    <Card title="Labels">
+      <Hint>Tune needs to know which runs did their job. A CSV has the columns id and success.</Hint>
+      <FileButton onFiles={([file]) => act(() => fromFile(file))}>Load labels</FileButton>
+      {score !== undefined && (
+        <>
+          <Field label="Or use a score in the traces">
+            <Select value={score} onChange={setScore}>
+              <Options of={scores} />
+            </Select>
+          </Field>
+          <Field label="A success scores at least">
+            <TextInput inputMode="decimal" value={least} onChange={setLeast} />
+          </Field>
+          <Button onClick={() => act(() => fromScore(score))}>Label by score</Button>
+        </>
+      )}
+      {error && <Problem>{error.message}</Problem>}
+      <output aria-label="Labelled">
+        {!error && labelled === 0 && "No id in that file is the id of a run that is listed here."}
+        {!error && Boolean(labelled) && `Labelled ${labelled} of the ${plural(rows.length, "run")} listed.`}
+      </output>
+    </Card>
+  );
+}

@@ -1,0 +1,127 @@
+import { useId, useState } from "react";
+import { MOST_COMPARED } from "../../analysis/compare.ts";
+import type { RunRow } from "../../storage/database.ts";
+import { editRuns, type RunEdit } from "../../storage/runs.ts";
+import { plural } from "../../trace/words.ts";
+import { Button } from "../kit/Button.tsx";
+import { Field, TextInput } from "../kit/Controls.tsx";
+import { DialogButton } from "../kit/Dialog.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Hint } from "../kit/Text.tsx";
+import type { Act } from "../kit/use-action.ts";
+import { comparePath, navigate } from "../routing.ts";
+import styles from "./Runs.module.css";
+
+interface SelectionBarProps {
+  rows: RunRow[];
+  collections: string[];
+  act: Act;
+  onDelete: () => void;
+}
+
+export function SelectionBar({ rows, collections, act, onDelete }: SelectionBarProps) {
+  const ids = rows.map(({ id }) => id);
+  const edit = (changes: RunEdit) => act(() => editRuns(ids.map((id) => [id, changes])));
+  const [first] = rows;
+  if (!first) {
+    return (
+      <div className={styles.selection}>
+        <Hint>
+          Select runs to compare, label, file, export or delete them. On a checkbox, ↑ and ↓ move, S marks a
+          run as succeeded and F as failed.
+        </Hint>
+      </div>
+    );
+  }
+  return (
+    <div className={styles.selection} role="group" aria-label="Selected runs">
+      <Cluster>
+        <b>{plural(rows.length, "run")}</b>
+        <Button
+          look="primary"
+          disabled={rows.length < 2 || rows.length > MOST_COMPARED}
+          title={`Compare 2 to ${MOST_COMPARED} runs`}
+          onClick={() => navigate(comparePath(ids))}
+        >
+          Compare
+        </Button>
+        <Button onClick={() => edit({ label: true })}>Succeeded</Button>
+        <Button onClick={() => edit({ label: false })}>Failed</Button>
+        {rows.some(({ label }) => label !== undefined) && (
+          <Button onClick={() => edit({ label: undefined })}>Clear my label</Button>
+        )}
+        {rows.length === 1 && (
+          <NameButton
+            label="Rename"
+            field="Name"
+            start={first.title}
+            onName={(title) => title && edit({ title })}
+          />
+        )}
+        <NameButton
+          label="Move"
+          field="Collection, or empty for none"
+          start={first.collection ?? ""}
+          suggestions={collections}
+          onName={(name) => edit({ collection: name || undefined })}
+        />
+        <Button onClick={onDelete}>Delete</Button>
+      </Cluster>
+    </div>
+  );
+}
+
+interface NameButtonProps {
+  label: string;
+  field: string;
+  start: string;
+  suggestions?: string[];
+  onName: (name: string) => void;
+}
+
+function NameButton(props: NameButtonProps) {
+  return (
+    <DialogButton dialogTitle={props.label} content={(close) => <NameForm {...props} onDone={close} />}>
+      {props.label}…
+    </DialogButton>
+  );
+}
+
+function NameForm({
+  label,
+  field,
+  start,
+  suggestions = [],
+  onName,
+  onDone,
+}: NameButtonProps & { onDone: () => void }) {
+  const [name, setName] = useState(start);
+  const list = useId();
+  function submit() {
+    onName(name.trim());
+    onDone();
+  }
+  return (
+    <>
+      <Field label={field}>
+        <TextInput
+          ref={(input) => input?.setAttribute("autofocus", "")}
+          list={list}
+          value={name}
+          onChange={setName}
+          onKeyDown={({ key }) => key === "Enter" && submit()}
+        />
+      </Field>
+      <datalist id={list}>
+        {suggestions.map((suggestion) => (
+          <option key={suggestion}>{suggestion}</option>
+        ))}
+      </datalist>
+      <Cluster>
+        <Button look="primary" onClick={submit}>
+          {label}
+        </Button>
+      </Cluster>
+    </>
+  );
+}

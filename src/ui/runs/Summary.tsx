@@ -1,0 +1,38 @@
+import type { RunRow } from "../../storage/database.ts";
+import { stopReason } from "../../trace/values.ts";
+import { formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Hint } from "../kit/Text.tsx";
+import { toneOfReason } from "../timeline/Outcome.tsx";
+import { summaryOf } from "./run-log.ts";
+
+/** Outcomes by reason, and the cost of a successful task. */
+export function Summary({ rows }: { rows: RunRow[] }) {
+  const { usdPerSuccess, successes, leftOut, isPartlySimulated } = summaryOf(rows);
+  const imported = rows.filter(({ source }) => source).length;
+  const basis = [
+    successes > 0 ? `Failed runs' cost is included.` : "No run with a known cost has succeeded.",
+    leftOut > 0 && `It leaves out ${plural(leftOut, "run")} with no label or no known cost.`,
+    isPartlySimulated && "Simulated costs count.",
+  ];
+  return (
+    <div role="group" aria-label="Summary">
+      <Cluster>
+        {stopReason.options.map((reason) => {
+          const count = rows.filter(({ outcome }) => outcome?.reason === reason).length;
+          return (
+            count > 0 && (
+              <Badge key={reason} tone={toneOfReason(reason)}>
+                {REASON_HEADLINES[reason]} · {count}
+              </Badge>
+            )
+          );
+        })}
+        {imported > 0 && <Badge>Imported, with no stop reason · {imported}</Badge>}
+        <b>Cost per success: {formatUsd(usdPerSuccess)}</b>
+        <Hint>{basis.filter(Boolean).join(" ")}</Hint>
+      </Cluster>
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+/** Finding, ordering and summing up the rows of the run log. */
+import type { RunRow } from "../../storage/database.ts";
+import { successOfRow } from "../../storage/runs.ts";
+import { addKnown } from "../../trace/totals.ts";
+import { stopReason } from "../../trace/values.ts";
+import { REASON_HEADLINES } from "../../trace/words.ts";
+import { guardLabel, policyName } from "../policy/guard-controls.ts";
+
+interface Filter {
+  label: string;
+  passes: (row: RunRow) => boolean;
+}
+
+export const FILTERS: Record<string, Filter> = {
+  succeeded: { label: "Succeeded", passes: (row) => successOfRow(row) === true },
+  unsuccessful: { label: "Did not succeed", passes: (row) => successOfRow(row) === false },
+  unlabelled: { label: "No label", passes: (row) => successOfRow(row) === null },
+  repeats: { label: "With repeats", passes: ({ repeats }) => (repeats?.calls ?? 0) > 0 },
+  ...Object.fromEntries(
+    stopReason.options.map((reason): [string, Filter] => [
+      reason,
+      { label: REASON_HEADLINES[reason], passes: ({ outcome }) => outcome?.reason === reason },
+    ]),
+  ),
+};
+
+/** What each column is sorted by. An imported file may not give a figure, and then it is `null`. */
+export const SORT_KEYS = {
+  Run: ({ title }) => title,
+  Outcome: ({ outcome }) => outcome && `${outcome.reason} ${outcome.guard}`,
+  Label: (row) => successOfRow(row)?.toString() ?? null,
+  Steps: ({ totals, source }) => totals.steps || (source ? null : 0),
+  Repeats: ({ repeats }) => repeats?.calls ?? null,
+  Refused: ({ totals }) => totals.refusals,
+  Tokens: ({ totals, source }) => totals.inputTokens + totals.outputTokens || (source ? null : 0),
+  Cost: ({ totals }) => totals.costUsd,
+  Time: ({ totals, source }) => totals.elapsedMs || (source ? null : 0),
+  Model: ({ model }) => model?.name ?? null,
+  Policy: ({ settings, arm }) => arm ?? (settings && policyName(settings)),
+  Started: ({ startedAt }) => startedAt,
+} satisfies Record<string, (row: RunRow) => string | number | null>;
+
+export type Column = keyof typeof SORT_KEYS;
+export const COLUMNS = Object.keys(SORT_KEYS) as Column[];
+
+export interface View {
+  collection: string | null;
+  search: string;
+  filter: string | null;
+  sort: { by: Column; isDescending: boolean } | null;
+}
+
+export function viewOf(params: URLSearchParams): View {
+  const collection = params.get("collection");
+  // In a collection, the runs that went round most come first.
+  const sort = params.get("sort") ?? (collection === null ? "" : "-Repeats");
+  const by = COLUMNS.find((column) => column === sort.replace(/^-/, ""));
+  return {
+    collection,
+    search: params.get("search") ?? "",
+    filter: Object.keys(FILTERS).find((name) => name === params.get("filter")) ?? null,
+    sort: by ? { by, isDescending: sort.startsWith("-") } : null,
+  };
+}
+
+const { compare } = new Intl.Collator(undefined, { numeric: true });
+
+export function rowsIn(all: readonly RunRow[], { collection, search, filter, sort }: View): RunRow[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const rows = all.filter(
+    (row) =>
+      (collection === null || row.collection === collection) &&
+      (filter === null || FILTERS[filter]?.passes(row)) &&
+      words.every((word) => searchTextOf(row).includes(word)),
+  );
+  if (!sort) return rows;
+  const keyed = rows.map((row) => ({ row, key: SORT_KEYS[sort.by](row) }));
+  return keyed
+    .toSorted(({ key: a }, { key: b }) => {
+      if (a === null || b === null) return Number(a === null) - Number(b === null);
+      return (typeof a === "number" ? a - Number(b) : compare(a, String(b))) * (sort.isDescending ? -1 : 1);
+    })
+    .map(({ row }) => row);
+}
+
+function searchTextOf(row: RunRow): string {
+  const { title, id, source, model, agent, outcome, collection } = row;
+  const guard = outcome?.guard && `${outcome.guard} ${guardLabel(outcome.guard)}`;
+  return [
+    title,
+    id,
+    source?.id,
+    source?.file,
+    source?.format,
+    model?.name,
+    agent,
+    guard,
+    collection,
+    SORT_KEYS.Policy(row),
+  ]
+    .join(" ")
+    .toLowerCase();
+}
+
+export function summaryOf(rows: readonly RunRow[]) {
+  // Failures are paid for too. A run with no label or no cost would tilt the figure, so it is left out.
+  const counted = rows.filter((row) => successOfRow(row) !== null && row.totals.costUsd !== null);
+  const successes = counted.filter(successOfRow).length;
+  const costUsd = counted.map(({ totals }) => totals.costUsd).reduce(addKnown, 0);
+  return {
+    usdPerSuccess: successes > 0 && costUsd !== null ? costUsd / successes : null,
+    successes,
+    leftOut: rows.length - counted.length,
+    isPartlySimulated: counted.some(({ model }) => model?.simulated),
+  };
+}
