@@ -1,8 +1,11 @@
+import type { PriceSetting } from "../trace/run.ts";
 import type { Usage } from "../trace/values.ts";
 
 export interface Price {
   /** Where the figures come from, in words for the gauge. */
   basis: string;
+  /** Where the user chose it. */
+  setting?: PriceSetting;
   /** The cost of one call. Rates can be tiered, so summed tokens must never be priced. */
   costUsd(usage: Usage): number | null;
 }

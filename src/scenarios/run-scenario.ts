@@ -57,6 +57,7 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
       switches,
       request,
       instructions,
+      price: plan.simulatedPrice?.setting,
       preset,
       policy,
       changes: changesOf(plan),

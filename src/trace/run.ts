@@ -9,6 +9,13 @@ export const promptSwitches = z.object({
 });
 export type PromptSwitches = z.infer<typeof promptSwitches>;
 
+/** How the user had a model priced: as a hosted one, or at rates in dollars for a million tokens. */
+export const priceSetting = z.union([
+  z.object({ asModel: z.string() }),
+  z.object({ inputUsd: z.number().nonnegative(), outputUsd: z.number().nonnegative() }),
+]);
+export type PriceSetting = z.infer<typeof priceSetting>;
+
 const runSettings = z.object({
   scenario: z.string(),
   seed: z.int(),
@@ -16,6 +23,8 @@ const runSettings = z.object({
   /** The user's own task and system prompt, where they replaced the scenario's. */
   request: z.string().optional(),
   instructions: z.string().optional(),
+  /** Of a simulated run, where it was not the typical rate. */
+  price: priceSetting.optional(),
   preset: z.string(),
   /** Every setting, so that a later change to a preset cannot alter this run. */
   policy: jsonObject,

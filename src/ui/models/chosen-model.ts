@@ -68,14 +68,12 @@ export function useChosenPrice() {
 async function priceOf({ source, asModel, inputUsd, outputUsd }: PriceChoice): Promise<Price | undefined> {
   if (source === "default") return undefined;
   if (source === "own") {
-    return priceAtRates(
-      { inputUsd: parseRate(inputUsd, "input"), outputUsd: parseRate(outputUsd, "output") },
-      "Your own price",
-    );
+    const rates = { inputUsd: parseRate(inputUsd, "input"), outputUsd: parseRate(outputUsd, "output") };
+    return { ...priceAtRates(rates, "Your own price"), setting: rates };
   }
   const { findListing } = await import("../../prices/list-price.ts");
   const listing = asModel.trim() === "" ? undefined : findListing(asModel.trim(), undefined);
-  if (listing) return listing.price;
+  if (listing) return { ...listing.price, setting: { asModel: asModel.trim() } };
   throw new InputError(
     "Name a hosted model from the price list to price this one as, such as gpt-4o or claude-sonnet-4-5.",
   );

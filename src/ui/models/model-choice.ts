@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { PROVIDERS, type ProviderId } from "../../models/hosted/providers.ts";
 import { DEFAULT_WEBLLM_MODEL, type WebLlmName } from "../../models/webllm/catalogue.ts";
+import type { PriceSetting } from "../../trace/run.ts";
 import type { ModelInfo } from "../../trace/values.ts";
 
 export type Engine = "simulated" | "webllm" | ProviderId;
@@ -37,8 +38,12 @@ export const useModelChoice = create(
     {
       name: "loopscope-model",
       version: 1,
-      // Every visit starts on the model that costs nothing.
-      partialize: ({ engine: _engine, ...remembered }) => remembered,
+      // Every visit starts on the simulated model at the typical rate, which a link may have changed.
+      partialize: ({ webLlm, servers, prices: { simulated: _forNow, ...prices } }) => ({
+        webLlm,
+        servers,
+        prices,
+      }),
     },
   ),
 );
@@ -80,4 +85,21 @@ export function changePrice(change: Partial<PriceChoice>): void {
   useModelChoice.setState((choice) => ({
     prices: { ...choice.prices, [modelKeyOf(choice)]: { ...priceChoiceOf(choice), ...change } },
   }));
+}
+
+/** Prices the simulated model as a stored run or a link had it. */
+export function priceSimulatedAs(setting: PriceSetting | undefined): void {
+  const simulated: PriceChoice = { ...DEFAULT_PRICE };
+  if (setting && "asModel" in setting) Object.assign(simulated, { source: "as", asModel: setting.asModel });
+  else if (setting)
+    Object.assign(simulated, {
+      source: "own",
+      inputUsd: asRate(setting.inputUsd),
+      outputUsd: asRate(setting.outputUsd),
+    });
+  useModelChoice.setState(({ prices }) => ({ prices: { ...prices, simulated } }));
+}
+
+function asRate(usd: number): string {
+  return usd.toLocaleString("en-US", { useGrouping: false, maximumFractionDigits: 20 });
 }

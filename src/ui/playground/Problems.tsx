@@ -5,13 +5,14 @@ import { useLive } from "./live.ts";
 
 export function Problems({ runId, others }: { runId: string | null; others: (string | undefined)[] }) {
   const problem = useLive((live) => live.problem);
+  const notice = useLive(({ notice: words, run }) => (runId === null || run?.id === runId ? words : null));
   const saveProblem = useLive((live) => live.saveProblem);
   const elsewhere = useLive(({ status, run }) =>
     status !== "idle" && run && !endOf(run.events) && run.id !== runId ? run.id : null,
   );
   return (
     <>
-      {[...others, problem].map((message) => message && <Problem key={message}>{message}</Problem>)}
+      {[...others, notice, problem].map((message) => message && <Problem key={message}>{message}</Problem>)}
       {saveProblem && (
         <Problem>
           This run is not being saved, so download it to keep it. The browser said: {saveProblem}

@@ -4,9 +4,9 @@ import { isCountedByTurn, resumeNeedsOf, type Resumption } from "../../scenarios
 import { Button } from "../kit/Button.tsx";
 import { Field, Switch, TextArea } from "../kit/Controls.tsx";
 import { Cluster } from "../kit/Layout.tsx";
+import { Question } from "../kit/Question.tsx";
 import { Hint, Problem, Quote, Verbatim } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
-import { YesOrNo } from "../kit/YesOrNo.tsx";
 import { useModelChoice } from "../models/model-choice.ts";
 import { GuardRow } from "../policy/GuardRow.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
@@ -37,7 +37,7 @@ export default function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone:
           <GuardRow
             name={budget}
             isProminent
-            badge={null}
+
             choice={choice}
             onChange={(to) => useDraft.setState({ choice: to })}
           />
@@ -83,9 +83,12 @@ export default function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone:
       {needs.approvalOf && (
         <>
           <Verbatim>{`${needs.approvalOf.tool} ${describeArgs(needs.approvalOf.args)}`}</Verbatim>
-          <YesOrNo
-            question="May this call be made?"
-            answers={["Approve it, this once", "Refuse it, and let the agent find another way"]}
+          <Question
+            text="May this call be made?"
+            answers={[
+              [true, "Approve it, this once"],
+              [false, "Refuse it, and let the agent find another way"],
+            ]}
             value={given.isApproved}
             onChange={(isApproved) => give({ isApproved })}
           />
@@ -94,9 +97,12 @@ export default function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone:
       {needs.effects.map(({ call, tool, args }) => (
         <div key={call}>
           <Verbatim>{`${tool} ${describeArgs(args)}`}</Verbatim>
-          <YesOrNo
-            question={`Did call ${call} take effect?`}
-            answers={["It took effect", "It did not"]}
+          <Question
+            text={`Did call ${call} take effect?`}
+            answers={[
+              [true, "It took effect"],
+              [false, "It did not"],
+            ]}
             value={given.tookEffect?.[call]}
             onChange={(happened) => give({ tookEffect: { ...given.tookEffect, [call]: happened } })}
           />

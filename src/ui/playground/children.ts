@@ -37,7 +37,7 @@ export async function compareWithUnguarded(guarded: ShownRun): Promise<void> {
     await refreshRunList();
   } else {
     goTo(settings, null);
-    id = await start();
+    id = (await start())?.id;
   }
   if (id) navigate(comparePath([guarded.run.id, id]));
 }

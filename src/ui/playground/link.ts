@@ -1,4 +1,3 @@
-/** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, and `run=ID` for a run on this device. */
 import { useLayoutEffect, useMemo } from "react";
 import { parsePolicy, toPolicyFile } from "../../guards/policy-file.ts";
 import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
@@ -8,6 +7,8 @@ import { parseSeed } from "../../scenarios/run-scenario.ts";
 import type { Scenario } from "../../scenarios/scenario.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { messageOf } from "../../trace/words.ts";
+/** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, and `run=ID` for a run on this device. */
+import { priceSimulatedAs } from "../models/model-choice.ts";
 import { navigate, useHashSearch } from "../routing.ts";
 import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
@@ -101,7 +102,7 @@ export function changePolicy(choice: PolicyChoice, runId: string | null): void {
 
 /** Takes over a run's settings, so that a limit moves from where that run had it. */
 export function adoptSettings(
-  { run: { settings }, choice: recorded }: ShownRun,
+  { run: { settings }, choice: recorded, model }: ShownRun,
   own: Scenario[],
   { preset }: Link,
 ): void {
@@ -112,4 +113,5 @@ export function adoptSettings(
     [...SCENARIOS, ...own].find(({ id }) => id === settings.scenario) ?? useDraft.getState().scenario;
   const choice = policyInHistory() ?? (preset && preset.preset !== recorded.preset ? preset : recorded);
   useDraft.setState({ scenario, seed, switches, choice, request, instructions });
+  if (model?.simulated) priceSimulatedAs(settings.price);
 }

@@ -37,6 +37,8 @@ interface Live {
   problem: string | null;
   /** Why the run is not being saved. */
   saveProblem: string | null;
+  /** What the user should know of the link that they opened. */
+  notice: string | null;
 }
 
 export const useLive = create<Live>(() => ({
@@ -46,6 +48,7 @@ export const useLive = create<Live>(() => ({
   speed: "auto",
   problem: null,
   saveProblem: null,
+  notice: null,
 }));
 
 let controls: { gate: Gate; abort: AbortController } | undefined;
@@ -66,26 +69,32 @@ export function stop(): void {
   controls?.gate.allow(Infinity);
 }
 
-/** Runs the draft on screen, and gives the run's id where it could start. */
-export async function start({ steps = Infinity, origin }: { steps?: number; origin?: Origin } = {}): Promise<
-  string | undefined
+interface Start {
+  steps?: number;
+  origin?: Origin;
+  /** It runs at once, and takes the link's place in the history, so that Back does not run it again. */
+  isFromLink?: boolean;
+}
+
+/** Runs the draft on screen. Gives nothing where it could not start. */
+export async function start({ steps = Infinity, origin, isFromLink = false }: Start = {}): Promise<
+  Run | undefined
 > {
-  useLive.setState({ status: "running", problem: null });
-  let id: string | undefined;
+  useLive.setState({ status: "running", problem: null, notice: null });
+  let run: Run | undefined;
   const gate = new Gate(steps, () => useLive.setState({ status: "paused" }));
   const { signal } = (controls = { gate, abort: new AbortController() }).abort;
   const keeper = new RunKeeper((change) => useLive.setState(change));
   try {
     const plan = { ...(await planOf(useDraft.getState())), origin };
     const changedModel = watchModel(plan.policy);
-    await runScenario(plan, {
+    run = await runScenario(plan, {
       signal,
-      pace,
+      pace: isFromLink ? undefined : pace,
       ledger: storedLedger,
       onStart(header) {
         keeper.start(header);
-        id = header.id;
-        goTo({}, id);
+        goTo({}, header.id, { replace: isFromLink });
       },
       onEvent: (event) => keeper.add(event),
       onText: (streamed) => useLive.setState({ streamed }),
@@ -110,7 +119,7 @@ export async function start({ steps = Infinity, origin }: { steps?: number; orig
   controls = undefined;
   useLive.setState({ status: "idle" });
   await refreshRunList();
-  return id;
+  return run;
 }
 
 /** Gives a function that gives the chosen model where it, or its key, has changed since it was last given. */

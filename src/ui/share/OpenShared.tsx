@@ -1,0 +1,41 @@
+import { useEffect } from "react";
+import { useParams } from "wouter";
+import { parseRunLink, resultOf } from "../../formats/link.ts";
+import { InputError } from "../../trace/input-error.ts";
+import { messageOf } from "../../trace/words.ts";
+import { Hint } from "../kit/Text.tsx";
+import { priceSimulatedAs, useModelChoice } from "../models/model-choice.ts";
+import { useDraft } from "../playground/draft.ts";
+import { start, useLive } from "../playground/live.ts";
+import { navigate } from "../routing.ts";
+import { otherReleaseNotice } from "./release.ts";
+
+export default function OpenShared() {
+  const { link = "" } = useParams();
+  useEffect(() => {
+    const timer = setTimeout(() => void open(link));
+    return () => clearTimeout(timer);
+  }, [link]);
+  return <Hint>Opening the link…</Hint>;
+}
+
+/** A link runs only the simulated model, so it can spend nothing, download nothing and call nobody. */
+async function open(text: string): Promise<void> {
+  try {
+    const { release, result, price, instructions, ...settings } = parseRunLink(text);
+    if (useLive.getState().status !== "idle")
+      throw new InputError("Stop the run in progress, and open the link again.");
+    useModelChoice.setState({ engine: "simulated" });
+    priceSimulatedAs(price);
+    useDraft.setState({ ...settings, instructions, request: undefined });
+
+    const run = await start({ isFromLink: true });
+    if (!run) return navigate("/playground", { replace: true });
+    const difference =
+      resultOf(run) !== result && "This run came out otherwise than it did for the link's sender.";
+    useLive.setState({ notice: [otherReleaseNotice(release), difference].filter(Boolean).join(" ") || null });
+  } catch (error) {
+    useLive.setState({ notice: messageOf(error) });
+    navigate("/playground", { replace: true });
+  }
+}
