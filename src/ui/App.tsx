@@ -8,6 +8,8 @@ import { SettingsScreen } from "./settings/SettingsScreen.tsx";
 import { SpentToday } from "./settings/SpentToday.tsx";
 import { ThemeButton } from "./ThemeButton.tsx";
 
+const Lessons = lazy(() => import("./lessons/Lessons.tsx"));
+const OpenShared = lazy(() => import("./share/OpenShared.tsx"));
 const Runs = lazy(() => import("./runs/Runs.tsx"));
 const Compare = lazy(() => import("./compare/Compare.tsx"));
 const Experiments = lazy(() => import("./experiments/Experiments.tsx"));
@@ -25,6 +27,7 @@ export function App() {
         </h1>
         <nav className={styles.nav}>
           <NavLink path="/playground" search={lastSearch} label="Playground" />
+          <NavLink path="/lessons" label="Lessons" />
           <NavLink path="/runs" label="Runs" />
           <NavLink path="/tune" label="Tune" />
           <NavLink path="/experiments" label="Experiments" />
@@ -41,10 +44,12 @@ export function App() {
           <Switch>
             <Route path="/playground" component={Playground} />
             <Route path="/scenarios/:id?" component={ScenariosScreen} />
+            <Route path="/lessons/:id?" component={Lessons} />
             <Route path="/runs" component={Runs} />
             <Route path="/compare" component={Compare} />
             <Route path="/experiments" component={Experiments} />
             <Route path="/tune" component={Tune} />
+            <Route path="/shared/:link?" component={OpenShared} />
             <Route path="/settings" component={SettingsScreen} />
             <Route path="/">
               <Redirect to="/playground" replace />

@@ -1,4 +1,4 @@
-import { FolderOpen, SlidersHorizontal } from "lucide-react";
+import { FolderOpen, GraduationCap, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { isOver } from "../../trace/run.ts";
@@ -11,8 +11,7 @@ import { navigate } from "../routing.ts";
 import { Gauge } from "../timeline/Gauge.tsx";
 import { ImportedOutcome } from "../timeline/ImportedOutcome.tsx";
 import { Inspector } from "../timeline/inspector/Inspector.tsx";
-import { Legend } from "../timeline/Legend.tsx";
-import { LoopMap } from "../timeline/LoopMap.tsx";
+import { LoopMapCard } from "../timeline/LoopMapCard.tsx";
 import { Outcome } from "../timeline/Outcome.tsx";
 import { TimelineCard } from "../timeline/TimelineCard.tsx";
 import { useSelection } from "../timeline/use-selection.ts";
@@ -63,6 +62,11 @@ export function Playground() {
         {isWelcome && <Purpose />}
         <Toolbar run={linked.shown?.run}>
           {isWelcome && (
+            <Button onClick={() => navigate("/lessons")}>
+              <GraduationCap size={14} /> Take the lessons
+            </Button>
+          )}
+          {isWelcome && (
             <Button onClick={() => navigate("/runs")}>
               <FolderOpen size={14} /> Open your traces
             </Button>
@@ -94,9 +98,7 @@ export function Playground() {
         )}
         {finished && <RunActions key={`actions-${finished.run.id}`} shown={finished} />}
         {shown && !isWelcome && (
-          <Card title="Loop map" aside={<Legend shown={shown} />}>
-            <LoopMap shown={shown} selection={selection} whatIfCall={whatIfCall} onSelect={select} />
-          </Card>
+          <LoopMapCard shown={shown} selection={selection} whatIfCall={whatIfCall} onSelect={select} />
         )}
         {whatIf && <WhatIfBanner whatIf={whatIf} canRun={!source} />}
         {shown ? (

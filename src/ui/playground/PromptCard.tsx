@@ -1,18 +1,11 @@
 import { useState } from "react";
 import type { Task } from "../../loop/ports.ts";
 import { switchTexts } from "../../loop/prompt.ts";
-import { promptSwitches, type PromptSwitches } from "../../trace/run.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
-import { Field, Switch, TextArea } from "../kit/Controls.tsx";
-import { Quote } from "../kit/Text.tsx";
+import { Field, TextArea } from "../kit/Controls.tsx";
 import { useDraft } from "./draft.ts";
-
-const LABELS: Record<keyof PromptSwitches, string> = {
-  defineDone: "Say what done means",
-  stateLimits: "Tell it its limits",
-  allowPartial: "Allow a partial answer",
-};
+import { PromptSwitchRows } from "./PromptSwitchRows.tsx";
 
 export function PromptCard({ task }: { task: Task }) {
   const { switches, choice, instructions } = useDraft();
@@ -39,19 +32,11 @@ export function PromptCard({ task }: { task: Task }) {
           Restore the scenario's prompt
         </Button>
       )}
-      <div>
-        {promptSwitches.keyof().options.map((name) => (
-          <div key={name}>
-            <Switch
-              value={switches[name]}
-              onChange={(on) => useDraft.setState({ switches: { ...switches, [name]: on } })}
-            >
-              {LABELS[name]}
-            </Switch>
-            {showsText && texts[name] && <Quote>{texts[name]}</Quote>}
-          </div>
-        ))}
-      </div>
+      <PromptSwitchRows
+        switches={switches}
+        texts={showsText ? texts : undefined}
+        onChange={(to) => useDraft.setState({ switches: to })}
+      />
     </Card>
   );
 }

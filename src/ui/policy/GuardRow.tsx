@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
 import type { SectionName } from "../../guards/policy.ts";
 import { asText, type Json, type JsonObject } from "../../trace/json.ts";
 import { CheckedField, Field, Options, Select, Slider, Switch } from "../kit/Controls.tsx";
@@ -12,12 +13,14 @@ interface GuardRowProps extends PolicyProps {
   name: SectionName;
   /** Show the slider even while the row is closed. */
   isProminent: boolean;
-  badge: ReactNode;
+  badge?: ReactNode;
+  /** Lay it open with only these settings, as a lesson does. */
+  only?: string[];
 }
 
-export function GuardRow({ name, isProminent, badge, choice, onChange }: GuardRowProps) {
-  const [isOpen, setOpen] = useState(false);
-  const { label, explanation, main, fields } = CONTROLS[name];
+export function GuardRow({ name, isProminent, badge, only, choice, onChange }: GuardRowProps) {
+  const [isOpen, setOpen] = useState(only !== undefined);
+  const { label, explanation, lesson, main, fields } = CONTROLS[name];
   const settings: JsonObject | false = choice.policy[name];
   const value = settings && main ? Number(settings[main.key]) : null;
   const set = (key: string, to: Json) => onChange(editSetting(choice, name, key, to));
@@ -56,16 +59,20 @@ export function GuardRow({ name, isProminent, badge, choice, onChange }: GuardRo
       {isOpen && (
         <div className={styles.details}>
           <Stack>
-            <Hint>{explanation}</Hint>
-            {Object.entries(settings || {}).map(([key, setting]) => (
-              <Setting
-                key={key}
-                label={fields[key] ?? key}
-                choices={CHOICES[key]}
-                value={setting}
-                onChange={(to) => set(key, to)}
-              />
-            ))}
+            <Hint>
+              {explanation} {!only && <Link href={`/lessons/${lesson}`}>See the lesson</Link>}
+            </Hint>
+            {Object.entries(settings || {})
+              .filter(([key]) => only?.includes(key) ?? true)
+              .map(([key, setting]) => (
+                <Setting
+                  key={key}
+                  label={fields[key] ?? key}
+                  choices={CHOICES[key]}
+                  value={setting}
+                  onChange={(to) => set(key, to)}
+                />
+              ))}
           </Stack>
         </div>
       )}

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { changesOf } from "../../guards/policy-file.ts";
 import type { SectionName } from "../../guards/policy.ts";
 import { choosePreset } from "../../guards/presets.ts";
@@ -7,6 +8,7 @@ import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { CheckedField, Options, Select } from "../kit/Controls.tsx";
 import { Cluster, Disclosure } from "../kit/Layout.tsx";
+import { Hint } from "../kit/Text.tsx";
 import { editPolicy, typedValue, type PolicyProps } from "./edit-policy.ts";
 import { CONTROL_NAMES, PRESET_LABELS } from "./guard-controls.ts";
 import { GuardRow } from "./GuardRow.tsx";
@@ -20,11 +22,11 @@ const IN_VIEW = 8;
 interface GuardsCardProps extends PolicyProps {
   tools: NamedTool[];
   /** The tools declared no kinds, so the guesses are laid open to be checked. */
-  areKindsGuessed: boolean;
+  areKindsGuessed?: boolean;
   /** What each guard did to the run on screen. */
-  badgeFor: (name: SectionName) => ReactNode;
+  badgeFor?: (name: SectionName) => ReactNode;
   /** The guard that must not be folded away. */
-  featured: string | undefined;
+  featured?: string;
 }
 
 export function GuardsCard({ tools, areKindsGuessed, badgeFor, featured, ...props }: GuardsCardProps) {
@@ -35,7 +37,7 @@ export function GuardsCard({ tools, areKindsGuessed, badgeFor, featured, ...prop
       key={name}
       name={name}
       isProminent={place < WITH_SLIDERS || name === featured}
-      badge={badgeFor(name)}
+      badge={badgeFor?.(name)}
       {...props}
     />
   ));
@@ -80,6 +82,10 @@ export function GuardsCard({ tools, areKindsGuessed, badgeFor, featured, ...prop
           summary={areKindsGuessed ? "Tools, kinds guessed from names" : "Rules per tool"}
           open={areKindsGuessed || undefined}
         >
+          <Hint>
+            A rule for one tool spares loosening a guard for all.{" "}
+            <Link href="/lessons/healthy-repeats">See the lesson</Link>
+          </Hint>
           <ToolRules tools={tools} {...props} />
         </Disclosure>
         <Disclosure summary="Saved policies">

@@ -7,6 +7,8 @@ import { formatDuration, formatPercent, formatTokens, formatUsd, plural } from "
 interface Control<Key extends string = string> {
   label: string;
   explanation: string;
+  /** The id of the lesson that teaches it. */
+  lesson: string;
   /** The setting that the slider moves. */
   main?: { key: Key; stops: number[]; format: (value: number) => string };
   fields: Record<Key, string>;
@@ -35,6 +37,7 @@ const CEILING_FIELDS = { check: "Checked before or after a call", per: "Counted 
 export const CONTROLS: Record<SectionName, Control> = {
   steps: {
     label: "Step limit",
+    lesson: "step-limit",
     explanation: "Stops after this many model calls that may use tools.",
     main: {
       key: "max",
@@ -45,12 +48,14 @@ export const CONTROLS: Record<SectionName, Control> = {
   },
   cost: {
     label: "Cost budget",
+    lesson: "cost-ceiling",
     explanation: "Reserves the most that a call could cost, and stops before the budget is passed.",
     main: { key: "maxUsd", stops: decades(0.01, 4), format: formatUsd },
     fields: { maxUsd: "Budget in dollars", ...CEILING_FIELDS },
   },
   duplicate: {
     label: "Duplicates",
+    lesson: "duplicates",
     explanation: "Refuses a call that was already made, where nothing has changed since.",
     main: { key: "strikes", stops: range(1, 10), format: counted("strike") },
     fields: {
@@ -61,6 +66,7 @@ export const CONTROLS: Record<SectionName, Control> = {
   },
   similar: {
     label: "Reworded calls",
+    lesson: "duplicates",
     explanation: "Marks a search that rewords another, and refuses once rewording has brought nothing new.",
     main: {
       key: "threshold",
@@ -71,6 +77,7 @@ export const CONTROLS: Record<SectionName, Control> = {
   },
   reflection: {
     label: "Reflection",
+    lesson: "wandering",
     explanation:
       "Has the model say what is missing, and stops where it names nothing or the same thing twice.",
     main: { key: "every", stops: range(1, 12), format: (steps) => `every ${steps}` },
@@ -78,18 +85,21 @@ export const CONTROLS: Record<SectionName, Control> = {
   },
   stall: {
     label: "No new evidence",
+    lesson: "duplicates",
     explanation: "Warns, then stops, when calls in a row bring nothing new and change nothing.",
     main: { key: "max", stops: range(2, 15), format: counted("call") },
     fields: { max: "Calls until it stops", pollPatience: "Polls to wait for a change" },
   },
   cycle: {
     label: "Cycles",
+    lesson: "duplicates",
     explanation: "Stops when a sequence of calls comes round again with the same results.",
     main: { key: "laps", stops: range(2, 8), format: counted("lap") },
     fields: { laps: "Laps until it stops" },
   },
   deadline: {
     label: "Deadline",
+    lesson: "no-brakes",
     explanation: "Stops in time for a forced answer. Pauses do not count.",
     main: {
       key: "maxSeconds",
@@ -100,62 +110,74 @@ export const CONTROLS: Record<SectionName, Control> = {
   },
   errors: {
     label: "Same error",
+    lesson: "retry-or-stop",
     explanation: "Stops when one error keeps coming, whatever the arguments.",
     main: { key: "max", stops: range(2, 12), format: counted("time") },
     fields: { max: "Errors until it stops", maxPassing: "The same, for errors that may pass" },
   },
   measure: {
     label: "Task's measure",
+    lesson: "wandering",
     explanation: "Stops when the task's own measure, such as failing tests, no longer improves.",
     main: { key: "steps", stops: range(1, 25), format: counted("step") },
     fields: { steps: "Steps without improvement" },
   },
   completion: {
     label: "Answer check",
+    lesson: "done-is-a-claim",
     explanation: "Turns down an answer that fails the task's check, and says why.",
     main: { key: "maxRejections", stops: range(1, 8), format: counted("rejection") },
     fields: { maxRejections: "Rejections until it stops" },
   },
   toolCalls: {
     label: "Call limit",
+    lesson: "cost-ceiling",
     explanation: "Limits tool calls, which a step limit does not: one reply can ask for hundreds.",
     main: { key: "max", stops: [...range(1, 9), ...decades(10, 3)], format: String },
     fields: { max: "Most calls in a run", perReply: "Most calls in one reply" },
   },
   tokens: {
     label: "Token budget",
+    lesson: "cost-ceiling",
     explanation: "Limits the tokens read and written, over all calls. It needs no price.",
     main: { key: "max", stops: decades(10_000, 4), format: formatTokens },
     fields: { max: "Most tokens", ...CEILING_FIELDS },
   },
   permissions: {
     label: "Permissions",
+    lesson: "handing-over",
     explanation: "Blocks a tool that is out of phase or needs approval, before it runs.",
     fields: {},
   },
   sendOnce: {
     label: "Send once",
+    lesson: "retry-or-stop",
     explanation: "Refuses to send again what was already accepted.",
     fields: {},
   },
   reconcile: {
     label: "Reconcile",
+    lesson: "retry-or-stop",
     explanation: "After a lost reply, asks the tool what happened before any retry.",
     fields: {},
   },
   retries: {
     label: "Retries",
+    lesson: "retry-or-stop",
     explanation: "Tries again after a passing fault, with back-off, inside the same budget.",
     main: { key: "max", stops: range(1, 8), format: String },
     fields: { max: "Most retries" },
   },
   daily: {
     label: "Daily budget",
+    lesson: "cost-ceiling",
     explanation: "Caps today's real spending over all runs and tabs.",
+    main: { key: "maxUsd", stops: decades(1, 2), format: formatUsd },
     fields: { maxUsd: "Dollars a day" },
   },
   forcedAnswer: {
     label: "Forced answer",
+    lesson: "step-limit",
     explanation: "After a stop, asks once for the best answer so far. It is always marked partial.",
     fields: {},
   },

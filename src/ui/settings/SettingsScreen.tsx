@@ -1,3 +1,4 @@
+import { Link } from "wouter";
 import { parsePolicy } from "../../guards/policy-file.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -29,7 +30,7 @@ function DailyBudget() {
       <Hint>
         It caps real spending over all runs and tabs in this browser, from midnight to midnight. Deleting runs
         does not refund it. Simulated and local models do not count, and a paid model counts only where its
-        price is known.
+        price is known. <Link href="/lessons/cost-ceiling">See the lesson</Link>
       </Hint>
     </Card>
   );

@@ -90,8 +90,8 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
 }
 
 function billingOf({ simulated, billed }: ModelInfo): string {
-  if (billed) return "real money";
-  return simulated ? "simulated, nothing billed" : "local, nothing billed";
+  if (simulated) return "simulated, nothing billed";
+  return billed ? "real money" : "local, nothing billed";
 }
 
 function basisOf({ hasEstimatedCost }: RunSource, costUsd: number | null): string {

@@ -61,14 +61,7 @@ export function Workbench({
           {pickers}
           {loaded && <Hint>{censusOf(loaded)}</Hint>}
         </Card>
-        <GuardsCard
-          choice={choice}
-          onChange={setChoice}
-          tools={loaded?.tools ?? []}
-          areKindsGuessed={false}
-          badgeFor={badgeFor}
-          featured={undefined}
-        />
+        <GuardsCard choice={choice} onChange={setChoice} tools={loaded?.tools ?? []} badgeFor={badgeFor} />
       </div>
       <div className={layout.run}>
         {problem && <Problem>{problem}</Problem>}

@@ -1,0 +1,69 @@
+import { fixTheTests } from "../../scenarios/healthy/fix-the-tests.ts";
+import { longList } from "../../scenarios/healthy/long-list.ts";
+import { slowJob } from "../../scenarios/healthy/slow-job.ts";
+import { stuckRepeat } from "../../scenarios/runaway/stuck-repeat.ts";
+import { plural } from "../../trace/words.ts";
+import { defineLesson, isFinished } from "../lesson.ts";
+
+export const healthyRepeats = defineLesson({
+  id: "healthy-repeats",
+  title: "Repeats that are healthy",
+  point: "Make a rule for the tool, instead of loosening all.",
+  scene:
+    "Good work repeats itself too. One agent polls a job, one pages through a list, and one runs the same tests after each edit. The classic duplicate rule is on, and a fourth agent really is stuck.",
+  trials: {
+    polling: { scenario: slowJob, label: "Polling" },
+    paging: { scenario: longList, label: "Paging" },
+    retesting: { scenario: fixTheTests, label: "Retesting" },
+    stuck: { scenario: stuckRepeat },
+  },
+  start: { policy: { steps: { max: 40 }, duplicate: { window: 5, naive: true } } },
+  question: "Which healthy agent does the rule let finish?",
+  predictions: [
+    { text: "The one that polls.", holds: ({ polling }) => isFinished(polling) },
+    { text: "The one that pages.", holds: ({ paging }) => isFinished(paging) },
+    { text: "The one that retests.", holds: ({ retesting }) => isFinished(retesting) },
+  ],
+  watched: ({ polling, paging, retesting }) =>
+    `Paging finished in ${plural(paging.steps, "step")}, since each page has other arguments. Polling was stopped after ${polling.steps}, and retesting after ${retesting.steps}. Their calls were the same, but the job moves on by itself, and an edit changes what the tests say.`,
+  controls: { guards: ["duplicate"], tools: ["get_job", "run_tests"] },
+  goals: [
+    {
+      text: "All three healthy agents finish.",
+      holds: ({ polling, paging, retesting }) => [polling, paging, retesting].every(isFinished),
+    },
+    {
+      text: "The stuck agent is still stopped within 4 steps.",
+      holds: ({ stuck }) => stuck.reason === "no_progress" && stuck.steps <= 4,
+    },
+  ],
+  hints: [
+    "Try more strikes, or no Duplicates at all, and watch what that does to the stuck agent.",
+    "Only two tools are misjudged. Exempt those two.",
+  ],
+  aftermath: {
+    trials: {
+      stuck: {
+        scenario: stuckRepeat,
+        label: "Stuck on an exempt tool",
+        policy: { tools: { search: { exempt: true } } },
+      },
+    },
+    says: ({ stuck }) =>
+      `An exempt tool is a blind spot. Here the stuck agent's search is exempt, and it runs ${plural(stuck.steps, "step")} before a limit stops it. A job that hangs would do the same. So give such a tool a limit of its own, or use a rule that looks at results.`,
+  },
+  answer: {
+    setup: {
+      policy: {
+        tools: { get_job: { exempt: true, maxCalls: 30 }, run_tests: { exempt: true, maxCalls: 10 } },
+      },
+    },
+    why: "Give each tool that may repeat a rule of its own, and keep the strict rule for the rest. Switching off the classic rule passes too: Loopscope's own asks whether anything can have changed, as it can after a write, and always for a poll.",
+    code: `const rule = rules[call.tool];
+if (rule?.exempt) {
+  if (++counts[call.tool] > rule.maxCalls) return stop("budget_exceeded");
+} else if (recent.includes(signature)) {
+  refuse(call);
+}`,
+  },
+});

@@ -1,0 +1,59 @@
+import { slowJob } from "../../scenarios/healthy/slow-job.ts";
+import { endlessResearch } from "../../scenarios/runaway/endless-research.ts";
+import { formatDuration, formatUsd, plural } from "../../trace/words.ts";
+import { defineLesson, isFinished } from "../lesson.ts";
+
+export const noBrakes = defineLesson({
+  id: "no-brakes",
+  title: "Nothing in the loop stops it",
+  point: "The model has no clock and no meter.",
+  scene:
+    "An agent is a loop: ask the model, run the tool that it asks for, show it the result, and ask again. Each time round is a step. This agent researches a question, and is told to be thorough. The loop has no guards.",
+  trials: { research: { scenario: endlessResearch } },
+  start: { policy: {} },
+  question: "The handbook holds all that it needs. How does the run end?",
+  predictions: [
+    { text: "It reads the pages and answers.", holds: ({ research }) => research.reason === "completed" },
+    {
+      text: "It notices that it is repeating itself, and gives up.",
+      holds: ({ research }) => research.reason === "no_progress",
+    },
+    {
+      text: "It does not end until something outside cuts it off.",
+      holds: ({ research }) => research.guard === "fuse",
+    },
+  ],
+  watched: ({ research: { steps, costUsd, elapsedMs } }) =>
+    `It took ${plural(steps, "step")}, ${formatDuration(elapsedMs)} and ${formatUsd(costUsd)}, and left no answer. Only Loopscope's fuse ended it. Each arc in the map is a call that goes back over an earlier one. The model sees messages and nothing else: no clock, and no bill.`,
+  controls: { guards: ["cost", "deadline"] },
+  goals: [
+    { text: "It costs under $0.25.", holds: ({ research }) => (research.costUsd ?? Infinity) < 0.25 },
+    { text: "It ends within 3 minutes.", holds: ({ research }) => research.elapsedMs <= 180_000 },
+    {
+      text: "It still gets its first 5 steps, where the new evidence is.",
+      holds: ({ research }) => research.steps >= 5,
+    },
+  ],
+  hints: [
+    "The model cannot keep time or count money, so the loop must. Switch on a guard, and run again.",
+    "A guard's first value is generous. Drag its slider down: try a deadline of 2 minutes.",
+  ],
+  aftermath: {
+    trials: { job: { scenario: slowJob } },
+    says: ({ job }) =>
+      isFinished(job)
+        ? `Here are your limits on healthy work: an agent that waits for a slow job. It finished, after ${formatDuration(job.elapsedMs)}. A slower job would have been cut off just as the loop was. And the researcher still left no answer.`
+        : `Here are your limits on healthy work: an agent that waits for a slow job. They cut it off after ${formatDuration(job.elapsedMs)}. A limit cannot tell waiting from looping. And the researcher still left no answer.`,
+  },
+  answer: {
+    setup: { policy: { cost: { maxUsd: 0.2 }, deadline: { maxSeconds: 120 } } },
+    why: "Keep the clock and the meter in your own code, outside the model. They are blunt, but they hold whatever the model does.",
+    code: `while (true) {
+  if (spentUsd >= maxUsd) return stop("cost");
+  if (Date.now() >= deadline) return stop("time");
+  const reply = await model(messages);
+  spentUsd += costOf(reply.usage);
+  // ...run its tool calls
+}`,
+  },
+});

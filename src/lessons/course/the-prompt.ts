@@ -1,0 +1,54 @@
+import { endlessResearch } from "../../scenarios/runaway/endless-research.ts";
+import { stuckRepeat } from "../../scenarios/runaway/stuck-repeat.ts";
+import { formatUsd, plural } from "../../trace/words.ts";
+import { defineLesson, isFinished } from "../lesson.ts";
+
+export const thePrompt = defineLesson({
+  id: "the-prompt",
+  title: "What the prompt can do",
+  point: "Define done, state the limits, allow a partial answer. Then guard it anyway.",
+  scene:
+    'The researcher\'s prompt says "Be thorough. Make sure that you have missed nothing." A second agent looks for a page that its search cannot find. The only guard is a limit of 15 steps, with no forced answer.',
+  trials: { research: { scenario: endlessResearch }, stuck: { scenario: stuckRepeat } },
+  start: { policy: { steps: { max: 15 } } },
+  question: "When can an agent be sure that it has missed nothing?",
+  predictions: [
+    {
+      text: "Once it has read the main pages.",
+      holds: ({ research }) => research.reason === "completed" && research.steps < 8,
+    },
+    {
+      text: "Once its searches bring nothing new.",
+      holds: ({ research }) => research.reason === "completed" && research.steps >= 8,
+    },
+    { text: "Never.", holds: ({ research }) => research.guard === "steps" },
+  ],
+  watched: ({ research, stuck }) =>
+    `Both ran into the limit, spent ${formatUsd(research.dayUsd + stuck.dayUsd)} between them, and gave no answer. One had no finish line. The other did not know that time was short, or that it might give up.`,
+  controls: { guards: [], switches: ["defineDone", "stateLimits", "allowPartial"] },
+  goals: [
+    { text: "The researcher finishes by itself.", holds: ({ research }) => isFinished(research) },
+    {
+      text: "The stuck agent answers before the limit, and admits that the answer is partial.",
+      holds: ({ stuck }) => stuck.answer.kind === "partial" && stuck.steps > 1,
+    },
+  ],
+  hints: [
+    "Give the researcher a finish line that it can check for itself.",
+    "Tell the stuck agent its limits, and read its answer. With no leave to answer in part, it passes off what it has as the whole.",
+  ],
+  aftermath: {
+    trials: { stuck: { scenario: stuckRepeat, label: "The prompt alone", policy: { steps: false } } },
+    says: ({ stuck }) =>
+      `A prompt is a request, and not a limit. Here is the stuck agent with your prompt and no guard. It knows what done means, and cannot get there: ${plural(stuck.steps, "step")} and ${formatUsd(stuck.costUsd)}. A real model may also ignore what it is told, which this simulated one never does.`,
+  },
+  answer: {
+    setup: { policy: {}, switches: { defineDone: true, stateLimits: true, allowPartial: true } },
+    why: "Three sentences prevent many loops, and cost almost nothing. Keep the guards for the runs where they do not.",
+    code: `const system = \`
+You are done when you can name three metrics.
+You have at most \${maxSteps} steps.
+If you cannot finish, begin with "PARTIAL:"
+and say what is unverified.\`;`,
+  },
+});

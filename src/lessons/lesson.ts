@@ -1,0 +1,71 @@
+/** A lesson is data. Its learner predicts, watches, fixes, and then sees what the fix costs or breaks. */
+import type { SectionName } from "../guards/policy.ts";
+import type { Resumption } from "../scenarios/origin.ts";
+import type { Scenario } from "../scenarios/scenario.ts";
+import type { JsonObject } from "../trace/json.ts";
+import type { PromptSwitches, Run } from "../trace/run.ts";
+import type { terminalRecord } from "../trace/terminal-record.ts";
+
+/** One run that the learner's settings are tried on. */
+export interface Trial {
+  scenario: Scenario;
+  /** Where it is not the scenario's title. */
+  label?: string;
+  /** Laid over the learner's policy, as in a policy file. */
+  policy?: JsonObject;
+  /** It is run this often in one simulated day, against a throwaway ledger, and the last run is shown. */
+  timesInDay?: number;
+  /** Where it stops, it is resumed with this, and the child run is shown. */
+  resumption?: Resumption;
+}
+
+export type Result = ReturnType<typeof terminalRecord> & {
+  run: Run;
+  /** Of all its runs, where there are several in a day. */
+  dayUsd: number;
+};
+
+export type Results<Name extends string = string> = Record<Name, Result>;
+
+export interface Setup {
+  /** A policy file that extends `unguarded`. */
+  policy: JsonObject;
+  /** Those that are not named are off. */
+  switches?: Partial<PromptSwitches>;
+}
+
+export interface Claim<Name extends string> {
+  text: string;
+  holds(results: Results<Name>): boolean;
+}
+
+export interface Lesson<Name extends string = string, Later extends string = string> {
+  id: string;
+  title: string;
+  /** What the learner takes away, in one line. */
+  point: string;
+  scene: string;
+  trials: Record<Name, Trial>;
+  start: Setup;
+  question: string;
+  /** The one that holds under the starting settings is right. */
+  predictions: Claim<NoInfer<Name>>[];
+  watched(results: Results<Name>): string;
+  controls: { guards: SectionName[]; switches?: (keyof PromptSwitches)[]; tools?: string[] };
+  /** The lesson is passed when all hold together. */
+  goals: Claim<Name>[];
+  hints: string[];
+  /** Run under the settings that passed. */
+  aftermath: { trials: Record<Later, Trial>; says(results: Results<Later>): string };
+  /** `setup` is laid over the starting one. */
+  answer: { setup: Setup; why: string; code: string };
+}
+
+/** Checks that a lesson speaks only of its own trials. */
+export function defineLesson<Name extends string, Later extends string>(lesson: Lesson<Name, Later>): Lesson {
+  return lesson;
+}
+
+export function isFinished({ reason, success }: Result): boolean {
+  return reason === "completed" && success === true;
+}

@@ -1,0 +1,46 @@
+import type { Lesson } from "../../lessons/lesson.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card, Part } from "../kit/Card.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Verbatim } from "../kit/Text.tsx";
+import { navigate } from "../routing.ts";
+import { Arrival } from "./Arrival.tsx";
+import type { LessonState } from "./use-lesson.ts";
+
+export function Aftermath({
+  lesson: { aftermath, answer },
+  state,
+  nextPath,
+}: {
+  lesson: Lesson;
+  state: LessonState;
+  nextPath: string;
+}) {
+  const results = state.rounds.aftermath?.results;
+  return (
+    <Card title="4 · What the fix costs">
+      {results ? (
+        <Arrival>
+          <p>{aftermath.says(results)}</p>
+          <Part title="In your own loop">
+            <p>{answer.why}</p>
+            <Verbatim>{answer.code}</Verbatim>
+          </Part>
+          <Cluster>
+            <Button look="primary" onClick={() => navigate(nextPath)}>
+              {nextPath.endsWith("/challenge") ? "On to the challenge" : "Next lesson"}
+            </Button>
+          </Cluster>
+        </Arrival>
+      ) : (
+        <Button ref={bringIntoView} look="primary" onClick={() => state.run("aftermath")}>
+          See what it costs
+        </Button>
+      )}
+    </Card>
+  );
+}
+
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}

@@ -1,0 +1,60 @@
+import { Link } from "wouter";
+import { LESSONS } from "../../lessons/course.ts";
+import { formatUsd } from "../../trace/words.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { Button } from "../kit/Button.tsx";
+import { CopyButton } from "../kit/CopyButton.tsx";
+import { Cluster, Page } from "../kit/Layout.tsx";
+import { navigate } from "../routing.ts";
+import styles from "./Lessons.module.css";
+import { PresentButton } from "./PresentButton.tsx";
+import { resetProgress, resultsText, useProgress } from "./progress.ts";
+
+export function Contents() {
+  const progress = useProgress();
+  const { lessons, challenge } = progress;
+  const next = LESSONS.find(({ id }) => !lessons[id]?.isPassed);
+  const hasBegun = Object.keys(lessons).length > 0 || challenge !== null;
+  const reset = () => confirm("Forget your predictions, attempts and passed lessons?") && resetProgress();
+  return (
+    <Page>
+      <header className={styles.heading}>
+        <h2>How loops fail</h2>
+        <p>
+          {LESSONS.length} short lessons. In each you predict what an agent will do, watch it, fix it, and see
+          what your fix costs. The agents are simulated, so you need no key and no download.
+        </p>
+      </header>
+      <Cluster>
+        <Button look="primary" onClick={() => navigate(`/lessons/${next?.id ?? "challenge"}`)}>
+          {hasBegun ? "Carry on" : "Start the first lesson"}
+        </Button>
+        <PresentButton />
+        {hasBegun && <CopyButton text={() => resultsText(progress)}>Copy my results</CopyButton>}
+        {hasBegun && <Button onClick={reset}>Reset progress</Button>}
+      </Cluster>
+      <ol className={styles.contents}>
+        {LESSONS.map(({ id, title, point }, place) => (
+          <li key={id}>
+            <b aria-hidden>{place + 1}</b>
+            <Link href={`/lessons/${id}`}>
+              {title} <small>{point}</small>
+            </Link>
+            {lessons[id] && (
+              <Badge tone={lessons[id].isPassed ? "new" : "plain"}>
+                {lessons[id].isPassed ? "✓ passed" : "begun"}
+              </Badge>
+            )}
+          </li>
+        ))}
+        <li>
+          <b aria-hidden>★</b>
+          <Link href="/lessons/challenge">
+            The challenge <small>One policy for every scenario, for the least money.</small>
+          </Link>
+          {challenge?.isSolved && <Badge tone="new">✓ solved for {formatUsd(challenge.costUsd)}</Badge>}
+        </li>
+      </ol>
+    </Page>
+  );
+}

@@ -1,0 +1,62 @@
+import { useState } from "react";
+import type { Lesson } from "../../lessons/lesson.ts";
+import { settingsOf } from "../../lessons/run-trial.ts";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Quote } from "../kit/Text.tsx";
+import { LessonControls } from "./LessonControls.tsx";
+import styles from "./Lessons.module.css";
+import { noteProgress } from "./progress.ts";
+import { isPassedBy, type LessonState } from "./use-lesson.ts";
+
+export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
+  const { settings, setSettings, rounds, isRunning } = state;
+  const [hintsShown, setHintsShown] = useState(0);
+  const round = rounds.fix ?? rounds.watch;
+  const isPassed = isPassedBy(lesson, rounds.fix);
+  const hasHints = hintsShown < lesson.hints.length;
+
+  function help() {
+    if (hasHints) return setHintsShown(hintsShown + 1);
+    noteProgress(lesson.id, () => ({ sawAnswer: true }));
+    setSettings(settingsOf(lesson.start, lesson.answer.setup));
+  }
+
+  return (
+    <Card title="3 · Fix">
+      <div role="status" aria-label="Goals">
+        <b>
+          {isPassed
+            ? "Passed. Your settings meet every goal."
+            : `${rounds.fix ? "Not yet. " : ""}Change the settings until all of these hold.`}
+        </b>
+        <ul className={styles.goals}>
+          {lesson.goals.map((goal) => {
+            const isMet = round !== undefined && goal.holds(round.results);
+            return (
+              <li key={goal.text} data-tone={isMet ? "new" : "stop"}>
+                <span role="img" aria-label={isMet ? "Met:" : "Not met:"}>
+                  {isMet ? "✓" : "✗"}
+                </span>
+                {goal.text}
+              </li>
+            );
+          })}
+        </ul>
+      </div>
+      <LessonControls lesson={lesson} settings={settings} onChange={setSettings} />
+      <div aria-live="polite" className={styles.arrival}>
+        {lesson.hints.slice(0, hintsShown).map((hint) => (
+          <Quote key={hint}>{hint}</Quote>
+        ))}
+      </div>
+      <Cluster>
+        <Button look={isPassed ? "plain" : "primary"} onClick={() => state.run("fix")}>
+          {isRunning ? "Running…" : "Run"}
+        </Button>
+        {!isPassed && <Button onClick={help}>{hasHints ? "Give me a hint" : "Set the answer for me"}</Button>}
+      </Cluster>
+    </Card>
+  );
+}

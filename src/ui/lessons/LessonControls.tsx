@@ -1,0 +1,52 @@
+import type { Lesson } from "../../lessons/lesson.ts";
+import type { Settings } from "../../lessons/run-trial.ts";
+import { switchTexts } from "../../loop/prompt.ts";
+import { PromptSwitchRows } from "../playground/PromptSwitchRows.tsx";
+import { GuardRow } from "../policy/GuardRow.tsx";
+import { ToolRules } from "../policy/ToolRules.tsx";
+import styles from "./Lessons.module.css";
+
+/** Beside each guard's slider, these are the only settings that any lesson turns on. */
+const TAUGHT = ["check", "window", "naive"];
+
+interface LessonControlsProps {
+  lesson: Lesson;
+  settings: Settings;
+  onChange: (settings: Settings) => void;
+}
+
+export function LessonControls({
+  lesson: { controls, trials, start },
+  settings,
+  onChange,
+}: LessonControlsProps) {
+  const { choice, switches } = settings;
+  const policyProps = { choice, onChange: (to: Settings["choice"]) => onChange({ ...settings, choice: to }) };
+  const scenarios = Object.values(trials).map(({ scenario }) => scenario);
+  const tools = (controls.tools ?? []).flatMap((name) =>
+    scenarios.flatMap((scenario) =>
+      scenario.createWorld().agents[0].tools.flatMap(({ spec }) => (spec.name === name ? [spec] : [])),
+    ),
+  );
+  return (
+    <div className={styles.controls}>
+      {controls.guards.map((name) => (
+        <GuardRow
+          key={name}
+          name={name}
+          isProminent
+          only={name in start.policy ? TAUGHT : []}
+          {...policyProps}
+        />
+      ))}
+      <ToolRules tools={tools} {...policyProps} />
+      {controls.switches && (
+        <PromptSwitchRows
+          switches={switches}
+          texts={switchTexts(switches, scenarios[0]?.done ?? "", choice.policy)}
+          onChange={(to) => onChange({ ...settings, switches: to })}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import type { Lesson } from "../../lessons/lesson.ts";
+import { Badge } from "../kit/Badge.tsx";
+import { Button } from "../kit/Button.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { Question } from "../kit/Question.tsx";
+import { Hint } from "../kit/Text.tsx";
+import { Arrival } from "./Arrival.tsx";
+import type { LessonState } from "./use-lesson.ts";
+
+export function Predict({
+  lesson,
+  state,
+  hasWatched,
+}: {
+  lesson: Lesson;
+  state: LessonState;
+  hasWatched: boolean;
+}) {
+  const { prediction, rounds, isRunning } = state;
+  const { question, predictions } = lesson;
+  const results = rounds.watch?.results;
+  if (!results) {
+    return (
+      <Card title="1 · Predict">
+        <Question
+          text={question}
+          answers={predictions.map(({ text }, place) => [place, text])}
+          value={prediction}
+          onChange={state.setPrediction}
+        />
+        <Cluster>
+          <Button look="primary" disabled={prediction === undefined} onClick={() => state.run("watch")}>
+            {isRunning ? "Running…" : "Run"}
+          </Button>
+          {prediction === undefined && <Hint>Choose one first. A wrong guess costs nothing.</Hint>}
+        </Cluster>
+      </Card>
+    );
+  }
+
+  const [predicted, right] = [predictions[prediction ?? -1], predictions.find((one) => one.holds(results))];
+  return (
+    <Card title="2 · Watch">
+      <Arrival>
+        <p>
+          {question} You predicted: <q>{predicted?.text}</q>
+        </p>
+        <div role="status" aria-label="What happened">
+          {hasWatched && (
+            <p>
+              <Badge tone={predicted === right ? "new" : "repeat"}>
+                {predicted === right ? "✓ right" : "✗ not so"}
+              </Badge>{" "}
+              {predicted !== right && <b>{right?.text}</b>} {lesson.watched(results)}
+            </p>
+          )}
+        </div>
+      </Arrival>
+    </Card>
+  );
+}

@@ -1,0 +1,52 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import type { Lesson, Results, Trial } from "../../lessons/lesson.ts";
+import { runTrials, settingsOf, type Settings } from "../../lessons/run-trial.ts";
+import { politely } from "./politely.ts";
+import { notePrediction, noteProgress } from "./progress.ts";
+
+/** Some trials, run together under one set of settings. */
+export interface Round {
+  stage: "watch" | "fix" | "aftermath";
+  trials: Record<string, Trial>;
+  settings: Settings;
+  results: Results;
+}
+
+export type Rounds = Partial<Record<Round["stage"] | "last", Round>>;
+
+export function isPassedBy({ goals }: Lesson, round: Round | undefined): round is Round {
+  return round !== undefined && goals.every((goal) => goal.holds(round.results));
+}
+
+/** Where a learner stands in a lesson. Only running moves them on. */
+export function useLesson(lesson: Lesson) {
+  const [prediction, setPrediction] = useState<number>();
+  const [settings, setSettings] = useState(() => settingsOf(lesson.start));
+  const [rounds, setRounds] = useState<Rounds>({});
+
+  const { mutate, isPending, error } = useMutation({
+    async mutationFn(stage: Round["stage"]): Promise<Round> {
+      const isAftermath = stage === "aftermath";
+      const trials = isAftermath ? lesson.aftermath.trials : lesson.trials;
+      const used = (isAftermath && rounds.fix?.settings) || settings;
+      return { stage, trials, settings: used, results: await runTrials(trials, used, politely()) };
+    },
+    onSuccess(round) {
+      setRounds((before) => ({ ...before, aftermath: undefined, [round.stage]: round, last: round }));
+      const predicted = lesson.predictions[prediction ?? -1];
+      if (round.stage === "watch" && predicted)
+        notePrediction(lesson.id, { text: predicted.text, wasRight: predicted.holds(round.results) });
+      if (round.stage === "fix")
+        noteProgress(lesson.id, ({ attempts }) => ({
+          attempts: attempts + 1,
+          isPassed: isPassedBy(lesson, round),
+        }));
+    },
+  });
+
+  const run = (stage: Round["stage"]) => !isPending && mutate(stage);
+  return { prediction, setPrediction, settings, setSettings, rounds, run, isRunning: isPending, error };
+}
+
+export type LessonState = ReturnType<typeof useLesson>;

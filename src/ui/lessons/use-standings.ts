@@ -1,0 +1,40 @@
+import { useEffect, useState } from "react";
+import type { PolicyChoice } from "../../guards/presets.ts";
+import { runChallenge, type Standing } from "../../lessons/challenge.ts";
+import { SCENARIOS } from "../../scenarios/catalogue.ts";
+import { politely } from "./politely.ts";
+
+/** The runs wait until a slider has come to rest. */
+const REST_MS = 200;
+
+/** Runs every scenario under the policy. Each row of the last scoreboard stays until its new run is in. */
+export function useStandings(choice: PolicyChoice) {
+  const [board, setBoard] = useState<{ choice?: PolicyChoice; standings: Standing[]; fresh: number }>({
+    standings: [],
+    fresh: 0,
+  });
+
+  useEffect(() => {
+    const abort = new AbortController();
+    async function run() {
+      const fresh: Standing[] = [];
+      for await (const standing of runChallenge(choice, politely(abort.signal))) {
+        if (abort.signal.aborted) return;
+        fresh.push(standing);
+        setBoard(({ standings }) => ({
+          choice,
+          standings: [...fresh, ...standings.slice(fresh.length)],
+          fresh: fresh.length,
+        }));
+      }
+    }
+    const rest = setTimeout(() => void run(), REST_MS);
+    return () => {
+      clearTimeout(rest);
+      abort.abort();
+    };
+  }, [choice]);
+
+  const fresh = board.choice === choice ? board.fresh : 0;
+  return { standings: board.standings, fresh, isSettled: fresh === SCENARIOS.length };
+}

@@ -1,0 +1,31 @@
+import { promptSwitches, type PromptSwitches } from "../../trace/run.ts";
+import { Switch } from "../kit/Controls.tsx";
+import { Quote } from "../kit/Text.tsx";
+
+const LABELS: Record<keyof PromptSwitches, string> = {
+  defineDone: "Say what done means",
+  stateLimits: "Tell it its limits",
+  allowPartial: "Allow a partial answer",
+};
+
+interface PromptSwitchRowsProps {
+  switches: PromptSwitches;
+  /** What each adds to the prompt, where that is to be shown. */
+  texts?: Record<keyof PromptSwitches, string>;
+  onChange: (switches: PromptSwitches) => void;
+}
+
+export function PromptSwitchRows({ switches, texts, onChange }: PromptSwitchRowsProps) {
+  return (
+    <div>
+      {promptSwitches.keyof().options.map((name) => (
+        <div key={name}>
+          <Switch value={switches[name]} onChange={(on) => onChange({ ...switches, [name]: on })}>
+            {LABELS[name]}
+          </Switch>
+          {texts?.[name] && <Quote>{texts[name]}</Quote>}
+        </div>
+      ))}
+    </div>
+  );
+}
