@@ -60,6 +60,8 @@ export interface CallSeen {
   resembles: Resemblance[];
   /** The earlier call that already sent this. */
   alreadySent: number | null;
+  /** The parallel call that is sending this now. */
+  beingSent: number | null;
   /** Why the current phase does not allow it. */
   denial: { phase: string; of: "tool" | "resource" } | null;
 }

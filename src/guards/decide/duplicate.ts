@@ -11,10 +11,11 @@ export const duplicate = defineLoopGuard("duplicate", (settings) =>
 /** A strike is a refused call, whichever guard refused it, or a call that ran and got an answer that the run had. */
 function watchResults({ window, strikes: limit }: Settings["duplicate"]): Watcher {
   const strikes = new Strikes(window);
-  let repeat: Repeat | null = null;
+  /** By call, since parallel calls are all seen before the first result. */
+  const repeats = new Map<number, Repeat>();
 
   function strike(call: number): Finding | undefined {
-    const calls = strikes.add(call, repeat);
+    const calls = strikes.add(call, repeats.get(call) ?? null);
     return calls.length >= limit
       ? strikeOut(calls, limit, "went over the same ground, and nothing had changed")
       : undefined;
@@ -24,7 +25,8 @@ function watchResults({ window, strikes: limit }: Settings["duplicate"]): Watche
     if (seen.type === "charge") strikes.startReply();
     if (seen.type === "refusal") return strike(seen.call);
     if (seen.type === "call") {
-      repeat = seen.repeat && seen.call - seen.repeat.last <= window ? seen.repeat : null;
+      const repeat = seen.repeat && seen.call - seen.repeat.last <= window ? seen.repeat : null;
+      if (repeat) repeats.set(seen.call, repeat);
       const isKnown = repeat?.resultKnown && seen.kind !== "send";
       return repeat && isKnown
         ? refuse(seen.call, repeat.last, ", and nothing has changed since")

@@ -1,13 +1,27 @@
-import { defineGuard, finding } from "./guard.ts";
+import { defineGuard, finding, type Finding } from "./guard.ts";
 
 /** It guards safety, so no tool is exempt from it. A user's new message may ask for a second send. */
 export const sendOnce = defineGuard("sendOnce", () => (seen) => {
-  if (seen.type !== "call" || seen.alreadySent === null) return undefined;
-  const { call, alreadySent } = seen;
+  if (seen.type !== "call") return undefined;
+  const { call, alreadySent, beingSent } = seen;
+  if (alreadySent !== null) return refuseRepeat(call, alreadySent);
+  return beingSent === null ? undefined : refuseTwin(call, beingSent);
+});
+
+function refuseRepeat(call: number, alreadySent: number): Finding {
   return finding(
     "refuse",
     `Call ${call} would send again what call ${alreadySent} sent.`,
     { calls: [alreadySent, call] },
     `Not sent: call ${alreadySent} already sent this, and it was accepted.`,
   );
-});
+}
+
+function refuseTwin(call: number, beingSent: number): Finding {
+  return finding(
+    "refuse",
+    `Call ${call} would send what call ${beingSent} is sending.`,
+    { calls: [beingSent, call] },
+    `Not sent: call ${beingSent} was the same, and its result says whether it was accepted.`,
+  );
+}

@@ -11,13 +11,15 @@ export function rewordingOf(resembles: CallSeen["resembles"], threshold: number)
 export const similar = defineLoopGuard("similar", ({ threshold }) => {
   /** Searches that rewording has failed to improve on, each with the rewording that showed it. */
   const exhausted = new Map<number, number>();
-  let reworded: Resemblance | undefined;
+  /** The call that each rewording rewords. */
+  const originals = new Map<number, number>();
 
   return (seen) => {
     if (seen.type === "result") {
+      const original = originals.get(seen.call);
       // After a miss, other words may still find something. After the same hits twice, they will not.
-      if (reworded && seen.gain === "nothing" && !seen.miss && seen.cause === null) {
-        exhausted.set(reworded.call, seen.call).set(seen.call, seen.call);
+      if (original !== undefined && seen.gain === "nothing" && !seen.miss && seen.cause === null) {
+        exhausted.set(original, seen.call).set(seen.call, seen.call);
       }
       return undefined;
     }
@@ -28,8 +30,9 @@ export const similar = defineLoopGuard("similar", ({ threshold }) => {
       resembles.filter((earlier) => exhausted.has(earlier.call)),
       threshold,
     );
-    reworded = spent ?? rewordingOf(resembles, threshold);
+    const reworded = spent ?? rewordingOf(resembles, threshold);
     if (!reworded) return undefined;
+    originals.set(call, reworded.call);
 
     const alike = `Call ${call} rewords call ${reworded.call}: they are ${formatPercent(reworded.similarity)} alike.`;
     const facts = { calls: [reworded.call, call], measured: reworded.similarity, limit: threshold };

@@ -19,6 +19,8 @@ interface Call extends CallParts {
   tool: string;
   kind: ToolKind;
   effect: CommandEffect;
+  /** It ran alongside an action, so its result may be from before that action or after it. */
+  raced: boolean;
 }
 
 /** What is remembered of one signature. */
@@ -26,6 +28,7 @@ interface Past {
   first: number;
   last: number;
   exact: string;
+  raced: boolean;
   reading: Reading;
   fingerprint: number;
   sameAs: number[];
@@ -50,7 +53,9 @@ export class CallHistory {
   readonly #text = new KnownText();
   readonly #survey = new Survey();
   readonly #searches = new Searches();
-  #running: Call | undefined;
+  /** The calls that have no result yet. There are several only in a loop that runs them in parallel. */
+  readonly #running = new Map<number, Call>();
+  #lastSignature: string | undefined;
   /** The last call that got each answer from a tool. */
   readonly #answers = new Map<string, number>();
   /** The last call that tried a new action of unknown effect, such as a reboot. */
@@ -66,9 +71,13 @@ export class CallHistory {
     const hasArguments = !areArgumentsMissing(args);
     const comparable = hasArguments ? args : { unknown: call };
     const parts = partsOf(tool, kind, comparable);
-    const made: Call = { ...parts, call, tool, kind, effect: effectOfCall(tool, kind, parts) };
-    const followsItself = this.#running?.signature === made.signature;
-    this.#running = made;
+    const others = [...this.#running.values()];
+    const raced = others.some((other) => other.kind !== "read");
+    const made: Call = { ...parts, call, tool, kind, effect: effectOfCall(tool, kind, parts), raced };
+    const followsItself = this.#lastSignature === made.signature;
+    this.#lastSignature = made.signature;
+    this.#running.set(call, made);
+    const twin = kind === "send" ? others.find(({ signature }) => signature === made.signature) : undefined;
     const past = this.#past.get(parts.signature);
     return {
       type: "call",
@@ -78,18 +87,22 @@ export class CallHistory {
       hasArguments,
       literal: this.#number(literalOf(tool, comparable)),
       repeat: past ? { ...this.#repeatOf(made, past), followsItself } : null,
-      resembles: !past && isSearch(made) ? this.#searches.resembling(made, this.#effects.actedAt) : [],
+      resembles:
+        !past && !raced && isSearch(made) ? this.#searches.resembling(made, this.#effects.actedAt) : [],
       alreadySent: kind === "send" ? (this.#effects.sent.get(parts.signature) ?? null) : null,
+      beingSent: twin?.call ?? null,
     };
   }
 
-  seeResult({ status, text }: EventOf<"tool-returned">): ResultSeen | undefined {
-    const made = this.#running;
+  /** Results must come in the order of their calls. */
+  seeResult({ call, status, text }: EventOf<"tool-returned">): ResultSeen | undefined {
+    const made = this.#running.get(call);
+    this.#running.delete(call);
     if (!made || status === "refused") return undefined;
     const failed = status !== "ok";
     if (text === null || isRedacted(text)) return this.#seeUnknownResult(made, failed);
 
-    const { call, tool, signature, exact } = made;
+    const { tool, signature, exact, raced } = made;
     const reading = readResult(text, failed, made);
     const fingerprint = this.#number(`${this.#number(signature)} ${this.#number(reading.content)}`);
     const past = this.#past.get(signature);
@@ -104,6 +117,7 @@ export class CallHistory {
       first: past?.first ?? call,
       last: call,
       exact,
+      raced,
       reading,
       fingerprint,
       sameAs,
@@ -147,9 +161,10 @@ export class CallHistory {
   }
 
   /** A wrong refusal withholds something that the agent needs, so a result is known only beyond doubt. */
-  #repeatOf({ kind, effect, exact }: Call, past: Past): Omit<Repeat, "followsItself"> {
+  #repeatOf({ kind, effect, exact, raced }: Call, past: Past): Omit<Repeat, "followsItself"> {
     const { failed, underWay, hasMore } = past.reading;
-    const mayMove = kind === "poll" || effect === "pause" || failed || underWay || hasMore;
+    const mayMove =
+      kind === "poll" || effect === "pause" || failed || underWay || hasMore || raced || past.raced;
     const isTrusted = kind === "read" && exact === past.exact;
     const resultKnown =
       !mayMove && this.#effects.actedAt <= past.last && (isTrusted || past.sameAs.length > 0);
