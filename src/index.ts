@@ -1,0 +1,3 @@
+/** The library. What is exported here can never change; `docs/library.md` describes it. */
+export { createGuard } from "./library/guard.ts";
+export type { Gap, Guard, GuardOptions, Stop, Verdict } from "./library/types.ts";

@@ -1,0 +1,96 @@
+/** The adapter for the Vercel AI SDK. What is exported here can never change; `docs/library.md` describes it. */
+import { wrapLanguageModel, type LanguageModel, type ToolSet } from "ai";
+import * as z from "zod";
+import { isObject } from "../../trace/json.ts";
+import type { Reasons } from "../gaps.ts";
+import { guardedRun } from "../guarded-run.ts";
+import { guardOptions, parseInput, settingsOf, shape } from "../input.ts";
+import type { GuardedRun, GuardOptions } from "../types.ts";
+import { WatchedRun } from "../watched-run.ts";
+import { Conversation } from "./conversation.ts";
+import { listPriceOf } from "./list-price.ts";
+import { textOf } from "./prompt.ts";
+import type { Params, SdkModel } from "./sdk-types.ts";
+import { requiresTool, takeStep } from "./step.ts";
+import { guardTools } from "./tools.ts";
+import { streamed, whole, type Transport } from "./transport.ts";
+
+export interface AiSdkGuard<Tools extends ToolSet> extends GuardedRun {
+  /** Spread these into `generateText`, `streamText` or a `ToolLoopAgent`. */
+  readonly settings: { model: LanguageModel; tools: Tools; stopWhen: () => boolean; maxRetries: number };
+}
+
+const optionsInput = shape({
+  ...guardOptions,
+  model: z.custom<SdkModel>((model) => isObject(model) && model.specificationVersion === "v3", {
+    error: 'a model from a provider for AI SDK 6, such as openai("gpt-5") or gateway("openai/gpt-5")',
+  }),
+  tools: z.record(z.string(), z.object({}, { error: "a tool" }), {
+    error: "an object with a tool for each name",
+  }),
+});
+
+/** Makes the guard for one conversation in the AI SDK's own loop. */
+export function createAiSdkGuard<Tools extends ToolSet>(
+  options: GuardOptions & { model: Exclude<LanguageModel, string>; tools: Tools },
+): AiSdkGuard<Tools> {
+  const { model, ...given } = parseInput(optionsInput, options, "options");
+  const { policy, price } = settingsOf(given);
+  const run = new WatchedRun(policy, price);
+  const conversation = new Conversation(run);
+  let started: Promise<void> | undefined;
+  let hasRequiredTool = false;
+
+  async function start({ prompt }: Params): Promise<void> {
+    run.forecast.price ??= await listPriceOf(model);
+    run.start(
+      model.modelId,
+      prompt
+        .filter(({ role }) => role === "system")
+        .map(textOf)
+        .join("\n\n"),
+    );
+  }
+
+  async function call<Result>(params: Params, transport: Transport<Result>): Promise<Result> {
+    await (started ??= start(params));
+    hasRequiredTool ||= requiresTool(params);
+    return conversation.during(params, () => takeStep({ run, conversation, params, transport }));
+  }
+
+  const settings = {
+    model: wrapLanguageModel({
+      model,
+      middleware: {
+        specificationVersion: "v3",
+        wrapGenerate: ({ params }) => call(params, whole(model)),
+        wrapStream: ({ params }) => call(params, streamed(model)),
+      },
+    }),
+    tools: guardTools(options.tools, conversation),
+    // The model's wrapper ends the loop, since a condition here could not ask for a forced answer.
+    stopWhen: () => false,
+    maxRetries: policy.retries ? policy.retries.max : 0,
+  };
+  return Object.assign(
+    guardedRun(run, () => gapsOfSdk(options.tools, hasRequiredTool)),
+    { settings },
+  );
+}
+
+function gapsOfSdk(tools: ToolSet, hasRequiredTool: boolean): Reasons {
+  const unguarded = Object.keys(tools).filter((name) => !tools[name]?.execute);
+  const outOfReach = `A tool with no execute function cannot be held back: ${unguarded.join(", ")}.`;
+  const noPlainReply = "toolChoice requires a tool call, which leaves no room for a reply without one.";
+  return {
+    retries: "The SDK retries model calls, and no tool calls.",
+    ...(unguarded.length > 0 && {
+      permissions: outOfReach,
+      sendOnce: outOfReach,
+      duplicate: outOfReach,
+      similar: outOfReach,
+      toolCalls: outOfReach,
+    }),
+    ...(hasRequiredTool && { reflection: noPlainReply, forcedAnswer: noPlainReply }),
+  };
+}

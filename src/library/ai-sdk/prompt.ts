@@ -1,0 +1,44 @@
+/** Reads the SDK's prompts, and adds the guards' words to them. */
+import { resultText } from "../input.ts";
+import type { Result } from "../tool-calls.ts";
+import type { Params, SdkMessage } from "./sdk-types.ts";
+
+export function said(role: "user" | "assistant", text: string): SdkMessage {
+  return { role, content: [{ type: "text", text }] };
+}
+
+export function textOf({ content }: SdkMessage): string {
+  if (typeof content === "string") return content;
+  return content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+}
+
+/** For a token estimate. A file's bytes say little of its tokens, so they are left out. */
+export function wholeText({ prompt, tools }: Params): string {
+  return JSON.stringify([prompt, tools], (key, value: unknown) => (key === "data" ? undefined : value));
+}
+
+export function resultIn(prompt: SdkMessage[], id: string): Result | undefined {
+  const parts = prompt.flatMap((message) => (message.role === "tool" ? message.content : []));
+  const part = parts.findLast((one) => one.type === "tool-result" && one.toolCallId === id);
+  if (part?.type !== "tool-result") return undefined;
+  const { output } = part;
+  if (output.type === "execution-denied") return { status: "error", text: output.reason ?? "Not approved." };
+  return { status: output.type.startsWith("error") ? "error" : "ok", text: resultText(output.value) };
+}
+
+/** The SDK's history lacks what the guards added, so that is put back into every later prompt. */
+export class Asides {
+  /** By the number of messages before them. */
+  readonly #messages = new Map<number, SdkMessage[]>();
+
+  add(prompt: SdkMessage[], ...messages: SdkMessage[]): void {
+    this.#messages.set(prompt.length, [...(this.#messages.get(prompt.length) ?? []), ...messages]);
+  }
+
+  within(prompt: SdkMessage[]): SdkMessage[] {
+    // Where the history was pruned, the places have moved, and only one after a reply's results is safe.
+    return prompt.flatMap((message, index) =>
+      message.role === "tool" ? [message, ...(this.#messages.get(index + 1) ?? [])] : [message],
+    );
+  }
+}

@@ -1,0 +1,54 @@
+import type { ToolExecutionOptions, ToolSet } from "ai";
+import { argumentsOf, errorText, resultText } from "../input.ts";
+import type { Result } from "../tool-calls.ts";
+import type { Conversation } from "./conversation.ts";
+
+type Report = (result: Result) => void;
+
+/** The same tools, each asking before it runs and reporting its result. */
+export function guardTools<Tools extends ToolSet>(tools: Tools, conversation: Conversation): Tools {
+  const entries = Object.entries(tools).map(([name, tool]) => {
+    if (!tool.execute) return [name, tool];
+    const execute = (args: unknown, options: ToolExecutionOptions) => {
+      const report = conversation.startTool(options.toolCallId, name, argumentsOf(args), options.abortSignal);
+      try {
+        const output: unknown = tool.execute?.(args as never, options);
+        return isStream(output) ? reportLast(output, report) : reportAwaited(output, report);
+      } catch (error) {
+        return fail(error, report);
+      }
+    };
+    return [name, { ...tool, execute }];
+  });
+  return Object.fromEntries(entries) as Tools;
+}
+
+function isStream(output: unknown): output is AsyncIterable<unknown> {
+  return typeof output === "object" && output !== null && Symbol.asyncIterator in output;
+}
+
+async function reportAwaited(output: unknown, report: Report): Promise<unknown> {
+  try {
+    const result = await output;
+    report({ status: "ok", text: resultText(result) });
+    return result;
+  } catch (error) {
+    return fail(error, report);
+  }
+}
+
+/** A tool may yield previews, and its last value is its result. */
+async function* reportLast(outputs: AsyncIterable<unknown>, report: Report): AsyncGenerator {
+  let last: unknown;
+  try {
+    for await (last of outputs) yield last;
+    report({ status: "ok", text: resultText(last) });
+  } catch (error) {
+    fail(error, report);
+  }
+}
+
+function fail(error: unknown, report: Report): never {
+  report({ status: "error", text: errorText(error) });
+  throw error;
+}

@@ -1,0 +1,86 @@
+/** One model call, whole or streamed. The adapter decides the same things for both. */
+import type { CallPart, Ending, Generated, Params, SdkModel, Streamed, StreamPart } from "./sdk-types.ts";
+
+export interface Listener {
+  /** Takes the reply before the SDK sees any of its calls, and gives the finish reason to pass on. */
+  replied(text: string, calls: CallPart[], ending: Ending): Ending["finishReason"];
+  failed(error: unknown): void;
+}
+
+export interface Transport<Result> {
+  call(params: Params, listener: Listener): Promise<Result>;
+  /** Reads to its end a reply that the SDK never gets. */
+  drain(result: Result): Promise<void>;
+  /** A reply with nothing in it, on which the SDK's loop ends. */
+  silence(finishReason: Ending["finishReason"]): Result;
+}
+
+const NO_USAGE: Ending["usage"] = {
+  inputTokens: { total: 0, noCache: 0, cacheRead: 0, cacheWrite: 0 },
+  outputTokens: { total: 0, text: 0, reasoning: 0 },
+};
+
+export function whole(model: SdkModel): Transport<Generated> {
+  return {
+    async call(params, listener) {
+      const result = await model.doGenerate(params);
+      const content = result.content.filter((part) => isKept(part, params));
+      const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
+      return { ...result, content, finishReason: listener.replied(text, content.filter(isOwnCall), result) };
+    },
+    drain: async () => {},
+    silence: (finishReason) => ({ content: [], finishReason, usage: NO_USAGE, warnings: [] }),
+  };
+}
+
+export function streamed(model: SdkModel): Transport<Streamed> {
+  return {
+    async call(params, listener) {
+      const result = await model.doStream(params);
+      return { ...result, stream: listenTo(result.stream, params, listener) };
+    },
+    drain: ({ stream }) => stream.pipeTo(new WritableStream()),
+    silence: (finishReason) => ({
+      stream: new ReadableStream({
+        start(controller) {
+          controller.enqueue({ type: "finish", finishReason, usage: NO_USAGE });
+          controller.close();
+        },
+      }),
+    }),
+  };
+}
+
+function listenTo(stream: Streamed["stream"], params: Params, listener: Listener): Streamed["stream"] {
+  let text = "";
+  const calls: CallPart[] = [];
+  const { readable, writable } = new TransformStream<StreamPart, StreamPart>({
+    transform(part, controller) {
+      if (!isKept(part, params)) return;
+      if (part.type === "text-delta") text += part.delta;
+      // A tool must not start before the guards have seen the reply that asked for it.
+      if (isOwnCall(part)) calls.push(part);
+      else if (part.type !== "finish") controller.enqueue(part);
+      else {
+        const finishReason = listener.replied(text, calls, part);
+        for (const call of calls) controller.enqueue(call);
+        controller.enqueue({ ...part, finishReason });
+      }
+    },
+    // After a reply, the listener ignores this.
+    flush: () => listener.failed(new Error("The reply's stream ended early.")),
+  });
+  stream.pipeTo(writable).catch((error: unknown) => listener.failed(error));
+  return readable;
+}
+
+type Part = StreamPart | Generated["content"][number];
+
+/** Some models call a tool although none may be used. */
+function isKept({ type }: Part, { toolChoice }: Params): boolean {
+  return toolChoice?.type !== "none" || !type.startsWith("tool-");
+}
+
+function isOwnCall(part: Part): part is CallPart {
+  return part.type === "tool-call" && !part.providerExecuted;
+}
