@@ -1,0 +1,60 @@
+import { SECTION_NAMES, type Policy, type SectionName } from "../../guards/policy.ts";
+
+export type Language = "typescript" | "python";
+
+export interface CodeTarget {
+  name: string;
+  language: Language;
+  /** What it expresses besides the limits that every target does. */
+  alsoExpresses: SectionName[];
+  write(policy: Policy): Line[];
+}
+
+/** `false` stands for a line that the policy does not call for. */
+export type Line = string | false | Line[];
+
+export function flatten(line: Line): string[] {
+  if (line === false) return [];
+  return typeof line === "string" ? [line] : line.flatMap(flatten);
+}
+
+const ALWAYS_EXPRESSED: SectionName[] = [
+  "permissions",
+  "steps",
+  "toolCalls",
+  "tokens",
+  "deadline",
+  "retries",
+];
+
+/** The guards that are on and that the code leaves out, or has only in part. It holds no text of a user's. */
+export function unexpressedBy({ alsoExpresses }: CodeTarget, policy: Policy): string[] {
+  return SECTION_NAMES.flatMap((name) => {
+    const settings = policy[name];
+    if (!settings) return [];
+    if (!ALWAYS_EXPRESSED.includes(name) && !alsoExpresses.includes(name)) return [name];
+    if (name === "retries") return ["retries (of tool calls)"];
+    return "check" in settings && settings.check === "before" ? [`${name} (checked before a call)`] : [];
+  });
+}
+
+export function toolLimitsOf({ tools, permissions }: Policy) {
+  const rules = Object.entries(tools);
+  return {
+    maxCalls: rules.flatMap(([tool, { maxCalls }]) => (maxCalls === undefined ? [] : [{ tool, maxCalls }])),
+    needApproval: rules.flatMap(([tool, { approval }]) => (permissions && approval ? [tool] : [])),
+  };
+}
+
+/** Quotes, backslashes, and whatever could end a line, hide text or turn its direction. */
+const UNSAFE = /["\\\p{C}\p{Zl}\p{Zp}]/gu;
+
+/** A user's text as a string literal, which is the only way that it may enter the code. */
+export function literal(text: string, language: Language): string {
+  const escaped = text.replace(UNSAFE, (character) => {
+    if (character === '"' || character === "\\") return `\\${character}`;
+    const hex = (character.codePointAt(0) ?? 0).toString(16);
+    return language === "python" ? `\\U${hex.padStart(8, "0")}` : `\\u{${hex}}`;
+  });
+  return `"${escaped}"`;
+}

@@ -1,0 +1,33 @@
+import type { Policy } from "../../guards/policy.ts";
+import { aiSdk } from "./ai-sdk.ts";
+import { langChain } from "./langchain.ts";
+import { openAiAgents } from "./openai-agents.ts";
+import { pydanticAi } from "./pydantic-ai.ts";
+import { flatten, unexpressedBy, type CodeTarget, type Language } from "./target.ts";
+
+export const CODE_TARGETS = {
+  "ai-sdk": aiSdk,
+  "openai-agents": openAiAgents,
+  langchain: langChain,
+  "pydantic-ai": pydanticAi,
+} satisfies Record<string, CodeTarget>;
+
+export type CodeTargetId = keyof typeof CODE_TARGETS;
+
+export interface PolicyCode {
+  code: string;
+  language: Language;
+  /** Keys of the policy. Where only a part of a guard is left out, that part follows in brackets. */
+  unexpressed: string[];
+}
+
+export function policyAsCode(id: CodeTargetId, policy: Policy): PolicyCode {
+  const target: CodeTarget = CODE_TARGETS[id];
+  const { name, language } = target;
+  const unexpressed = unexpressedBy(target, policy);
+  const heading = flatten([
+    `A Loopscope policy for ${name}.`,
+    unexpressed.length > 0 && ["Not expressed here:", unexpressed.map((guard) => `- ${guard}`)],
+  ]).map((line) => `${language === "python" ? "#" : "//"} ${line}`);
+  return { code: `${flatten([heading, target.write(policy)]).join("\n")}\n`, language, unexpressed };
+}
