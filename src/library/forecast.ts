@@ -6,6 +6,9 @@ import type { Charge, Reservation, Usage } from "../trace/values.ts";
 const CAUTION = 1.5;
 /** Role markers round a message, and the text that providers add to a prompt with tools. */
 const FRAMING_TOKENS = { message: 8, prompt: 400 };
+/** A file in base64 is billed by what it shows. Counted as text, one screenshot would use up a budget. */
+const ENCODED_FILE = /[A-Za-z0-9+/]{2000}[A-Za-z0-9+/]*/g;
+const FILE_TOKENS = 2000;
 
 /** Works out the most that the next call should use, without seeing its prompt: the last one, and what was added since. */
 export class Forecast {
@@ -22,7 +25,9 @@ export class Forecast {
   }
 
   add(text: string): void {
-    this.#addedTokens += Math.ceil(estimateTokenCount(text) * CAUTION) + FRAMING_TOKENS.message;
+    const parts = text.split(ENCODED_FILE);
+    const estimate = estimateTokenCount(parts.join(" ")) + (parts.length - 1) * FILE_TOKENS;
+    this.#addedTokens += Math.ceil(estimate * CAUTION) + FRAMING_TOKENS.message;
   }
 
   /** For where the whole prompt is known. */

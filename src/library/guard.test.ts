@@ -117,6 +117,13 @@ describe("a loop of the user's own", () => {
     expect(JSON.parse(guard.toFile()).runs[0].events.at(-1).left.costUsd).toBeGreaterThan(0);
   });
 
+  it("does not count a screenshot as text", () => {
+    const guard = started();
+    reply(guard);
+    call(guard, ["screenshot", {}, { image: "iVBORw0K+g9A".repeat(100_000) }]);
+    expect(guard.beforeModel().allowed).toBe(true);
+  });
+
   it("takes the prompt's size from the loop where it is given", () => {
     expect(started().beforeModel({ inputTokens: 500_000 })).toMatchObject({ allowed: false, tell: null });
   });
@@ -256,7 +263,7 @@ describe("wrong input", () => {
 
   it.each([
     [() => createGuard("balanced"), "options must be an object with no keys but policy, price"],
-    [() => createGuard({ extends: "coding" }), "no keys but policy, price"],
+    [() => createGuard({ extends: "coding" }), "no keys but policy, price, not one with extends"],
     [() => createGuard({ policy: "strict" }), 'There is no preset "strict"'],
     [() => createGuard({ policy: { steps: { max: 0 } } }), "steps.max must be a whole number of 1 or more"],
     [() => createGuard({ policy: { version: 2 } }), "Update Loopscope"],

@@ -25,10 +25,17 @@ export function parseInput<Value>(schema: z.ZodType<Value>, given: unknown, fiel
   const { data, error } = schema.safeParse(given, { reportInput: true });
   const issue = error?.issues[0];
   if (!issue) return data as Value;
-  const shown = typeof issue.input === "number" ? String(issue.input) : stringify(issue.input);
   throw new InputError(
-    `${[field, ...issue.path].join(".")} must be ${issue.message}, not ${clip(shown ?? "nothing", 60)}.`,
+    `${[field, ...issue.path].join(".")} must be ${issue.message}, not ${clip(describe(issue), 60)}.`,
   );
+}
+
+/** An object is never quoted, since a model's settings can hold a key. */
+function describe(issue: z.core.$ZodIssue): string {
+  if (issue.code === "unrecognized_keys") return `one with ${issue.keys.join(", ")}`;
+  const { input } = issue;
+  if (typeof input === "number") return String(input);
+  return typeof input === "object" && input !== null ? "this object" : (stringify(input) ?? "nothing");
 }
 
 export function settingsOf({ policy = "balanced", price }: z.infer<z.ZodObject<typeof guardOptions>>) {

@@ -54,6 +54,7 @@ export class Conversation {
     this.#requireSameRun(prompt);
     for (const work of this.#work) work.abandon();
 
+    if (this.#unasked.length > 0) this.#run.recorder.skipWait();
     // Malformed calls, unknown tools and tools with no `execute` show only in the prompt.
     for (const { toolCallId, toolName, input } of this.#unasked.splice(0)) {
       this.#run.askTool(toolName, argumentsOf(input), resultIn(prompt, toolCallId) ?? NO_RESULT);
@@ -89,6 +90,8 @@ export class Conversation {
   startTool(id: string, tool: string, args: Json, signal: AbortSignal | undefined): (result: Result) => void {
     const place = this.#unasked.findIndex(({ toolCallId }) => toolCallId === id);
     if (place >= 0) this.#unasked.splice(place, 1);
+    // A call starts as soon as its reply is in, unless it waited for a person's approval.
+    if (this.#work.size === 0) this.#run.recorder.skipWait();
     const { call, refusal } = this.#run.askTool(tool, args);
     if (refusal !== null) throw new Error(refusal);
 

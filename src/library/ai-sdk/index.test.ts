@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { APICallError, generateText, ToolLoopAgent } from "ai";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { importFiles } from "../../formats/import/testing/files.ts";
 import { totalsOf } from "../../trace/totals.ts";
 import { lastWords, LOOPS, mockModel, pageText, toolOf } from "../testing/sdk.ts";
@@ -193,6 +193,23 @@ it("goes on after a call was aborted in a tool that never returns", async () => 
   void generateText({ ...guard.settings, prompt, abortSignal: abort.signal });
   await sleep(50);
   expect((await generateText({ ...guard.settings, prompt: "Just guess." })).text).toBe("At nine.");
+});
+
+it("follows the SDK's own approvals, and leaves their wait out of the deadline", async () => {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => vi.useRealTimers());
+  const model = mockModel((step) => (step === 1 ? stuck() : "At nine."));
+  const guard = guardOf(model, {}, { search: { ...TOOLS.search, needsApproval: true } });
+  const { content, response } = await generateText({ ...guard.settings, prompt });
+  vi.advanceTimersByTime(3_600_000);
+  const approval = { type: "tool-approval-response", approvalId: content.at(-1).approvalId, approved: true };
+  const messages = [
+    { role: "user", content: prompt },
+    ...response.messages,
+    { role: "tool", content: [approval] },
+  ];
+  expect((await generateText({ ...guard.settings, messages })).text).toBe("At nine.");
+  expect(totalsOf(eventsOf(guard))).toMatchObject({ steps: 2, toolCalls: 1, elapsedMs: 0 });
 });
 
 it("judges a tool with no execute when its result is sent, and lists it", async () => {

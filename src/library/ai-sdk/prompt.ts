@@ -1,4 +1,5 @@
 /** Reads the SDK's prompts, and adds the guards' words to them. */
+import { isObject } from "../../trace/json.ts";
 import { resultText } from "../input.ts";
 import type { Result } from "../tool-calls.ts";
 import type { Params, SdkMessage } from "./sdk-types.ts";
@@ -14,7 +15,9 @@ export function textOf({ content }: SdkMessage): string {
 
 /** For a token estimate. A file's bytes say little of its tokens, so they are left out. */
 export function wholeText({ prompt, tools }: Params): string {
-  return JSON.stringify([prompt, tools], (key, value: unknown) => (key === "data" ? undefined : value));
+  return JSON.stringify([prompt, tools], (_, value: unknown) =>
+    isObject(value) && value.type === "file" ? undefined : value,
+  );
 }
 
 export function resultIn(prompt: SdkMessage[], id: string): Result | undefined {
