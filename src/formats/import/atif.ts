@@ -1,5 +1,6 @@
 import { InputError } from "../../trace/input-error.ts";
 import { isObject, type Json, type JsonObject } from "../../trace/json.ts";
+import type { Charge } from "../../trace/values.ts";
 import {
   amountOf,
   idOf,
@@ -12,6 +13,7 @@ import {
   usageOf,
 } from "./fields.ts";
 import { recordByRecord, type Format } from "./format.ts";
+import { originalOf, type FoundPart } from "./original.ts";
 import type { AgentMove, Move, Trace, TracedCall } from "./trace.ts";
 
 export const atif: Format = {
@@ -27,7 +29,8 @@ function readTrajectory(record: Json, file: string): Trace {
   }
   if (!Array.isArray(root.steps)) throw new InputError("This ATIF trajectory has no list of steps.");
 
-  const { success } = objectOf(root.extra);
+  const { success, loopscope } = objectOf(root.extra);
+  const original = loopscope ? originalOf(loopscope, partsOf(root)) : undefined;
   const final = objectOf(root.final_metrics);
   return {
     id: idOf(root.session_id) ?? idOf(root.trajectory_id) ?? null,
@@ -39,6 +42,37 @@ function readTrajectory(record: Json, file: string): Trace {
       usage: usageOf(final.total_prompt_tokens, final.total_completion_tokens),
       costUsd: amountOf(final.total_cost_usd) ?? null,
     },
+    ...(original && { original }),
+  };
+}
+
+function partsOf(root: JsonObject): FoundPart[] {
+  const steps = [root, ...objectsOf(root.subagent_trajectories)].flatMap((one) => objectsOf(one.steps));
+  return steps.flatMap((step) => {
+    const outlines = objectsOf(step.tool_calls).map(({ extra }) => objectOf(extra).loopscope);
+    const calls = callsOf(step, objectsOf(objectOf(step.observation).results)).map(
+      ({ tool, args, result }, place) => ({
+        outline: outlines[place],
+        tool,
+        args,
+        text: result?.text ?? null,
+      }),
+    );
+    const own = {
+      outline: objectOf(step.extra).loopscope,
+      text: textOf(step.message),
+      charge: chargeOf(step),
+    };
+    return step.llm_call_count === 0 && !own.outline ? calls : [own, ...calls];
+  });
+}
+
+function chargeOf(step: JsonObject): Charge {
+  const metrics = objectOf(step.metrics);
+  const written = objectOf(metrics.extra).cache_creation_input_tokens;
+  return {
+    usage: usageOf(metrics.prompt_tokens, metrics.completion_tokens, metrics.cached_tokens, written),
+    costUsd: amountOf(metrics.cost_usd) ?? null,
   };
 }
 
@@ -90,9 +124,7 @@ function ownMoves(step: JsonObject, results: JsonObject[], model: string | null)
   if (step.source === "user") return [{ type: "user", text, injected: false }];
   if (step.source !== "agent") return [];
 
-  const metrics = objectOf(step.metrics);
-  const usage = usageOf(metrics.prompt_tokens, metrics.completion_tokens, metrics.cached_tokens);
-  const costUsd = amountOf(metrics.cost_usd) ?? null;
+  const { usage, costUsd } = chargeOf(step);
   const modelCalls = Math.min(amountOf(step.llm_call_count) ?? 1, MOST_MERGED_CALLS);
   // The step's figures cover all the calls that it merges.
   const merged: AgentMove = {

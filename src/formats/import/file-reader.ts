@@ -2,7 +2,7 @@ import { InputError } from "../../trace/input-error.ts";
 import { isObject, type Json } from "../../trace/json.ts";
 import type { Run } from "../../trace/run.ts";
 import { clip, messageOf, plural } from "../../trace/words.ts";
-import { LOOPSCOPE_FORMAT } from "../export/loopscope.ts";
+import { LOOPSCOPE_FORMAT, type Saved } from "../export/loopscope.ts";
 import type { Format, Reader } from "./format.ts";
 import { FORMATS } from "./formats.ts";
 import type { Piece } from "./json-splitter.ts";
@@ -14,7 +14,11 @@ export interface Problem {
   message: string;
 }
 
-export type Found = { trace: Trace; format: string } | { run: Run; file: string } | { problem: Problem };
+export type Found =
+  | { trace: Trace; format: string }
+  | { run: Run; file: string }
+  | { saved: Required<Saved> }
+  | { problem: Problem };
 
 /** A file that shows no known record among this many is not read to its end. */
 const MOST_UNKNOWN = 1000;
@@ -49,7 +53,7 @@ export class FileReader {
     if ("problem" in piece) return this.#report(piece.problem);
     const { value, line } = piece;
     try {
-      if (isObject(value) && value.format === LOOPSCOPE_FORMAT.format) return yield* this.#ownRuns(value);
+      if (isObject(value) && value.format === LOOPSCOPE_FORMAT.format) return yield* this.#ownFile(value);
       const format = this.#format?.recognises(value)
         ? this.#format
         : FORMATS.find((one) => one.recognises(value));
@@ -77,11 +81,12 @@ export class FileReader {
     for (const message of this.#messages()) yield { problem: { file: this.#file, message } };
   }
 
-  *#ownRuns(value: Json): Generator<Found> {
+  *#ownFile(value: Json): Generator<Found> {
     this.#known += 1;
-    const { runs } = parseLoopscopeFile(value);
-    if (runs.length === 0)
-      throw new InputError("This Loopscope file holds no runs. Scenarios are imported under Scenarios.");
+    const { runs, ...saved } = parseLoopscopeFile(value);
+    if (saved.policies.length + saved.scenarios.length > 0) yield { saved };
+    else if (runs.length === 0)
+      throw new InputError("This Loopscope file holds no runs, policies or scenarios.");
     for (const run of runs) yield { run, file: this.#file };
   }
 

@@ -1,5 +1,6 @@
 import type { Run } from "../../trace/run.ts";
 import { messageOf } from "../../trace/words.ts";
+import type { Saved } from "../export/loopscope.ts";
 import { FileReader, finishReaders, type Found, type Problem } from "./file-reader.ts";
 import type { Format, Reader } from "./format.ts";
 import { JsonSplitter } from "./json-splitter.ts";
@@ -10,12 +11,20 @@ import type { Trace } from "./trace.ts";
 
 export type Imported = { run: Run; file: string } | { problem: Problem };
 
-/** Gives each run as soon as it is whole, so that memory does not follow the size of the input. */
-export async function* importRuns(sources: readonly Source[], limits = LIMITS): AsyncGenerator<Imported> {
+/**
+ * Gives each run as soon as it is whole, so that memory does not follow the size of the input. A backup's
+ * policies and scenarios go to `onSaved`.
+ */
+export async function* importRuns(
+  sources: readonly Source[],
+  limits = LIMITS,
+  onSaved?: (saved: Required<Saved>) => void,
+): AsyncGenerator<Imported> {
   const runsByFile = new Map<string, number>();
   for await (const found of findTraces(sources, limits)) {
     if (!("trace" in found)) {
-      yield found;
+      if ("saved" in found) onSaved?.(found.saved);
+      else yield found;
       continue;
     }
     const { trace, format } = found;

@@ -1,15 +1,22 @@
 import * as z from "zod";
+import { parsePolicy } from "../../guards/policy-file.ts";
 import { ownScenario } from "../../scenarios/own/own-scenario.ts";
 import { InputError } from "../../trace/input-error.ts";
-import { isObject } from "../../trace/json.ts";
+import { isObject, type JsonObject } from "../../trace/json.ts";
 import { runSchema } from "../../trace/run.ts";
+import { jsonObject } from "../../trace/values.ts";
+import { clip, messageOf } from "../../trace/words.ts";
 import { LOOPSCOPE_FORMAT, type LoopscopeFile } from "../export/loopscope.ts";
 
-const contents = z.object({
-  version: z.literal(LOOPSCOPE_FORMAT.version),
-  runs: z.array(runSchema).default([]),
-  scenarios: z.array(ownScenario).default([]),
-});
+export const loopscopeFile = z
+  .object({
+    format: z.literal(LOOPSCOPE_FORMAT.format),
+    version: z.literal(LOOPSCOPE_FORMAT.version),
+    runs: z.array(runSchema).default([]),
+    policies: z.array(z.object({ name: z.string(), file: jsonObject })).default([]),
+    scenarios: z.array(ownScenario).default([]),
+  })
+  .meta({ title: "Loopscope file", description: "Runs, saved policies and own scenarios." });
 
 export function parseLoopscopeFile(value: unknown): Required<LoopscopeFile> {
   if (!isObject(value) || value.format !== LOOPSCOPE_FORMAT.format) {
@@ -20,9 +27,27 @@ export function parseLoopscopeFile(value: unknown): Required<LoopscopeFile> {
       `This file is version ${value.version}, and this Loopscope reads up to ${LOOPSCOPE_FORMAT.version}. Update Loopscope.`,
     );
   }
-  const { data, error } = contents.safeParse(value);
-  if (data) return data;
-  throw new InputError(
-    `This Loopscope file is damaged at ${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}.`,
-  );
+  const { data, error } = loopscopeFile.safeParse(value);
+  if (!data) {
+    throw new InputError(
+      `This Loopscope file is damaged at ${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}.`,
+    );
+  }
+  const { runs, policies, scenarios } = data;
+  for (const { name, file } of policies) requirePolicy(name, file);
+  // Zod's copy drops a key named "__proto__", which a model is free to use in its arguments.
+  const written = (value as LoopscopeFile).runs;
+  return {
+    runs: runs.map((run, place) => ({ ...run, events: written?.[place]?.events ?? run.events })),
+    policies,
+    scenarios,
+  };
+}
+
+function requirePolicy(name: string, file: JsonObject): void {
+  try {
+    parsePolicy(file);
+  } catch (error) {
+    throw new InputError(`The policy "${clip(name, 60)}" in this file cannot be read. ${messageOf(error)}`);
+  }
 }

@@ -1,5 +1,5 @@
 /** An imported trace becomes the same events as a live run. */
-import type { EventDraft, RunEvent } from "../../trace/events.ts";
+import { runEvent, type EventDraft, type RunEvent } from "../../trace/events.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
 import type { Run } from "../../trace/run.ts";
@@ -25,16 +25,15 @@ interface Reading {
 
 export function toRun(trace: Trace, { format, fallbackId, limits, price }: Reading): Run {
   requireWithin(limits, trace);
-  const writer = new EventWriter(trace, price);
-  for (const move of trace.moves) writer.add(move);
+  const { events, startMs, hasEstimatedCost } = originalOf(trace, limits) ?? new EventWriter(trace, price);
 
   const id = trace.id ?? fallbackId;
   const request = trace.moves.find((move) => move.type === "user" && !move.injected)?.text;
   return {
     id,
     parentRunId: null,
-    title: clip(trace.id ?? (request?.trim() || id), 80).replace(/\s+/g, " "),
-    startedAt: writer.startMs === undefined ? null : new Date(writer.startMs).toISOString(),
+    title: clip(trace.original?.title ?? trace.id ?? (request?.trim() || id), 80).replace(/\s+/g, " "),
+    startedAt: startMs === undefined ? null : new Date(startMs).toISOString(),
     settings: null,
     source: {
       format,
@@ -42,10 +41,17 @@ export function toRun(trace: Trace, { format, fallbackId, limits, price }: Readi
       id,
       success: trace.success,
       totals: trace.totals ?? null,
-      hasEstimatedCost: writer.hasEstimatedCost,
+      hasEstimatedCost,
     },
-    events: writer.events,
+    events,
   };
+}
+
+/** Where another tool has damaged what Loopscope added to a file, the file still reads as anyone else's. */
+function originalOf({ original }: Trace, { nesting }: Limits) {
+  if (!original || isDeeperThan(nesting, original.events)) return undefined;
+  const isSound = original.events.every((event) => runEvent.safeParse(event).success);
+  return isSound ? { ...original, events: original.events as RunEvent[] } : undefined;
 }
 
 function requireWithin({ callsInRun, nesting }: Limits, { moves }: Trace): void {
@@ -87,9 +93,10 @@ class EventWriter {
       priceBasis: "",
     };
     this.#write(moves[0] ?? {}, { type: "leg-started", leg: 1, parentLeg: null, system, tools: [], model });
+    for (const move of moves) this.#add(move);
   }
 
-  add(move: Move): void {
+  #add(move: Move): void {
     this.#advance(move.timeMs);
     if (move.type === "user") {
       // A sub-agent's prompt comes from its parent, and starts nothing afresh.

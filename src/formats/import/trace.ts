@@ -14,6 +14,16 @@ export interface Trace {
   moves: Move[];
   /** For a format that records usage or cost only for the whole run. */
   totals?: { usage: Usage | null; costUsd: number | null };
+  /** Only in a file that Loopscope wrote. */
+  original?: Original;
+}
+
+/** A run as it was before it was exported. Its events have not been checked yet. */
+export interface Original {
+  title: string | undefined;
+  startMs: number | undefined;
+  hasEstimatedCost: boolean;
+  events: Json[];
 }
 
 export type Move = UserMove | AgentMove;

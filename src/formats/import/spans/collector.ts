@@ -2,6 +2,7 @@
 import type { Json } from "../../../trace/json.ts";
 import type { Reader } from "../format.ts";
 import type { Trace } from "../trace.ts";
+import { fromAdditions } from "./additions.ts";
 import { assembleMoves } from "./assemble.ts";
 import type { Span } from "./span.ts";
 
@@ -22,8 +23,9 @@ export function createCollector(): Collector {
     traces: () =>
       [...groups].flatMap(([id, { file, spans }]) => {
         const all = [...spans.values()];
-        const isRun = all.some(({ kind }) => kind === "model" || kind === "tool");
-        return isRun ? [{ id, file, success: null, ...assembleMoves(all) }] : [];
+        const added = fromAdditions(all);
+        const isRun = added?.original || all.some(({ kind }) => kind === "model" || kind === "tool");
+        return isRun ? [{ id, file, success: null, ...assembleMoves(all), ...added }] : [];
       }),
   };
 }

@@ -1,5 +1,6 @@
 import type { Json } from "../../../trace/json.ts";
 import type { Format } from "../format.ts";
+import { additionsOf } from "./additions.ts";
 import { spanBySpan } from "./collector.ts";
 import { holdsSpans, rawSpansOf } from "./containers.ts";
 import { readGenAi } from "./genai.ts";
@@ -10,10 +11,11 @@ import type { Span } from "./span.ts";
 
 /** The vocabulary is chosen span by span, since one trace can hold both. */
 function openTelemetrySpans(record: Json): Span[] {
-  return rawSpansOf(record).map((span) => ({
-    ...span.place,
-    ...(readOpenInference(span) ?? readGenAi(span)),
-  }));
+  return rawSpansOf(record).map((span) => {
+    const work = readOpenInference(span) ?? readGenAi(span);
+    const additions = additionsOf(span, work);
+    return { ...span.place, ...work, ...(additions && { additions }) };
+  });
 }
 
 export const SPAN_FORMATS: Format[] = [

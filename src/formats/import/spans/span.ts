@@ -1,6 +1,7 @@
 /** A span in the terms that all span formats share. */
 import type { Json } from "../../../trace/json.ts";
 import type { Usage } from "../../../trace/values.ts";
+import type { FoundPart } from "../original.ts";
 import type { AgentMove } from "../trace.ts";
 
 export interface SpanPlace {
@@ -40,7 +41,13 @@ interface AgentWork extends Exchange {
 
 export type Work = (ModelWork | ToolWork | AgentWork | { kind: "other" }) & { agent?: string };
 
-export type Span = SpanPlace & Work;
+/** What Loopscope adds to a span that it writes. Only the root has `about`. */
+export interface Additions {
+  about?: Json;
+  parts: FoundPart[];
+}
+
+export type Span = SpanPlace & Work & { additions?: Additions };
 export type ModelSpan = Extract<Span, { kind: "model" }>;
 export type ToolSpan = Extract<Span, { kind: "tool" }>;
 

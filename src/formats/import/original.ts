@@ -1,0 +1,64 @@
+/** Puts a run's events together again from an ATIF or OTLP file that Loopscope wrote. See `export/parts.ts`. */
+import { isObject, type Json, type JsonObject } from "../../trace/json.ts";
+import type { Charge } from "../../trace/values.ts";
+import { LOOPSCOPE_FORMAT } from "../export/loopscope.ts";
+import { amountOf, objectOf, objectsOf, stringOf, timeOf } from "./fields.ts";
+import type { Original } from "./trace.ts";
+
+/** A part's outline, with what the format's own fields say of that part. */
+export interface FoundPart {
+  outline: Json | undefined;
+  /** A system prompt, a message, a reply or a result. */
+  text: string | null;
+  charge?: Charge;
+  tool?: string;
+  args?: Json;
+}
+
+/** Gives nothing where parts were added or dropped since, as by a sampler or an editor. */
+export function originalOf(about: Json, found: FoundPart[]): Original | undefined {
+  const { version, parts: count, run } = objectOf(about);
+  const placeOf = ({ outline }: FoundPart) => amountOf(objectOf(outline).place) ?? -1;
+  const parts = found.toSorted((a, b) => placeOf(a) - placeOf(b));
+  const isWhole = parts.length === count && parts.every((part, place) => placeOf(part) === place);
+  if (version !== LOOPSCOPE_FORMAT.version || !isWhole) return undefined;
+
+  const { title, startedAt, source } = objectOf(run);
+  return {
+    title: stringOf(title),
+    startMs: timeOf(startedAt),
+    hasEstimatedCost: objectOf(source).hasEstimatedCost === true,
+    events: parts.flatMap((part, place) => {
+      const asked = parts.slice(place + 1, place + 1 + (amountOf(objectOf(part.outline).asked) ?? 0));
+      return eventsOf(part, asked);
+    }),
+  };
+}
+
+function eventsOf(
+  { outline, text, charge, tool = "", args = null }: FoundPart,
+  asked: FoundPart[],
+): JsonObject[] {
+  return objectsOf(objectOf(outline).events).map((event) => {
+    switch (event.type) {
+      case "leg-started":
+        return { system: text, ...event };
+      case "user-said":
+      case "tool-returned":
+        return { text, ...event };
+      case "tool-requested":
+        return { tool, args, ...event };
+      case "model-replied": {
+        const calls = [...asked.map(callOf), ...objectsOf(event.calls)];
+        return { text, charge: isObject(charge) ? charge : null, ...event, calls };
+      }
+      default:
+        return event;
+    }
+  });
+}
+
+function callOf(part: FoundPart): JsonObject {
+  const { id = null, tool = null, args = null } = eventsOf(part, [])[0] ?? {};
+  return { id, tool, args };
+}
