@@ -1,0 +1,67 @@
+import { stringify } from "csv-stringify/browser/esm/sync";
+import { endOf, successOf } from "../../trace/run.ts";
+import { knownTotalsOf, totalsOf } from "../../trace/totals.ts";
+import { policyNameOf, type JudgedRun } from "./judged-run.ts";
+import { modelsOf, oneLine, repeatsOf } from "./summary.ts";
+
+const COLUMNS = `
+  id title startedAt format file scenario seed model simulated success
+  policy verdicts reason guard stopToolCall evidence answer refused untested
+  steps modelCalls toolCalls wastedCalls inputTokens outputTokens elapsedMs
+  costUsd costIsEstimate wastedUsd savedUsd`
+  .trim()
+  .split(/\s+/);
+
+/** The run log. Its `id` and `success` columns make it a labels file too. */
+export function toCsv(runs: readonly JudgedRun[]): string {
+  return stringify(runs.map(rowOf), {
+    header: true,
+    columns: COLUMNS,
+    escape_formulas: true,
+    // Some spreadsheets split at semicolons, and would find a formula after one.
+    quoted_match: /;/,
+    // A sum of costs has a tail of rounding error.
+    cast: { boolean: String, string: oneLine, number: (value) => String(Number(value.toPrecision(14))) },
+  });
+}
+
+function rowOf(judged: JudgedRun) {
+  const { run, id, isReplayed, isSimulated, verdicts, stop, untested, savedUsd } = judged;
+  const { settings, source } = run;
+  const end = endOf(run.events);
+  const totals = totalsOf(run.events);
+  const known = knownTotalsOf(run, totals);
+  const repeats = repeatsOf(judged, judged.timeline());
+  const withheld = verdicts.filter(
+    ({ action, index }) =>
+      (action === "refuse" || action === "stop") && run.events[index]?.type === "tool-requested",
+  );
+  return {
+    id,
+    title: run.title,
+    startedAt: run.startedAt,
+    format: source?.format,
+    file: source?.file,
+    scenario: settings?.scenario,
+    seed: settings?.seed,
+    model: modelsOf(run),
+    simulated: isSimulated,
+    success: successOf(run),
+    policy: policyNameOf(judged),
+    verdicts: isReplayed ? "replayed" : "recorded",
+    reason: end?.reason ?? stop?.reason,
+    guard: end?.guard ?? stop?.guard,
+    stopToolCall: stop?.toolCall,
+    evidence: (end ?? stop)?.evidence.sentence,
+    answer: end?.answer.kind,
+    refused: isReplayed ? new Set(withheld.map(({ toolCall }) => toolCall)).size : totals.refusals,
+    untested: untested.join(" "),
+    steps: known.modelCalls === null ? null : totals.steps,
+    ...known,
+    wastedCalls: repeats.calls,
+    elapsedMs: run.startedAt === null ? null : totals.elapsedMs,
+    costIsEstimate: source?.hasEstimatedCost ?? false,
+    wastedUsd: repeats.costUsd,
+    savedUsd,
+  };
+}

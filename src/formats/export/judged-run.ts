@@ -1,0 +1,147 @@
+/** A run with the verdicts that its exports carry. */
+import { stringify } from "safe-stable-stringify";
+import { Recording } from "../../analysis/recording.ts";
+import { replay } from "../../analysis/replay.ts";
+import { testabilityOf } from "../../analysis/testability.ts";
+import { Timeline } from "../../analysis/timeline.ts";
+import { parsePolicy } from "../../guards/policy-file.ts";
+import type { Policy, SectionName } from "../../guards/policy.ts";
+import { PRESET_NAMES, PRESETS } from "../../guards/presets.ts";
+import { successOf, type Run } from "../../trace/run.ts";
+import { knownTotalsOf } from "../../trace/totals.ts";
+import type { Verdict } from "../../trace/values.ts";
+import { LOOPSCOPE_FORMAT } from "./loopscope.ts";
+import { Redactor } from "./without-content.ts";
+
+export interface ExportOptions {
+  /** Judges the runs that no guard of Loopscope's watched. */
+  policy: Policy;
+  withoutContent?: boolean;
+}
+
+export interface PlacedVerdict extends Verdict {
+  /** The position in the run of its event, or of the event that it judges. */
+  index: number;
+  isReplayed: boolean;
+  isEstimate: boolean;
+}
+
+export interface JudgedRun {
+  /** Without its content, where that was asked for. */
+  run: Run;
+  /** The file's own id for an imported run. */
+  id: string;
+  isWithoutContent: boolean;
+  isReplayed: boolean;
+  isSimulated: boolean;
+  /** What gave the verdicts; `null` where the run does not say. */
+  policy: Policy | null;
+  verdicts: PlacedVerdict[];
+  stop: PlacedVerdict | undefined;
+  untested: SectionName[];
+  /** What the run went on to spend after a replayed stop. */
+  savedUsd: number | null;
+  timeline(): Timeline;
+}
+
+/** `place` numbers a run whose own id has to be left out. */
+export function judgeRun(
+  whole: Run,
+  { policy: given, withoutContent = false }: ExportOptions,
+  place = 0,
+): JudgedRun {
+  const own = ownPolicyOf(whole);
+  const policy = own ?? given;
+  const isReplayed = !wasWatched(whole);
+  // Verdicts and marks come from the real content, since stand-ins only come close to it.
+  const judgement = isReplayed ? replayed(whole, policy) : recorded(whole);
+  const redactor = withoutContent ? new Redactor(whole, policy) : undefined;
+  const run = redactor?.run(place) ?? whole;
+  const verdicts = judgement.verdicts.map((verdict) => ({
+    ...verdict,
+    told: undefined,
+    ...(redactor?.verdict(verdict) ?? verdict),
+  }));
+  return {
+    ...judgement,
+    run,
+    id: run.source?.id ?? run.id,
+    isWithoutContent: withoutContent,
+    isReplayed,
+    isSimulated: run.events.some((event) => event.type === "leg-started" && event.model.simulated),
+    policy: isReplayed ? given : own,
+    verdicts,
+    stop: verdicts.find(({ action }) => action === "stop"),
+    timeline: () => timelineOf(run, whole, policy),
+  };
+}
+
+function ownPolicyOf({ settings }: Run): Policy | null {
+  try {
+    return settings && parsePolicy({ ...settings.policy, extends: settings.preset }).policy;
+  } catch {
+    // A run from a later release may name a setting that this one lacks. Its verdicts are recorded all the same.
+    return null;
+  }
+}
+
+/** A run that Loopscope made keeps its verdicts through an export and an import. */
+function wasWatched({ source, events }: Run): boolean {
+  return !source || events.some(({ type }) => type === "guard-fired" || type === "run-ended");
+}
+
+type Judgement = Pick<JudgedRun, "verdicts" | "untested" | "savedUsd">;
+
+function recorded({ events }: Run): Judgement {
+  const verdicts = events.flatMap((event, index) =>
+    event.type === "guard-fired" ? [{ ...event.verdict, index, isReplayed: false, isEstimate: false }] : [],
+  );
+  return { verdicts, untested: [], savedUsd: null };
+}
+
+function replayed(run: Run, policy: Policy): Judgement {
+  const recording = Recording.of(run.events, policy);
+  const { verdicts, stop, costUsd: spentUsd } = replay(recording, policy);
+  const { costUsd, modelCalls } = knownTotalsOf(run);
+  const hasCallCosts = costUsd !== null && spentUsd !== null && modelCalls !== null;
+  return {
+    verdicts: verdicts.map((verdict) => ({ ...verdict, isReplayed: true })),
+    untested: testabilityOf(recording, policy).untested,
+    savedUsd: stop && hasCallCosts ? Math.max(0, costUsd - spentUsd) : null,
+  };
+}
+
+function timelineOf(run: Run, whole: Run, policy: Policy): Timeline {
+  const read = ({ events }: Run) => new Timeline(policy, { showsTask: true }).catchUp(events);
+  const timeline = read(run);
+  if (run === whole) return timeline;
+  for (const [place, { echo, seen }] of read(whole).calls.entries())
+    Object.assign(timeline.calls[place] ?? {}, { echo, seen });
+  return timeline;
+}
+
+export function policyNameOf({ run: { settings }, policy }: Pick<JudgedRun, "run" | "policy">): string {
+  if (settings) return settings.preset + (Object.keys(settings.changes).length > 0 ? ", changed" : "");
+  if (!policy) return "";
+  const spelled = stringify(policy);
+  return PRESET_NAMES.find((name) => stringify(PRESETS[name]) === spelled) ?? "custom";
+}
+
+/** What ATIF and OTLP have no field for at the level of a run. */
+export function aboutRun(
+  { run, id, policy, untested, isWithoutContent, isSimulated }: JudgedRun,
+  parts: number,
+) {
+  return {
+    version: LOOPSCOPE_FORMAT.version,
+    parts,
+    id,
+    success: successOf(run),
+    totals: knownTotalsOf(run),
+    isSimulated,
+    isWithoutContent,
+    run: { ...run, events: undefined },
+    policy,
+    untested,
+  };
+}

@@ -1,0 +1,141 @@
+import { readFile } from "node:fs/promises";
+import { describe, expect, it } from "vitest";
+import { findingsOf } from "../../analysis/tune/findings.ts";
+import { recommend } from "../../analysis/tune/recommend.ts";
+import { sampleOf } from "../../analysis/tune/sample.ts";
+import { cutOf, scoreOf } from "../../analysis/tune/score.ts";
+import { choosePreset } from "../../guards/presets.ts";
+import { times } from "../../guards/testing/made-up-runs.ts";
+import { looping, SEARCH, trajectory } from "../import/testing/files.ts";
+import { loopMapSvg } from "./loop-map-svg.ts";
+import { toMarkdown } from "./markdown.ts";
+import { COLOURS } from "./report/colours.ts";
+import { html } from "./report/markup.ts";
+import { exported, HOSTILE, imported, LOOPS_ONLY, simulate } from "./testing/runs.ts";
+import { toTuneReport } from "./tune-report.ts";
+
+const NASTY = HOSTILE.join(" ");
+const HOSTILE_RUN = await imported(
+  trajectory(
+    NASTY,
+    times(6, () => [[NASTY, { [NASTY]: NASTY }, NASTY]]),
+    { agent: { name: NASTY, model_name: NASTY } },
+  ),
+  NASTY,
+);
+const STUCK = await simulate("stuck-repeat", { extends: "unguarded", steps: { max: 40 } });
+const LIVE_MARKUP = /<(script|img)|<[^>]*\s(on\w+|src)=|[^\P{Cc}\n\t]|\p{Bidi_Control}/u;
+
+describe("the HTML report", () => {
+  it("escapes values, and leaves its own markup alone", () => {
+    expect(html`<b title="${`"'`}">${["<", html`<i></i>`, 0, false, null]}</b>`.text).toBe(
+      '<b title="&#34;&#39;">&#60;<i></i>0</b>',
+    );
+  });
+
+  it("keeps users' text as text, and allows nothing remote", () => {
+    const report = exported("html", [HOSTILE_RUN, HOSTILE_RUN]);
+    expect(report).not.toMatch(LIVE_MARKUP);
+    expect(report).toContain("default-src 'none'");
+  });
+
+  it("gives the outcome, folds a long repeat, and labels a simulated run", () => {
+    const report = exported("html", [STUCK]);
+    for (const words of [
+      "Stopped: budget exceeded",
+      "go on in the same way",
+      ">simulated<",
+      "Loop map of 40 calls",
+    ])
+      expect(report).toContain(words);
+  });
+
+  it("shows where an imported run would stop, although that is inside a long repeat", async () => {
+    const run = await imported(
+      trajectory(
+        "a",
+        times(40, () => [SEARCH]),
+      ),
+    );
+    const policy = { ...LOOPS_ONLY, duplicate: false, stall: false, cycle: { laps: 10 } };
+    expect(exported("html", [run], { policy })).toMatch(
+      /cost estimated.*go on in.*cycle would stop it.*go on in/s,
+    );
+  });
+
+  it("has an index where there are several runs", () => {
+    expect(exported("html", [STUCK, STUCK])).toMatch(/href="#run-2".*id="run-2"/s);
+    expect(exported("html", [STUCK])).not.toContain("href=");
+  });
+
+  it("has the app's colours", async () => {
+    const tokens = await readFile(new URL("../../ui/tokens.css", import.meta.url), "utf8");
+    for (const [name, pair] of Object.entries(COLOURS))
+      expect(tokens).toContain(`--color-${name}: light-dark(${pair.join(", ")})`);
+  });
+});
+
+describe("the loop map as an image", () => {
+  it("has a title, a legend and an arc for each repeat, and needs no style sheet", () => {
+    const image = loopMapSvg(STUCK, LOOPS_ONLY);
+    expect(image).toMatch(/^<svg xmlns=.*simulated.*>same</s);
+    expect(image.match(/d="M[\d. ]+A[\d. ]+" fill="none"/g)).toHaveLength(39);
+    expect(image).not.toMatch(/var\(|NaN/);
+  });
+
+  it("keeps users' text as text", () => {
+    expect(loopMapSvg(HOSTILE_RUN, LOOPS_ONLY)).not.toMatch(LIVE_MARKUP);
+  });
+});
+
+describe("Markdown", () => {
+  it("gives the outcome, the settings and the folded timeline", () => {
+    expect(toMarkdown(STUCK, { policy: LOOPS_ONLY })).toMatch(
+      /\*\*Stopped: budget exceeded\*\* \(simulated\).*`stuck-repeat, seed 1`.*steps\.max = 40.*go on in the same way/s,
+    );
+  });
+
+  it("has users' text only inside code", () => {
+    const outsideCode = toMarkdown(HOSTILE_RUN, { policy: LOOPS_ONLY }).replace(
+      /(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/gs,
+      "",
+    );
+    expect(outsideCode).not.toMatch(/script|example|someone|`/);
+  });
+});
+
+describe("the Tune report", () => {
+  function reportOf(runs) {
+    const choice = choosePreset("balanced");
+    const { policy } = choice;
+    const samples = runs.map((run) => sampleOf(run, policy));
+    const cuts = samples.map((sample) => cutOf(sample, policy));
+    const score = scoreOf(samples, cuts);
+    const findings = findingsOf({ samples, policy, score });
+    return toTuneReport({
+      title: NASTY,
+      choice,
+      samples,
+      cuts,
+      score,
+      findings,
+      recommendation: recommend(samples, policy),
+    });
+  }
+
+  it("counts the good runs that are cut", async () => {
+    const report = reportOf([await imported(looping("kept", { extra: { success: true } }))]);
+    expect(report).toMatch(/Good runs cut.*good run cut.*duplicate.*100%.*kept/s);
+  });
+
+  it("says stopped, and nothing of good runs, where there are no labels", async () => {
+    const report = reportOf([await imported(looping("a")), HOSTILE_RUN]);
+    expect(report).toContain("Runs stopped");
+    expect(report).not.toMatch(/good run/i);
+    expect(report).not.toMatch(LIVE_MARKUP);
+  });
+
+  it("has no broken figure where there are no runs", () => {
+    expect(reportOf([])).not.toMatch(/NaN|Infinity/);
+  });
+});

@@ -1,0 +1,92 @@
+/** The timeline as rows of text. */
+import { describe, markersOf, type Marker } from "../../analysis/describe.ts";
+import { foldRepeats, type Fold } from "../../analysis/folds.ts";
+import { modelCallOf, type Entry, type Timeline } from "../../analysis/timeline.ts";
+import { addKnown, tokensOf } from "../../trace/totals.ts";
+import { clip, formatTokens, formatUsd, nameCalls, plural } from "../../trace/words.ts";
+import type { JudgedRun, PlacedVerdict } from "./judged-run.ts";
+import { oneLine } from "./summary.ts";
+
+export interface Row {
+  call?: number;
+  line: string;
+  result?: string;
+  markers: Marker[];
+  tokens?: string;
+  cost?: string;
+  kind: Entry["type"] | "fold";
+}
+
+const RESULT_CHARS = 160;
+
+/** The timeline with its long repeats folded. Past `most` rows, its middle is left out. */
+export function rowsOf({ verdicts }: JudgedRun, { entries }: Timeline, most: number): Row[] {
+  const replayed = verdicts.filter(({ isReplayed, action }) => isReplayed && action !== "mark");
+  const stop = replayed.find(({ action }) => action === "stop");
+  // A fold must not hide where the run would have stopped.
+  const cut = stop ? stopPlace(entries, stop) : entries.length;
+  const rowsFor = (some: Entry[]) =>
+    foldRepeats(some, new Set()).map((row) => (row.type === "fold" ? foldRow(row) : entryRow(row, replayed)));
+  const [before, after] = [rowsFor(entries.slice(0, cut)), rowsFor(entries.slice(cut))];
+  const rows = [...before, ...(stop ? [stopRow(stop)] : []), ...after];
+  if (rows.length <= most) return rows;
+  const gap: Row = { kind: "fold", line: `${plural(rows.length - most, "row")} left out.`, markers: [] };
+  return [...rows.slice(0, most / 2), gap, ...rows.slice(-most / 2)];
+}
+
+function stopPlace(entries: Entry[], { index }: PlacedVerdict): number {
+  return (
+    entries.findLastIndex(
+      (entry) => entry.index < index || (entry.index === index && entry.type === "call"),
+    ) + 1
+  );
+}
+
+function stopRow({ guard, evidence }: PlacedVerdict): Row {
+  return {
+    kind: "stop",
+    line: oneLine(evidence.sentence),
+    markers: [{ text: `${guard} would stop it`, tone: "stop" }],
+  };
+}
+
+function entryRow(entry: Entry, replayed: PlacedVerdict[]): Row {
+  const row = {
+    kind: entry.type,
+    line: oneLine(describe(entry)),
+    markers: markersOf(entry),
+    ...chargesOf([entry]),
+  };
+  if (entry.type !== "call") return row;
+  const { call } = entry.request;
+  const wouldBe = replayed
+    .filter(({ toolCall, action }) => toolCall === call && (action === "refuse" || action === "warn"))
+    .map(({ guard, action }): Marker => ({ text: `${guard} would ${action}`, tone: "repeat" }));
+  const result = oneLine(clip(entry.result?.text ?? "", RESULT_CHARS));
+  return { ...row, call, result, markers: [...row.markers, ...wouldBe] };
+}
+
+function foldRow({ entries }: Fold): Row {
+  const calls = entries.flatMap((entry) => (entry.type === "call" ? [entry.request.call] : []));
+  return {
+    kind: "fold",
+    line: calls.length > 0 ? `${nameCalls(calls)} go on in the same way.` : "It goes on in the same way.",
+    markers: [{ text: `${calls.length || entries.length} more`, tone: "repeat" }],
+    ...chargesOf(entries),
+  };
+}
+
+function chargesOf(entries: Entry[]): Pick<Row, "tokens" | "cost"> {
+  const outcomes = entries.flatMap((entry) => modelCallOf(entry)?.outcome ?? []);
+  const charges = outcomes.flatMap(({ charge }) => charge ?? []);
+  if (charges.length === 0) return {};
+  const about = outcomes.some((one) => one.charge && (one.type === "model-failed" || one.estimated))
+    ? "~"
+    : "";
+  const tokens = charges.reduce((sum, { usage }) => sum + tokensOf(usage), 0);
+  const costUsd = charges.map((charge) => charge.costUsd).reduce(addKnown, 0);
+  return {
+    tokens: charges.some(({ usage }) => usage) ? about + formatTokens(tokens) : undefined,
+    cost: costUsd === null ? "unknown" : about + formatUsd(costUsd),
+  };
+}

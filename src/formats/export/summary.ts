@@ -1,0 +1,126 @@
+/** A run in words, the same in the report, the image and Markdown. */
+import type { Tone } from "../../analysis/describe.ts";
+import { spendingOf } from "../../analysis/spending.ts";
+import { isWasted, type Timeline } from "../../analysis/timeline.ts";
+import { eventsOf } from "../../trace/events.ts";
+import { endOf, successOf, type Run } from "../../trace/run.ts";
+import { knownTotalsOf } from "../../trace/totals.ts";
+import { formatDuration, formatTokens, formatUsd, REASON_HEADLINES } from "../../trace/words.ts";
+import { policyNameOf, type JudgedRun } from "./judged-run.ts";
+import { modelNameOf } from "./parts.ts";
+
+/** Control characters could steer a terminal or reorder the text around them. */
+export function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+}
+
+export function modelsOf({ events }: Run): string {
+  return [...new Set(eventsOf(events, "leg-started").flatMap(({ model }) => modelNameOf(model) ?? []))].join(
+    ", ",
+  );
+}
+
+export interface Outcome {
+  headline: string;
+  sentence: string;
+  tone: Tone;
+}
+
+export function outcomeOf(judged: JudgedRun): Outcome {
+  const { run, isReplayed, stop, savedUsd, untested } = judged;
+  const end = endOf(run.events);
+  if (end) {
+    const tone = end.reason === "completed" ? "new" : end.reason === "cancelled" ? "plain" : "stop";
+    return { headline: REASON_HEADLINES[end.reason], sentence: end.evidence.sentence, tone };
+  }
+  if (!isReplayed) return { headline: "Unfinished", sentence: "The run had not ended.", tone: "plain" };
+
+  const under = `Replayed under the ${policyNameOf(judged)} policy`;
+  if (!stop) {
+    const gaps = untested.length > 0 ? ` These could not be tested: ${untested.join(", ")}.` : "";
+    return {
+      headline: "Would not be stopped",
+      sentence: `${under}, no guard stops it.${gaps}`,
+      tone: "plain",
+    };
+  }
+  const saving = savedUsd ? ` The run went on to spend ${formatUsd(savedUsd)}.` : "";
+  return {
+    headline: `Would be stopped by ${stop.guard}`,
+    sentence: `${under}${stop.isEstimate ? ", as an estimate" : ""}: ${stop.evidence.sentence}${saving}`,
+    tone: "repeat",
+  };
+}
+
+/** What a reader must know before trusting the figures. */
+export function caveatsOf({ run, isSimulated, isReplayed, isWithoutContent }: JudgedRun): string[] {
+  const legs = eventsOf(run.events, "leg-started");
+  const isFree = !isSimulated && legs.some(({ model }) => !model.billed && model.priceBasis !== "");
+  const isEstimated =
+    run.source?.hasEstimatedCost || eventsOf(run.events, "model-replied").some((one) => one.estimated);
+  return [
+    isSimulated && "simulated",
+    isFree && "not billed",
+    isEstimated && "cost estimated",
+    isReplayed && "verdicts replayed",
+    isWithoutContent && "content left out",
+  ].filter((caveat) => caveat !== false);
+}
+
+export function labelOf(success: boolean | null): string {
+  return success === null ? "no label" : success ? "succeeded" : "failed";
+}
+
+/** The calls that brought nothing new. Their number is unknown where no result was recorded. */
+export function repeatsOf({ run }: JudgedRun, timeline: Timeline) {
+  const { calls, totals } = timeline;
+  const isKnown = calls.length === 0 || calls.some(({ seen }) => seen?.gain !== "unknown");
+  const hasCallCosts = totals.costUsd !== null && (!run.source || totals.modelCalls > 0);
+  return {
+    calls: isKnown ? calls.filter(isWasted).length : null,
+    costUsd: isKnown && hasCallCosts ? spendingOf(timeline).repeats : null,
+  };
+}
+
+export type Fact = [name: string, value: string];
+
+export function figuresOf(judged: JudgedRun, timeline: Timeline): Fact[] {
+  const { run } = judged;
+  const { totals } = timeline;
+  const { modelCalls, toolCalls, inputTokens, outputTokens, costUsd } = knownTotalsOf(run, totals);
+  const count = (value: number | null) => value?.toLocaleString("en-US") ?? "unknown";
+  const tokens = (value: number | null) => (value === null ? "unknown" : formatTokens(value));
+  return [
+    ["Cost", formatUsd(costUsd)],
+    ["Steps", count(modelCalls && totals.steps)],
+    ["Tool calls", count(toolCalls)],
+    ["Nothing new", count(repeatsOf(judged, timeline).calls)],
+    ["Tokens in", tokens(inputTokens)],
+    ["Tokens out", tokens(outputTokens)],
+    ["Time", run.startedAt === null ? "unknown" : formatDuration(totals.elapsedMs)],
+  ];
+}
+
+export function settingsOf(judged: JudgedRun): Fact[] {
+  const { run, id } = judged;
+  const { settings, source, startedAt } = run;
+  const end = endOf(run.events);
+  const changes = Object.entries(settings?.changes ?? {}).map(
+    ([path, to]) => `${path} = ${JSON.stringify(to)}`,
+  );
+  const facts: [string, string | undefined][] = [
+    ["Run", id],
+    ["Started", startedAt?.replace(/T(\d\d:\d\d).*/, " $1 UTC")],
+    ["Scenario", settings ? `${settings.scenario}, seed ${settings.seed}` : undefined],
+    ["Imported from", source && [source.file, source.format].filter(Boolean).join(", ")],
+    ["Model", modelsOf(run)],
+    ["Prices", run.events.find((event) => event.type === "leg-started")?.model.priceBasis],
+    ["Policy", settings ? [settings.preset, ...changes].join(", ") : policyNameOf(judged)],
+    [
+      "Answer",
+      end && end.answer.kind + (end.answer.kind === "final" && !end.answer.checked ? ", unchecked" : ""),
+    ],
+    ["Success", labelOf(successOf(run))],
+  ];
+  return facts.flatMap(([name, value]): Fact[] => (value ? [[name, oneLine(value)]] : []));
+}

@@ -1,0 +1,150 @@
+import type { Finding } from "../../analysis/tune/findings.ts";
+import type { Recommendation } from "../../analysis/tune/recommend.ts";
+import type { Sample } from "../../analysis/tune/sample.ts";
+import type { Cut, Score } from "../../analysis/tune/score.ts";
+import { toPolicyText } from "../../guards/policy-file.ts";
+import type { PolicyChoice } from "../../guards/presets.ts";
+import { formatPercent, formatUsd, plural } from "../../trace/words.ts";
+import { html, type Content, type Markup } from "./report/markup.ts";
+import { badge, bar, card, figures, page, table, type Column, type Figure } from "./report/page.ts";
+import { scatter, type JudgedSample } from "./report/scatter.ts";
+import { element } from "./report/svg.ts";
+import { labelOf } from "./summary.ts";
+
+export interface TuneResult {
+  title: string;
+  choice: PolicyChoice;
+  samples: readonly Omit<Sample, "recording">[];
+  /** One for each sample. */
+  cuts: readonly (Cut | null)[];
+  score: Score;
+  findings: readonly Finding[];
+  recommendation?: Recommendation;
+}
+
+const MOST_STOPPED = 200;
+
+export function toTuneReport({
+  title,
+  choice,
+  samples,
+  cuts,
+  score,
+  findings,
+  recommendation,
+}: TuneResult): string {
+  const judged = samples.map((sample, place) => ({ sample, cut: cuts[place] ?? null }));
+  const simulated = samples.filter(({ isSimulated }) => isSimulated).length;
+  const said = findings.map(({ headline, detail }) => html`<p><strong>${headline}</strong> ${detail}</p>`);
+  const advice = [
+    said.length > 0 && card("Findings", said),
+    recommendation && card("Recommended", recommended(recommendation, choice)),
+  ];
+  return page(title, [
+    html`<p>
+      One policy, replayed over ${plural(score.runs, "run")}. Savings are estimates: an agent that is refused
+      or warned may act otherwise than it did. ${simulated > 0 && badge(`${simulated} simulated`)}
+    </p>`,
+    figures(figuresOf(score)),
+    card("Every run", scatter(judged, choice.policy)),
+    html`<div class="pair">
+      ${card("Policy", policyText(choice))}${card("Stops by guard", shares(score))}
+    </div>`,
+    html`<div class="pair">${advice}</div>`,
+    card("Runs that this policy stops", stoppedRuns(judged, score)),
+  ]);
+}
+
+function figuresOf(score: Score): Figure[] {
+  const {
+    runs,
+    stopped,
+    successes,
+    successesCut,
+    failures,
+    failuresStopped,
+    usdPerSuccess,
+    usdPerSuccessBefore,
+  } = score;
+  const share = (name: string, part: number, whole: number): Figure => [
+    name,
+    part.toLocaleString("en-US"),
+    `of ${whole.toLocaleString("en-US")} (${((100 * part) / Math.max(1, whole)).toFixed(1)}%)`,
+  ];
+  const all: (Figure | false)[] = [
+    share("Runs stopped", stopped, runs),
+    successesCut !== null && share("Good runs cut", successesCut, successes),
+    failuresStopped !== null && share("Failed runs stopped", failuresStopped, failures),
+    savedFigure(score),
+    usdPerSuccessBefore !== null && [
+      "Cost per success",
+      usdPerSuccess === null ? "none left" : formatUsd(usdPerSuccess),
+      `was ${formatUsd(usdPerSuccessBefore)}`,
+    ],
+  ];
+  return all.filter((figure) => figure !== false);
+}
+
+function savedFigure({ runs, steps, savedSteps, costUsd, savedUsd, pricedRuns }: Score): Figure {
+  if (savedUsd === null)
+    return ["Saved", plural(savedSteps, "step"), `of ${steps.toLocaleString("en-US")}; the cost is unknown`];
+  const priced = pricedRuns < runs ? ` in ${plural(pricedRuns, "priced run")}` : "";
+  return ["Saved", formatUsd(savedUsd), `of ${formatUsd(costUsd)}${priced}, an estimate`];
+}
+
+function policyText(choice: PolicyChoice): Markup {
+  return element("pre", {}, toPolicyText(choice));
+}
+
+function recommended({ policy, evidence }: Recommendation, { preset }: PolicyChoice): Content {
+  return [html`<p>${evidence.join(" ")}</p>`, policyText({ preset, policy })];
+}
+
+function shares({ stopsByGuard, stopped }: Score): Markup {
+  if (stopped === 0) return html`<p>No guard stops a run.</p>`;
+  return table(
+    Object.entries(stopsByGuard).toSorted(([, a], [, b]) => b - a),
+    [
+      { title: "Guard", holds: "word", cell: ([guard]) => guard },
+      { title: "Of all stops", cell: ([, stops]) => bar(stops / stopped, "repeat") },
+      { title: "Runs", holds: "number", cell: ([, stops]) => stops.toLocaleString("en-US") },
+      { title: "Share", holds: "number", cell: ([, stops]) => formatPercent(stops / stopped) },
+    ],
+  );
+}
+
+type Stopped = JudgedSample & { cut: Cut };
+
+/** Good runs, then those that might be, then failed ones. */
+function rankOf({ sample: { success } }: Stopped): number {
+  return success === null ? 1 : success ? 0 : 2;
+}
+
+const LABEL: Column<Stopped> = {
+  title: "Label",
+  holds: "word",
+  cell: ({ sample: { success } }) => badge(labelOf(success), success ? "new" : "plain"),
+};
+
+function stoppedRuns(judged: JudgedSample[], { successes, failures }: Score): Content {
+  const stopped = judged
+    .filter((one): one is Stopped => one.cut !== null)
+    .toSorted((a, b) => rankOf(a) - rankOf(b) || b.cut.savedSteps - a.cut.savedSteps);
+  if (stopped.length === 0) return html`<p>None.</p>`;
+  const more = stopped.length - MOST_STOPPED;
+  return [
+    table(stopped.slice(0, MOST_STOPPED), [
+      { title: "Run", holds: "prose", cell: ({ sample }) => sample.title },
+      ...(successes + failures > 0 ? [LABEL] : []),
+      { title: "Guard", holds: "word", cell: ({ cut }) => cut.guard },
+      { title: "Evidence", holds: "prose", cell: ({ cut }) => cut.sentence },
+      {
+        title: "At call",
+        holds: "number",
+        cell: ({ sample, cut }) => `${cut.toolCall} of ${sample.toolCalls}`,
+      },
+      { title: "Saved", holds: "number", cell: ({ cut }) => formatUsd(cut.savedUsd) },
+    ]),
+    more > 0 && html`<p><small>And ${plural(more, "more run")}.</small></p>`,
+  ];
+}

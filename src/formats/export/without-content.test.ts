@@ -1,0 +1,152 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { reportOn } from "../../analysis/report.ts";
+import { isWasted, Timeline } from "../../analysis/timeline.ts";
+import { startScenario } from "../../scenarios/own/own-scenario.ts";
+import { knownTotalsOf } from "../../trace/totals.ts";
+import { looping, trajectory } from "../import/testing/files.ts";
+import { EXPORT_FORMATS } from "./formats.ts";
+import { loopMapSvg } from "./loop-map-svg.ts";
+import { toMarkdown } from "./markdown.ts";
+import {
+  exported,
+  hostileTraces,
+  imported,
+  LOOPS_ONLY,
+  readBack,
+  scenarioPlans,
+  simulate,
+} from "./testing/runs.ts";
+
+const BARE = { policy: LOOPS_ONLY, withoutContent: true };
+
+const WRITERS = [
+  ...Object.keys(EXPORT_FORMATS).map((format) => [
+    format,
+    (run, options) => exported(format, [run], options),
+  ]),
+  ["markdown", toMarkdown],
+  ["svg", (run, options) => loopMapSvg(run, LOOPS_ONLY, options)],
+];
+
+/** Puts the secret in every place of a live run that can hold content. */
+async function plantedLive(secret) {
+  const run = await simulate("false-done");
+  const said = (text) => `${text} ${secret}`;
+  const plant = {
+    "leg-started": ({ system, tools, model }) => ({
+      system: said(system),
+      model: { ...model, name: `/home/${secret}/small.gguf` },
+      tools: tools.map((tool) => ({
+        ...tool,
+        description: secret,
+        parameters: { title: secret },
+        allowedIn: { now: [secret] },
+      })),
+    }),
+    "user-said": ({ text }) => ({ text: said(text) }),
+    "model-requested": () => ({ instruction: secret, shortened: [{ role: "user", text: secret }] }),
+    "model-replied": ({ text, calls }) => ({
+      text: said(text),
+      native: { model: "m", parts: [{ secret }] },
+      calls: [...calls, { id: secret, tool: `./${secret}`, args: secret }],
+    }),
+    "tool-requested": ({ args }) => ({ id: secret, args: { ...args, [secret]: secret } }),
+    "tool-returned": ({ text }) => ({ text: said(text) }),
+    "answer-checked": () => ({ check: { passed: false, why: secret } }),
+    "guard-fired": ({ verdict }) =>
+      verdict.guard === "completion" && {
+        verdict: { ...verdict, told: secret, evidence: { ...verdict.evidence, sentence: secret } },
+      },
+    "run-ended": ({ evidence, answer }) => ({
+      reason: "failed",
+      guard: null,
+      evidence: { ...evidence, sentence: secret },
+      answer: { ...answer, text: secret },
+      state: { version: 1, snapshot: { secret } },
+    }),
+  };
+  const events = run.events.map((event) => ({ ...event, ...plant[event.type]?.(event) }));
+  const place = { atMs: 0, agent: "a" };
+  events.splice(
+    -1,
+    0,
+    { ...place, type: "tool-retried", call: 1, message: secret, waitMs: 0 },
+    { ...place, type: "model-failed", purpose: "step", message: secret, charge: null },
+  );
+  const settings = { ...run.settings, request: secret, instructions: secret };
+  return { ...run, id: "live", startedAt: null, title: secret, settings, events };
+}
+
+async function plantedImport(secret) {
+  const failing = (n) => [`/srv/${secret}/run.sh`, { n }, `Error: ${secret} is locked out`];
+  const calls = [
+    ["search", { query: `${secret} plans` }, `All about ${secret}.`],
+    ...[1, 2, 3, 4, 5].map(failing),
+  ];
+  const { steps, ...root } = trajectory(undefined, calls);
+  const inner = trajectory("x", [["read", secret, secret]], { trajectory_id: secret });
+  const record = {
+    ...root,
+    steps: [{ source: "user", message: secret }, ...steps.slice(1)],
+    subagent_trajectories: [inner],
+  };
+  // Storage names an imported run by a digest of its content.
+  return { ...(await imported(record, `${secret}/log.json`)), id: secret };
+}
+
+describe.each([
+  ["a live run", plantedLive],
+  ["an imported run", plantedImport],
+])("of %s", (_, planted) => {
+  it.each(WRITERS)("%s holds no secret, and is the same whatever the secret was", async (_name, write) => {
+    const [one, other] = [await planted("zebra"), await planted("koala")];
+    expect(write(one, { policy: LOOPS_ONLY })).toContain("zebra");
+    expect(write(one, BARE)).not.toMatch(/zebra/i);
+    expect(write(one, BARE)).toBe(write(other, BARE));
+  });
+});
+
+it("leaves own scenarios out of a backup, and keeps its policies", () => {
+  const saved = { scenarios: [startScenario()], policies: [{ name: "Mine", file: {} }] };
+  expect(Object.keys(JSON.parse(exported("loopscope", [], { ...BARE, ...saved })))).toEqual([
+    "format",
+    "version",
+    "runs",
+    "policies",
+  ]);
+});
+
+const callsOf = ({ events }) => new Timeline(LOOPS_ONLY).catchUp(events).calls;
+const reopened = async (run) => (await readBack(exported("loopscope", [run], BARE)))[0];
+
+it("keeps a simulated run's arcs, wasted calls, verdicts and cost when it is opened again", () =>
+  fc.assert(
+    fc.asyncProperty(scenarioPlans, async (plan) => {
+      const shapeOf = (run) => ({
+        calls: callsOf(run).map((call) => [call.echo, isWasted(call)]),
+        verdicts: run.events.flatMap(({ verdict }) =>
+          verdict ? [[verdict.guard, verdict.action, verdict.toolCall]] : [],
+        ),
+        totals: knownTotalsOf(run),
+      });
+      const run = await simulate(...plan);
+      expect(shapeOf(await reopened(run))).toEqual(shapeOf(run));
+    }),
+    { seed: 6, numRuns: 60 },
+  ));
+
+it("keeps the arcs of runs with hostile text", () =>
+  fc.assert(
+    fc.asyncProperty(hostileTraces, async (trace) => {
+      const arcsOf = (run) => callsOf(run).map(({ echo }) => echo);
+      const run = await imported(trace);
+      expect(arcsOf(await reopened(run))).toEqual(arcsOf(run));
+    }),
+    { seed: 6, numRuns: 60 },
+  ));
+
+it("lets an imported loop be stopped at the same call", async () => {
+  const run = await imported(looping("a"));
+  expect(reportOn(await reopened(run), LOOPS_ONLY)).toEqual(reportOn(run, LOOPS_ONLY));
+});

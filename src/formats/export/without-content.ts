@@ -1,0 +1,181 @@
+/** A run without what was said in it. Names, numbers and times stay, and so does which call repeats which. */
+import { Recording } from "../../analysis/recording.ts";
+import type { Observation, ReflectionSeen, ResultSeen } from "../../guards/observation.ts";
+import type { Policy } from "../../guards/policy.ts";
+import { isOwnScenarioId } from "../../scenarios/own/own-scenario.ts";
+import { eventsOf, type EventOf, type RunEvent } from "../../trace/events.ts";
+import type { Run, RunHeader } from "../../trace/run.ts";
+import type { Evidence, ToolCall, ToolSpec, Verdict } from "../../trace/values.ts";
+import { marks, Numbering, StandIns } from "./stand-ins.ts";
+
+const LEFT_OUT = "(left out)";
+
+/** These guards speak only of numbers and names. Any other may quote the run, as `completion` does. */
+const PLAIN_SPOKEN = new Set(
+  (
+    "permissions sendOnce reconcile duplicate similar cycle errors stall measure reflection " +
+    "steps toolCalls tokens cost deadline daily context fuse"
+  ).split(" "),
+);
+
+/** Anything else in a tool's place, such as a script's path or a model's garbled words, is content. */
+const TOOL_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.: -]{0,79}$/u;
+
+/** A trace with no id is named after its file, as in "logs/today.json#2". */
+const NAMES_A_FILE = /#\d+$|^(?:[~.]*|\w:)[\\/]/;
+
+/** A local server may name its model by its path. */
+const FOLDERS = /^(?:[~.]*|\w:)[\\/](?:.*[\\/])?/;
+
+export class Redactor {
+  readonly #whole: Run;
+  readonly #seen: Map<number, Observation>;
+  readonly #results = new Map<number, ResultSeen>();
+  readonly #standIns = new StandIns();
+  readonly #numbers = new Numbering();
+  /** Longest first, since one may hold another. */
+  readonly #oddTools: string[];
+  #reflection = { gap: 0, variant: 0 };
+
+  constructor(whole: Run, kinds: Pick<Policy, "tools">) {
+    this.#whole = whole;
+    const { moments } = Recording.of(whole.events, kinds);
+    this.#seen = new Map(moments.map(({ index, seen }) => [index, seen]));
+    for (const { seen } of moments) if (seen.type === "result") this.#results.set(seen.call, seen);
+    const tools = new Set(eventsOf(whole.events, "tool-requested").map(({ tool }) => tool));
+    this.#oddTools = [...tools]
+      .filter((tool) => tool && !TOOL_NAME.test(tool))
+      .sort((a, b) => b.length - a.length);
+  }
+
+  run(place: number): Run {
+    const events = this.#whole.events.map((event, index) => ({
+      ...this.#event(event, this.#seen.get(index)),
+      ...(event.lane !== undefined && { lane: `lane-${this.#numbers.of("lane", event.lane) + 1}` }),
+    }));
+    return { ...headerOf(this.#whole, place), events: withCallsAsRequested(events) };
+  }
+
+  verdict({ guard, action, reason, toolCall, evidence }: Verdict): Verdict {
+    return { guard, action, ...(reason && { reason }), toolCall, evidence: this.#evidence(guard, evidence) };
+  }
+
+  #evidence(guard: string, evidence: Evidence): Evidence {
+    const sentence = PLAIN_SPOKEN.has(guard)
+      ? this.#oddTools.reduce(
+          (text, tool) => text.replace(` ${tool}`, ` ${this.#tool(tool)}`),
+          ` ${evidence.sentence}`,
+        )
+      : `The ${guard} guard fired. Its evidence is left out.`;
+    return { ...evidence, sentence: sentence.trim() };
+  }
+
+  #tool(name: string): string {
+    return TOOL_NAME.test(name) ? name : `tool-${this.#numbers.of("tool", name) + 1}`;
+  }
+
+  #event(event: RunEvent, seen: Observation | undefined): RunEvent {
+    switch (event.type) {
+      case "leg-started":
+        return {
+          ...event,
+          system: "",
+          model: { ...event.model, name: event.model.name.replace(FOLDERS, "") },
+          tools: event.tools.map((spec) => this.#spec(spec)),
+        };
+      case "user-said":
+        if (seen) this.#standIns.startTurn();
+        // A message that only said to go on must still start nothing afresh.
+        return { ...event, text: seen || event.injected ? LEFT_OUT : "Continue." };
+      case "model-requested": {
+        const { instruction: _instruction, shortened: _shortened, ...rest } = event;
+        return rest;
+      }
+      case "model-replied": {
+        const { native: _native, ...rest } = event;
+        const reflection = seen?.type === "charge" && seen.reflection;
+        const calls = event.calls.map(({ tool }) => ({ id: "", tool: this.#tool(tool), args: null }));
+        return { ...rest, text: reflection ? this.#reflect(reflection) : event.text && LEFT_OUT, calls };
+      }
+      case "model-failed":
+      case "tool-retried":
+        return { ...event, message: LEFT_OUT };
+      case "tool-requested": {
+        const args =
+          seen?.type === "call" ? this.#standIns.args(event, seen, this.#results.get(event.call)) : null;
+        return { ...event, id: `call_${event.call}`, tool: this.#tool(event.tool), args };
+      }
+      case "tool-returned":
+        return { ...event, text: this.#standIns.result(event, this.#results.get(event.call)) };
+      case "answer-checked":
+        return { ...event, check: event.check && { passed: event.check.passed, why: "" } };
+      case "guard-fired":
+        return { ...event, verdict: this.verdict(event.verdict) };
+      case "run-ended":
+        return this.#ending(event);
+      case "tool-reconciled":
+      case "tools-skipped":
+      case "measured":
+        return event;
+    }
+  }
+
+  /** The resources that a phase allows are paths. */
+  #spec({ name, kind, allowedIn }: ToolSpec): ToolSpec {
+    const phases = allowedIn && Object.fromEntries(Object.keys(allowedIn).map((phase) => [phase, [""]]));
+    return {
+      name: this.#tool(name),
+      description: "",
+      parameters: {},
+      kind,
+      ...(phases && { allowedIn: phases }),
+    };
+  }
+
+  #reflect({ ready, specific, sameGap, sameText }: ReflectionSeen): string {
+    const { gap, variant } = this.#reflection;
+    if (!sameText) this.#reflection = { gap: gap + Number(!sameGap), variant: 1 - variant };
+    const missing = specific ? `gap-${this.#reflection.gap}` : "more";
+    return (ready ? "DONE" : `MISSING: ${missing}`) + marks(this.#reflection.variant);
+  }
+
+  #ending(end: EventOf<"run-ended">): RunEvent {
+    const { reason, guard, answer, state } = end;
+    // A failure is told in the provider's words, which may quote the request.
+    const evidence =
+      reason === "failed" ? { ...end.evidence, sentence: "The model call failed." } : end.evidence;
+    return {
+      ...end,
+      evidence: guard === null ? evidence : this.#evidence(guard, evidence),
+      answer: { ...answer, text: answer.text === null ? null : LEFT_OUT },
+      state: state && { version: state.version, snapshot: null },
+    };
+  }
+}
+
+function headerOf({ events: _events, ...header }: Run, place: number): RunHeader {
+  const { settings, source } = header;
+  if (source) {
+    // A stored import's own id is a digest of its content, so the file's id takes its place.
+    const id = NAMES_A_FILE.test(source.id) ? `run-${place + 1}` : source.id;
+    return { ...header, id, title: id, source: { ...source, id, file: "" } };
+  }
+  if (!settings) return { ...header, title: header.id };
+  const { request, instructions } = settings;
+  const isBuiltIn = request === undefined && !isOwnScenarioId(settings.scenario);
+  return {
+    ...header,
+    title: isBuiltIn ? header.title : header.id,
+    settings: { ...settings, request: request && LEFT_OUT, instructions: instructions && LEFT_OUT },
+  };
+}
+
+/** A reply lists its calls before they are requested, and so before they have their stand-ins. */
+function withCallsAsRequested(events: RunEvent[]): RunEvent[] {
+  let open: ToolCall[] = [];
+  for (const event of events) {
+    if (event.type === "model-replied") open = event.calls.toReversed();
+    if (event.type === "tool-requested") Object.assign(open.pop() ?? {}, { id: event.id, args: event.args });
+  }
+  return events;
+}
