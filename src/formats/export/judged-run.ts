@@ -38,6 +38,8 @@ export interface JudgedRun {
   policy: Policy | null;
   verdicts: PlacedVerdict[];
   stop: PlacedVerdict | undefined;
+  /** Of the guards that are on, in replay. Both are empty for recorded verdicts. */
+  tested: SectionName[];
   untested: SectionName[];
   /** What the run went on to spend after a replayed stop. */
   savedUsd: number | null;
@@ -90,13 +92,13 @@ function wasWatched({ source, events }: Run): boolean {
   return !source || events.some(({ type }) => type === "guard-fired" || type === "run-ended");
 }
 
-type Judgement = Pick<JudgedRun, "verdicts" | "untested" | "savedUsd">;
+type Judgement = Pick<JudgedRun, "verdicts" | "tested" | "untested" | "savedUsd">;
 
 function recorded({ events }: Run): Judgement {
   const verdicts = events.flatMap((event, index) =>
     event.type === "guard-fired" ? [{ ...event.verdict, index, isReplayed: false, isEstimate: false }] : [],
   );
-  return { verdicts, untested: [], savedUsd: null };
+  return { verdicts, tested: [], untested: [], savedUsd: null };
 }
 
 function replayed(run: Run, policy: Policy): Judgement {
@@ -106,7 +108,7 @@ function replayed(run: Run, policy: Policy): Judgement {
   const hasCallCosts = costUsd !== null && spentUsd !== null && modelCalls !== null;
   return {
     verdicts: verdicts.map((verdict) => ({ ...verdict, isReplayed: true })),
-    untested: testabilityOf(recording, policy).untested,
+    ...testabilityOf(recording, policy),
     savedUsd: stop && hasCallCosts ? Math.max(0, costUsd - spentUsd) : null,
   };
 }

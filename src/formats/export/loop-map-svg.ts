@@ -5,7 +5,7 @@ import { formatUsd, plural } from "../../trace/words.ts";
 import { judgeRun, policyNameOf } from "./judged-run.ts";
 import { fixedPaint as paint, FONT } from "./report/colours.ts";
 import { drawMap } from "./report/map-drawing.ts";
-import { element, fitted, label } from "./report/svg.ts";
+import { element, fitted, label, widthOf } from "./report/svg.ts";
 import { caveatsOf, oneLine, outcomeOf } from "./summary.ts";
 
 /** It is laid out small and then enlarged, so that its text can be read from the back of a room. */
@@ -40,6 +40,8 @@ export function loopMapSvg(run: Run, policy: Policy, { withoutContent = false } 
     ` · ${details.join(" · ")}`,
   ];
 
+  const fontSize = Math.min(12, Math.floor(inner / widthOf([headline, ...details].join(" "), 1)));
+
   const frame = { viewBox: `0 0 ${WIDTH} ${height}`, width: WIDTH * SCALE, height: height * SCALE };
   const image = element(
     "svg",
@@ -53,7 +55,7 @@ export function loopMapSvg(run: Run, policy: Policy, { withoutContent = false } 
         "font-size": 20,
         "font-weight": 700,
       }),
-      element("text", { x: PADDING, y: 68, fill: paint("muted"), "font-size": 12 }, outcome),
+      element("text", { x: PADDING, y: 68, fill: paint("muted"), "font-size": fontSize }, outcome),
       element("g", { transform: `translate(${PADDING} ${MAP_TOP})` }, body),
     ],
   );

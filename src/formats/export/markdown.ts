@@ -1,7 +1,7 @@
 import type { Run } from "../../trace/run.ts";
 import { judgeRun, type ExportOptions } from "./judged-run.ts";
 import { rowsOf, type Row } from "./rows.ts";
-import { caveatsOf, figuresOf, oneLine, outcomeOf, settingsOf } from "./summary.ts";
+import { ABOUT_STAND_INS, caveatsOf, figuresOf, oneLine, outcomeOf, settingsOf } from "./summary.ts";
 
 /** An issue tracker takes about 65,000 characters. */
 const MOST_ROWS = 80;
@@ -22,6 +22,7 @@ export function toMarkdown(run: Run, options: ExportOptions): string {
     settingsOf(judged)
       .map(([name, value]) => `- ${name}: ${code(value)}`)
       .join("\n"),
+    ...(judged.isWithoutContent ? [ABOUT_STAND_INS] : []),
     fenced(rowsOf(judged, timeline, MOST_ROWS).flatMap(linesOf)),
   ];
   return `${blocks.join("\n\n")}\n`;

@@ -63,6 +63,11 @@ describe("the HTML report", () => {
     );
   });
 
+  it("does not pass a run that no guard could test", async () => {
+    const steps = [{ source: "agent", tool_calls: [{ function_name: "search" }] }];
+    expect(exported("html", [await imported(looping("a", { steps }))])).toContain("Cannot be tested");
+  });
+
   it("has an index where there are several runs", () => {
     expect(exported("html", [STUCK, STUCK])).toMatch(/href="#run-2".*id="run-2"/s);
     expect(exported("html", [STUCK])).not.toContain("href=");

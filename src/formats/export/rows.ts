@@ -21,17 +21,30 @@ const RESULT_CHARS = 160;
 
 /** The timeline with its long repeats folded. Past `most` rows, its middle is left out. */
 export function rowsOf({ verdicts }: JudgedRun, { entries }: Timeline, most: number): Row[] {
-  const replayed = verdicts.filter(({ isReplayed, action }) => isReplayed && action !== "mark");
+  const replayed = verdicts.filter(({ isReplayed }) => isReplayed);
+  const wouldBe = markersByCall(replayed);
   const stop = replayed.find(({ action }) => action === "stop");
   // A fold must not hide where the run would have stopped.
   const cut = stop ? stopPlace(entries, stop) : entries.length;
   const rowsFor = (some: Entry[]) =>
-    foldRepeats(some, new Set()).map((row) => (row.type === "fold" ? foldRow(row) : entryRow(row, replayed)));
+    foldRepeats(some, new Set()).map((row) => (row.type === "fold" ? foldRow(row) : entryRow(row, wouldBe)));
   const [before, after] = [rowsFor(entries.slice(0, cut)), rowsFor(entries.slice(cut))];
   const rows = [...before, ...(stop ? [stopRow(stop)] : []), ...after];
   if (rows.length <= most) return rows;
   const gap: Row = { kind: "fold", line: `${plural(rows.length - most, "row")} left out.`, markers: [] };
   return [...rows.slice(0, most / 2), gap, ...rows.slice(-most / 2)];
+}
+
+function markersByCall(replayed: PlacedVerdict[]): Map<number, Marker[]> {
+  const markers = new Map<number, Marker[]>();
+  for (const { guard, action, toolCall } of replayed) {
+    if (action !== "refuse" && action !== "warn") continue;
+    markers.set(toolCall, [
+      ...(markers.get(toolCall) ?? []),
+      { text: `${guard} would ${action}`, tone: "repeat" },
+    ]);
+  }
+  return markers;
 }
 
 function stopPlace(entries: Entry[], { index }: PlacedVerdict): number {
@@ -50,7 +63,7 @@ function stopRow({ guard, evidence }: PlacedVerdict): Row {
   };
 }
 
-function entryRow(entry: Entry, replayed: PlacedVerdict[]): Row {
+function entryRow(entry: Entry, wouldBe: Map<number, Marker[]>): Row {
   const row = {
     kind: entry.type,
     line: oneLine(describe(entry)),
@@ -59,11 +72,8 @@ function entryRow(entry: Entry, replayed: PlacedVerdict[]): Row {
   };
   if (entry.type !== "call") return row;
   const { call } = entry.request;
-  const wouldBe = replayed
-    .filter(({ toolCall, action }) => toolCall === call && (action === "refuse" || action === "warn"))
-    .map(({ guard, action }): Marker => ({ text: `${guard} would ${action}`, tone: "repeat" }));
   const result = oneLine(clip(entry.result?.text ?? "", RESULT_CHARS));
-  return { ...row, call, result, markers: [...row.markers, ...wouldBe] };
+  return { ...row, call, result, markers: [...row.markers, ...(wouldBe.get(call) ?? [])] };
 }
 
 function foldRow({ entries }: Fold): Row {

@@ -105,7 +105,7 @@ export class StandIns {
 
     if (failed) {
       const error = `Error e${this.#numbers.of("error", withoutEcho) + 1}${signsOf(reading)}`;
-      return `${error}: ${content === withoutEcho ? "" : cursor}`.trim();
+      return content === withoutEcho ? error : `${error} (${cursor})`;
     }
     return remembered(heard.texts, content, () => {
       const wording = this.#wording(reading, seen, heard);

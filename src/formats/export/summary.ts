@@ -14,6 +14,9 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
 }
 
+export const ABOUT_STAND_INS =
+  "Arguments and results are numbered stand-ins, which are equal where the real ones were.";
+
 export function modelsOf({ events }: Run): string {
   return [...new Set(eventsOf(events, "leg-started").flatMap(({ model }) => modelNameOf(model) ?? []))].join(
     ", ",
@@ -27,7 +30,7 @@ export interface Outcome {
 }
 
 export function outcomeOf(judged: JudgedRun): Outcome {
-  const { run, isReplayed, stop, savedUsd, untested } = judged;
+  const { run, isReplayed, stop, savedUsd, tested, untested } = judged;
   const end = endOf(run.events);
   if (end) {
     const tone = end.reason === "completed" ? "new" : end.reason === "cancelled" ? "plain" : "stop";
@@ -39,7 +42,7 @@ export function outcomeOf(judged: JudgedRun): Outcome {
   if (!stop) {
     const gaps = untested.length > 0 ? ` These could not be tested: ${untested.join(", ")}.` : "";
     return {
-      headline: "Would not be stopped",
+      headline: tested.length === 0 && untested.length > 0 ? "Cannot be tested" : "Would not be stopped",
       sentence: `${under}, no guard stops it.${gaps}`,
       tone: "plain",
     };

@@ -2,7 +2,7 @@ import type { Finding } from "../../analysis/tune/findings.ts";
 import type { Recommendation } from "../../analysis/tune/recommend.ts";
 import type { Sample } from "../../analysis/tune/sample.ts";
 import type { Cut, Score } from "../../analysis/tune/score.ts";
-import { toPolicyText } from "../../guards/policy-file.ts";
+import { toPolicyFile } from "../../guards/policy-file.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
 import { formatPercent, formatUsd, plural } from "../../trace/words.ts";
 import { html, type Content, type Markup } from "./report/markup.ts";
@@ -92,8 +92,12 @@ function savedFigure({ runs, steps, savedSteps, costUsd, savedUsd, pricedRuns }:
   return ["Saved", formatUsd(savedUsd), `of ${formatUsd(costUsd)}${priced}, an estimate`];
 }
 
+/** A policy file with a line for each guard. */
 function policyText(choice: PolicyChoice): Markup {
-  return element("pre", {}, toPolicyText(choice));
+  const lines = Object.entries(toPolicyFile(choice)).map(
+    ([key, value]) => `  "${key}": ${JSON.stringify(value, null, 1).replace(/\n\s*/g, " ")}`,
+  );
+  return element("pre", {}, `{\n${lines.join(",\n")}\n}`);
 }
 
 function recommended({ policy, evidence }: Recommendation, { preset }: PolicyChoice): Content {

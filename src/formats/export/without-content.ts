@@ -134,7 +134,11 @@ export class Redactor {
 
   #reflect({ ready, specific, sameGap, sameText }: ReflectionSeen): string {
     const { gap, variant } = this.#reflection;
-    if (!sameText) this.#reflection = { gap: gap + Number(!sameGap), variant: 1 - variant };
+    if (!sameText)
+      this.#reflection = {
+        gap: gap + Number(!sameGap),
+        variant: sameGap || !specific || ready ? 1 - variant : 0,
+      };
     const missing = specific ? `gap-${this.#reflection.gap}` : "more";
     return (ready ? "DONE" : `MISSING: ${missing}`) + marks(this.#reflection.variant);
   }

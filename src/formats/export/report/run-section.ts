@@ -5,7 +5,7 @@ import { endOf } from "../../../trace/run.ts";
 import { clip, formatUsd } from "../../../trace/words.ts";
 import type { JudgedRun } from "../judged-run.ts";
 import { rowsOf, type Row } from "../rows.ts";
-import { caveatsOf, figuresOf, outcomeOf, settingsOf } from "../summary.ts";
+import { ABOUT_STAND_INS, caveatsOf, figuresOf, outcomeOf, settingsOf } from "../summary.ts";
 import { themedPaint } from "./colours.ts";
 import { drawMap } from "./map-drawing.ts";
 import { html, type Content, type Markup } from "./markup.ts";
@@ -31,7 +31,14 @@ export function runSection(judged: JudgedRun, anchor?: string): Markup {
     html`<div class="pair">${panels}</div>`,
     hasAnswer &&
       card(`${answer.kind} answer`, element("blockquote", {}, clip(answer.text ?? "", ANSWER_CHARS)), level),
-    card("Timeline", table(rowsOf(judged, timeline, MOST_ROWS), TIMELINE, toneOf), level),
+    card(
+      "Timeline",
+      [
+        judged.isWithoutContent && html`<small>${ABOUT_STAND_INS}</small>`,
+        table(rowsOf(judged, timeline, MOST_ROWS), TIMELINE, toneOf),
+      ],
+      level,
+    ),
   ]);
 }
 

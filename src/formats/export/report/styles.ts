@@ -38,10 +38,10 @@ svg { display: block; width: 100%; min-width: 640px; height: auto; }
 .banner { border-left: 4px solid var(--tone); }
 .banner strong { margin-right: 6px; color: var(--toned); font-size: 16px; }
 .badge { display: inline-block; margin: 1px 0; padding: 1px 8px; border-radius: 9px; background: var(--wash); color: var(--toned); font-size: 11.5px; font-weight: 600; white-space: nowrap; }
-.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)); gap: 8px; }
-.figures > div { padding: 10px 12px; }
-.figures dd { font-size: 19px; font-weight: 650; overflow-wrap: normal; }
-.figures dd small { display: block; font-weight: 400; }
+.figures { display: flex; flex-wrap: wrap; gap: 8px; white-space: nowrap; }
+.figures > div { flex: 1; padding: 10px 12px; }
+.figures dd { font-size: 19px; font-weight: 650; }
+.figures dd small { display: block; font-weight: 400; white-space: normal; }
 .facts { display: grid; grid-template-columns: max-content 1fr; gap: 3px 16px; align-items: baseline; }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(300px, 1fr)); gap: 12px; }
 .bar { min-width: 80px; height: 8px; margin-top: 6px; border-radius: 4px; background: var(--track); }
@@ -64,7 +64,7 @@ tr[data-tone] { background: color-mix(in srgb, var(--wash) 45%, transparent); }
   tr, svg, .banner, .figures, .pair { break-inside: avoid; }
   h2, h3 { break-after: avoid; }
   table { font-size: 11px; }
-  code { font-size: 10px; }
+  code, pre, small, dt, th, .badge { font-size: 10px; }
   svg { min-width: 0; }
   .figures dd { font-size: 14px; }
   .wide { overflow: visible; }
