@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { InputError } from "../trace/input-error.ts";
 import { messageOf } from "../trace/words.ts";
+import { addConvert } from "./convert.ts";
 import { EXIT, printError } from "./output.ts";
 import { addReplay } from "./replay.ts";
 import { addRun } from "./run.ts";
@@ -17,6 +18,7 @@ addServe(program);
 addRun(program);
 addReplay(program);
 addTune(program);
+addConvert(program);
 
 try {
   await program.parseAsync();

@@ -1,0 +1,85 @@
+import { stat } from "node:fs/promises";
+import { Option, type Command } from "commander";
+import { EXPORT_FORMATS, exportRuns, type ExportFormatName } from "../formats/export/formats.ts";
+import type { Saved } from "../formats/export/loopscope.ts";
+import { importRuns } from "../formats/import/import-runs.ts";
+import { LIMITS } from "../formats/import/limits.ts";
+import { isPresetName } from "../guards/presets.ts";
+import { InputError } from "../trace/input-error.ts";
+import type { Run } from "../trace/run.ts";
+import { openOutput } from "./output-file.ts";
+import { EXIT, print, printError } from "./output.ts";
+import { loadPolicy, policyOption } from "./policy-option.ts";
+import { pathsArgument, printUnreadable } from "./read-runs.ts";
+import { sourcesAt } from "./sources.ts";
+
+interface ConvertOptions {
+  to: ExportFormatName;
+  out?: string;
+  policy: string;
+  withoutContent?: boolean;
+}
+
+export function addConvert(program: Command): void {
+  const format = new Option("--to <FORMAT>", "the format to write").choices(Object.keys(EXPORT_FORMATS));
+  program
+    .command("convert")
+    .description("write recorded runs in another format, with the guards' verdicts")
+    .addArgument(pathsArgument())
+    .addOption(format.makeOptionMandatory())
+    .option("--out <FILE>", "write to this file, and not to standard output")
+    .addOption(policyOption())
+    .option("--without-content", "leave out prompts, arguments and results")
+    .action(convertCommand);
+}
+
+async function convertCommand(paths: string[], options: ConvertOptions): Promise<void> {
+  const { to, out, withoutContent } = options;
+  const { policy } = await loadPolicy(options.policy);
+  const { sources, problems } = await sourcesAt(paths);
+  const policyFiles = isPresetName(options.policy) ? [] : [options.policy];
+  if (out !== undefined) await requireApart(out, [...sources.map(({ name }) => name), ...policyFiles]);
+  const write = await openOutput(out);
+
+  const runs: Run[] = [];
+  const backups: Required<Saved>[] = [];
+  for await (const found of importRuns(sources, LIMITS, (saved) => backups.push(saved))) {
+    if ("problem" in found) problems.push(found.problem);
+    else runs.push(found.run);
+  }
+  printUnreadable(problems);
+
+  // With nothing to write, the file from an earlier conversion is kept.
+  if (runs.length === 0 && (to !== "loopscope" || backups.length === 0)) {
+    printError("There are no runs to convert.");
+    process.exitCode = EXIT.unreadable;
+    return;
+  }
+  const { text } = exportRuns(to, runs, { policy, withoutContent, ...joined(backups) });
+  if (out === undefined) print(text.replace(/\n$/, ""));
+  else await write(text);
+  process.exitCode = problems.length > 0 ? EXIT.unreadable : EXIT.ok;
+}
+
+function joined(backups: Required<Saved>[]): Saved {
+  if (backups.length === 0) return {};
+  return {
+    policies: backups.flatMap(({ policies }) => policies),
+    scenarios: backups.flatMap(({ scenarios }) => scenarios),
+  };
+}
+
+/** Files are compared and not their paths, since a link gives one file two names. */
+async function requireApart(out: string, inputs: string[]): Promise<void> {
+  const identityOf = (path: string) =>
+    stat(path, { bigint: true }).then(
+      (file) => (file.isFile() ? `${file.dev} ${file.ino}` : undefined),
+      () => undefined,
+    );
+  const target = await identityOf(out);
+  if (target === undefined) return;
+  for (const input of inputs) {
+    if ((await identityOf(input)) === target)
+      throw new InputError(`--out would overwrite ${input}, which is being read. Choose another file.`);
+  }
+}
