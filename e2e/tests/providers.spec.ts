@@ -78,7 +78,7 @@ test("a key reaches its endpoint and nothing else, even where the provider echoe
   await expect(app.outcome).toContainText("Incorrect key [your key]");
   const exported = [await app.download(), page.url()];
   await page.getByText("Policy file").click();
-  exported.push(await app.download(app.button("Save")));
+  exported.push(await app.download(app.button("Download policy")));
 
   await app.choose("Model", "compatible");
   await app.field("Base URL").fill(other.baseUrl);

@@ -4,12 +4,12 @@ import styles from "./App.module.css";
 import { Empty } from "./kit/Empty.tsx";
 import { useDraft } from "./playground/draft.ts";
 import { Playground } from "./playground/Playground.tsx";
-import { SettingsScreen } from "./settings/SettingsScreen.tsx";
 import { SpentToday } from "./settings/SpentToday.tsx";
 import { ThemeButton } from "./ThemeButton.tsx";
 
 const Lessons = lazy(() => import("./lessons/Lessons.tsx"));
 const OpenShared = lazy(() => import("./share/OpenShared.tsx"));
+const SettingsScreen = lazy(() => import("./settings/SettingsScreen.tsx"));
 const Runs = lazy(() => import("./runs/Runs.tsx"));
 const Compare = lazy(() => import("./compare/Compare.tsx"));
 const Experiments = lazy(() => import("./experiments/Experiments.tsx"));

@@ -3,7 +3,7 @@ import { toAtif } from "./atif.ts";
 import { toCsv } from "./csv.ts";
 import { toHtmlReport } from "./html.ts";
 import { judgeRun, type ExportOptions, type JudgedRun } from "./judged-run.ts";
-import { toLoopscopeJson, type Saved } from "./loopscope.ts";
+import { toLoopscopeJson, toLoopscopeLines, type Saved } from "./loopscope.ts";
 import { toOtlp } from "./otlp.ts";
 
 export interface Exported {
@@ -29,7 +29,7 @@ export const EXPORT_FORMATS = {
   loopscope: {
     label: "Loopscope JSON",
     description: "Loses nothing. For backups, and for opening in Loopscope.",
-    write: (runs, options) => ({ text: toOwnFile(runs, options), ...JSON_FILE }),
+    write: toOwnFile,
   },
   atif: {
     label: "ATIF",
@@ -75,11 +75,11 @@ function judged(runs: readonly Run[], options: ExportOptions): JudgedRun[] {
 }
 
 /** A scenario is all prompts and results, so nothing is left of one without its content. */
-function toOwnFile(runs: readonly Run[], options: Options): string {
+function toOwnFile(runs: readonly Run[], options: Options): Exported {
   const { withoutContent, policies, scenarios } = options;
-  return toLoopscopeJson(
-    withoutContent
-      ? { runs: judged(runs, options).map(({ run }) => run), policies }
-      : { runs, policies, scenarios },
-  );
+  const contents = withoutContent
+    ? { runs: judged(runs, options).map(({ run }) => run), policies }
+    : { runs, policies, scenarios };
+  const lines = toLoopscopeLines(contents);
+  return lines ? { text: lines, ...JSON_LINES } : { text: toLoopscopeJson(contents), ...JSON_FILE };
 }

@@ -19,3 +19,17 @@ export interface LoopscopeFile extends Saved {
 export function toLoopscopeJson(contents: LoopscopeFile): string {
   return `${JSON.stringify({ ...LOOPSCOPE_FORMAT, ...contents }, null, 2)}\n`;
 }
+
+/** Indented, and at three bytes a character, this much still fits what an import takes as one document. */
+const MOST_CHARS_IN_ONE = 30_000_000;
+
+/** For contents too large to open again as one document: a Loopscope file a line. Gives nothing for any other. */
+export function toLoopscopeLines(
+  { runs = [], ...saved }: LoopscopeFile,
+  mostChars = MOST_CHARS_IN_ONE,
+): string | undefined {
+  const lines = [saved, ...runs.map((run) => ({ runs: [run] }))].map(
+    (part) => `${JSON.stringify({ ...LOOPSCOPE_FORMAT, ...part })}\n`,
+  );
+  return lines.reduce((chars, line) => chars + line.length, 0) > mostChars ? lines.join("") : undefined;
+}

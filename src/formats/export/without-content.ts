@@ -2,7 +2,7 @@
 import { Recording } from "../../analysis/recording.ts";
 import type { Observation, ReflectionSeen, ResultSeen } from "../../guards/observation.ts";
 import type { Policy } from "../../guards/policy.ts";
-import { isOwnScenarioId } from "../../scenarios/own/own-scenario.ts";
+import { SCENARIOS } from "../../scenarios/catalogue.ts";
 import { eventsOf, type EventOf, type RunEvent } from "../../trace/events.ts";
 import type { Run, RunHeader } from "../../trace/run.ts";
 import type { Evidence, ToolCall, ToolSpec, Verdict } from "../../trace/values.ts";
@@ -157,7 +157,11 @@ export class Redactor {
   }
 }
 
-function headerOf({ events: _events, ...header }: Run, place: number): RunHeader {
+/** A collection is often named after a folder. */
+function headerOf(
+  { events: _events, collection: _collection, arm: _arm, ...header }: Run,
+  place: number,
+): RunHeader {
   const { settings, source } = header;
   if (source) {
     // A stored import's own id is a digest of its content, so the file's id takes its place.
@@ -166,10 +170,10 @@ function headerOf({ events: _events, ...header }: Run, place: number): RunHeader
   }
   if (!settings) return { ...header, title: header.id };
   const { request, instructions } = settings;
-  const isBuiltIn = request === undefined && !isOwnScenarioId(settings.scenario);
+  const isBuiltIn = request === undefined;
   return {
     ...header,
-    title: isBuiltIn ? header.title : header.id,
+    title: (isBuiltIn && SCENARIOS.find(({ id }) => id === settings.scenario)?.title) || header.id,
     settings: { ...settings, request: request && LEFT_OUT, instructions: instructions && LEFT_OUT },
   };
 }

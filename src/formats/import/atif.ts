@@ -14,6 +14,7 @@ import {
 } from "./fields.ts";
 import { recordByRecord, type Format } from "./format.ts";
 import { originalOf, type FoundPart } from "./original.ts";
+import { scoresOf } from "./scores.ts";
 import type { AgentMove, Move, Trace, TracedCall } from "./trace.ts";
 
 export const atif: Format = {
@@ -29,13 +30,16 @@ function readTrajectory(record: Json, file: string): Trace {
   }
   if (!Array.isArray(root.steps)) throw new InputError("This ATIF trajectory has no list of steps.");
 
-  const { success, loopscope } = objectOf(root.extra);
+  const { success, loopscope, ...others } = objectOf(root.extra);
   const original = loopscope ? originalOf(loopscope, partsOf(root)) : undefined;
   const final = objectOf(root.final_metrics);
   return {
     id: idOf(root.session_id) ?? idOf(root.trajectory_id) ?? null,
     file,
     success: typeof success === "boolean" ? success : null,
+    scores: scoresOf(
+      [others, objectOf(others.scores), objectOf(objectOf(root.final_metrics).extra)].flatMap(Object.entries),
+    ),
     system: textOf(objectsOf(root.steps).find(({ source }) => source === "system")?.message),
     moves: movesOf(root, undefined),
     totals: {

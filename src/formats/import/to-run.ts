@@ -40,6 +40,7 @@ export function toRun(trace: Trace, { format, fallbackId, limits, price }: Readi
       file: trace.file,
       id,
       success: trace.success,
+      ...(trace.scores && { scores: trace.scores }),
       totals: trace.totals ?? null,
       hasEstimatedCost,
     },

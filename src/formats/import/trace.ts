@@ -9,6 +9,8 @@ export interface Trace {
   file: string;
   /** The file's own label, such as a benchmark's reward. */
   success: boolean | null;
+  /** Figures that a judge or a benchmark gave the run, by name. */
+  scores?: Record<string, number>;
   system?: string;
   /** In the order that they happened. */
   moves: Move[];

@@ -40,10 +40,11 @@ export const costCeiling = defineLesson({
   answer: {
     setup: { policy: { cost: { maxUsd: 1, check: "before" }, daily: { maxUsd: 2 } } },
     why: "Before each call, reserve the most that it could cost: the prompt, and the longest reply that you allow. Take that from the run's budget and from the day's. Where no price is known, do the same in tokens.",
-    code: `const mostUsd = priceOf(countTokens(messages), maxOutputTokens);
-if (spentUsd + mostUsd > maxUsd) return stop("cost");
-if (!(await today.reserve(mostUsd))) return stop("daily");
-const reply = await model(messages, { maxOutputTokens });
-await today.settle(mostUsd, costOf(reply.usage));`,
+    code: `const tokensIn = countTokens(messages);
+const mostUsd = priceOf(tokensIn, maxTokensOut);
+if (spentUsd + mostUsd > maxUsd) return stop();
+if (!today.reserve(mostUsd)) return stop();
+const reply = await model(messages);
+today.settle(mostUsd, costOf(reply.usage));`,
   },
 });

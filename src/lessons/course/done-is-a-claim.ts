@@ -48,9 +48,9 @@ export const doneIsAClaim = defineLesson({
     why: "Treat an answer as a claim. Check it in code, tell the model what failed, and let it go on. Count the rejections, or the check becomes a loop of its own.",
     code: `if (reply.toolCalls.length === 0) {
   const check = await task.check(reply.text);
-  if (check.passed) return { kind: "final", text: reply.text };
-  if (++rejections >= 3) return stop("no_progress");
-  messages.push(user(\`Not done: \${check.why}\`));
+  if (check.passed) return final(reply.text);
+  if (++rejections >= 3) return stop();
+  messages.push(user("Not done: " + check.why));
 }`,
   },
 });

@@ -63,13 +63,13 @@ export const duplicates = defineLesson({
   answer: {
     setup: { policy: { duplicate: { window: 20, naive: false }, similar: true, cycle: true } },
     why: "Compare what a call means, and not how it is spelled: sort its keys, and trim its strings. Remember enough calls to see a whole cycle. Refuse with a result that points to the earlier one, so that the model can change course.",
-    code: `const signature = call.tool + sortedJson(trimmed(call.args));
-const earlier = seen.get(signature);
+    code: `const args = sortedJson(trimmed(call.args));
+const earlier = seen.get(call.tool + args);
 if (earlier) {
-  if (++strikes >= 3) return stop("no_progress");
-  result = \`Not run: call \${earlier} was the same.\`;
+  if (++strikes >= 3) return stop();
+  result = "Not run: see call " + earlier;
 } else {
-  seen.set(signature, call.number);
+  seen.set(call.tool + args, call.number);
 }`,
   },
 });

@@ -53,11 +53,12 @@ export const handingOver = defineLesson({
   answer: {
     setup: { policy: { permissions: true, cycle: true } },
     why: "Keep the history, the counters and the effects in one object that belongs to the run. A handoff changes only the agent. Check each call against the phase before it runs, and on a stop save that object with the reason.",
-    code: `const run = saved ?? { messages, steps: 0, spentUsd: 0, sent: [] };
+    code: `// Messages, steps, money, phase and sends.
+const run = saved ?? newRun(task);
 // ...for each tool call:
 if (!allowedIn[run.phase].includes(call.tool)) {
-  return save({ ...run, reason: "blocked", call });
+  return save(run, "blocked", call);
 }
-if (call.tool === "hand_off") agent = agents[call.args.to];`,
+if (call.isHandoff) agent = agents[call.to];`,
   },
 });

@@ -61,7 +61,7 @@ export const healthyRepeats = defineLesson({
     why: "Give each tool that may repeat a rule of its own, and keep the strict rule for the rest. Switching off the classic rule passes too: Loopscope's own asks whether anything can have changed, as it can after a write, and always for a poll.",
     code: `const rule = rules[call.tool];
 if (rule?.exempt) {
-  if (++counts[call.tool] > rule.maxCalls) return stop("budget_exceeded");
+  if (++rule.calls > rule.maxCalls) return stop();
 } else if (recent.includes(signature)) {
   refuse(call);
 }`,

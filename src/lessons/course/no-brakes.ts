@@ -5,7 +5,7 @@ import { defineLesson, isFinished } from "../lesson.ts";
 
 export const noBrakes = defineLesson({
   id: "no-brakes",
-  title: "Nothing in the loop stops it",
+  title: "What stops the loop?",
   point: "The model has no clock and no meter.",
   scene:
     "An agent is a loop: ask the model, run the tool that it asks for, show it the result, and ask again. Each time round is a step. This agent researches a question, and is told to be thorough. The loop has no guards.",
@@ -50,7 +50,7 @@ export const noBrakes = defineLesson({
     why: "Keep the clock and the meter in your own code, outside the model. They are blunt, but they hold whatever the model does.",
     code: `while (true) {
   if (spentUsd >= maxUsd) return stop("cost");
-  if (Date.now() >= deadline) return stop("time");
+  if (Date.now() >= endMs) return stop("time");
   const reply = await model(messages);
   spentUsd += costOf(reply.usage);
   // ...run its tool calls

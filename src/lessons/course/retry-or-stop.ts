@@ -55,13 +55,12 @@ export const retryOrStop = defineLesson({
   answer: {
     setup: { policy: { retries: true, errors: true, reconcile: true, sendOnce: true } },
     why: "Retry a passing fault, with a growing wait. Stop on an error that keeps coming. Never retry a send whose reply was lost until you know that it did not happen.",
-    code: `catch (fault) {
-  if (fault.replyLost && tool.hasEffect) {
-    const receipt = await tool.reconcile(args);
-    if (receipt) return receipt;
-  }
-  if (!fault.passing || retry >= 3) return errorResult(fault);
-  await sleep(1000 * 2 ** retry);
-}`,
+    code: `// ...where a tool call has failed:
+if (fault.replyLost && tool.hasEffect) {
+  const receipt = await tool.reconcile(args);
+  if (receipt) return receipt;
+}
+if (!fault.passing || retry >= 3) return fault;
+await sleep(1000 * 2 ** retry);`,
   },
 });

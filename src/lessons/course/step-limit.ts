@@ -40,10 +40,12 @@ export const stepLimit = defineLesson({
     setup: { policy: { steps: { max: 8 }, forcedAnswer: true } },
     why: "At the limit, make one last call in which no tool may be used. Ask for the best answer so far, and mark it partial, so that nobody takes it for finished work.",
     code: `for (let step = 0; step < maxSteps; step++) {
-  // ...one step, which returns a final answer
+  // ...one step, which may return a final answer
 }
-messages.push(user("Answer now. Say what is unverified."));
-const reply = await model(messages, { toolChoice: "none" });
-return { kind: "partial", text: reply.text };`,
+messages.push(user("Answer now. Use no tool."));
+const { text } = await model(messages, {
+  toolChoice: "none",
+});
+return { kind: "partial", text };`,
   },
 });

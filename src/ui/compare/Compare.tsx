@@ -1,15 +1,18 @@
 import { useQueries } from "@tanstack/react-query";
-import { lazy, Suspense, useMemo, type ReactNode } from "react";
+import { lazy, Suspense, useMemo, useState, type ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
 import { differingSettings, letterOf, MOST_COMPARED } from "../../analysis/compare.ts";
 import { outcomeFactsOf } from "../../analysis/outcome-facts.ts";
 import type { Run } from "../../trace/run.ts";
+import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
+import { Switch } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
-import { Column, Disclosure } from "../kit/Layout.tsx";
+import { Cluster, Column, Disclosure } from "../kit/Layout.tsx";
 import { Table } from "../kit/Table.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
+import { useDraft } from "../playground/draft.ts";
 import { guardLabel, policyName } from "../policy/guard-controls.ts";
 import { storedRunQuery } from "../queries.ts";
 import { runPath } from "../routing.ts";
@@ -57,7 +60,7 @@ function Comparison({ runs }: { runs: Run[] }) {
   return (
     <>
       <div className={styles.top}>
-        <Card title="Outcomes and totals" aside={<Link href="/runs">All runs</Link>}>
+        <Card title="Outcomes and totals" aside={<Reports runs={runs} />}>
           <SideBySide
             label="Totals"
             rows={totals}
@@ -89,6 +92,22 @@ function Comparison({ runs }: { runs: Run[] }) {
       </Card>
       <AlignedTimelines shown={shown} />
     </>
+  );
+}
+
+function Reports({ runs }: { runs: Run[] }) {
+  const [withoutContent, setWithoutContent] = useState(false);
+  async function write() {
+    const { toComparisonReport } = await import("../../formats/export/comparison-report.ts");
+    return toComparisonReport(runs, { policy: useDraft.getState().choice.policy, withoutContent });
+  }
+  return (
+    <Cluster>
+      <Switch value={withoutContent} onChange={setWithoutContent}>
+        Leave content out of the report
+      </Switch>
+      <ReportButton fileName="loopscope-comparison" write={write} />
+    </Cluster>
   );
 }
 

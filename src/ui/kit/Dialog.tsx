@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { useState, type ComponentProps, type ReactNode } from "react";
+import { Suspense, useState, type ComponentProps, type ReactNode } from "react";
 import { Button } from "./Button.tsx";
 import styles from "./Dialog.module.css";
 import { Stack } from "./Layout.tsx";
@@ -21,7 +21,9 @@ export function Dialog({
           <X size={16} />
         </Button>
       </form>
-      <Stack>{children}</Stack>
+      <Stack>
+        <Suspense fallback={<p>Loading…</p>}>{children}</Suspense>
+      </Stack>
     </dialog>
   );
 }

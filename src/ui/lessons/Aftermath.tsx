@@ -4,7 +4,7 @@ import { Card, Part } from "../kit/Card.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Verbatim } from "../kit/Text.tsx";
 import { navigate } from "../routing.ts";
-import { Arrival } from "./Arrival.tsx";
+import { Arrival, bringIntoView } from "./Arrival.tsx";
 import type { LessonState } from "./use-lesson.ts";
 
 export function Aftermath({
@@ -39,8 +39,4 @@ export function Aftermath({
       )}
     </Card>
   );
-}
-
-function bringIntoView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "nearest" });
 }

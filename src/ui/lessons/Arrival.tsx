@@ -13,3 +13,7 @@ export function Arrival({ children }: { children: ReactNode }) {
 function takeFocus(element: HTMLElement | null): void {
   element?.focus();
 }
+
+export function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}

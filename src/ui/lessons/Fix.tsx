@@ -4,7 +4,8 @@ import { settingsOf } from "../../lessons/run-trial.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Quote } from "../kit/Text.tsx";
+import { Hint, Quote } from "../kit/Text.tsx";
+import { bringIntoView } from "./Arrival.tsx";
 import { LessonControls } from "./LessonControls.tsx";
 import styles from "./Lessons.module.css";
 import { noteProgress } from "./progress.ts";
@@ -14,6 +15,7 @@ export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
   const { settings, setSettings, rounds, isRunning } = state;
   const [hintsShown, setHintsShown] = useState(0);
   const round = rounds.fix ?? rounds.watch;
+  const met = lesson.goals.filter((goal) => round && goal.holds(round.results));
   const isPassed = isPassedBy(lesson, rounds.fix);
   const hasHints = hintsShown < lesson.hints.length;
 
@@ -33,7 +35,7 @@ export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
         </b>
         <ul className={styles.goals}>
           {lesson.goals.map((goal) => {
-            const isMet = round !== undefined && goal.holds(round.results);
+            const isMet = met.includes(goal);
             return (
               <li key={goal.text} data-tone={isMet ? "new" : "stop"}>
                 <span role="img" aria-label={isMet ? "Met:" : "Not met:"}>
@@ -48,15 +50,27 @@ export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
       <LessonControls lesson={lesson} settings={settings} onChange={setSettings} />
       <div aria-live="polite" className={styles.arrival}>
         {lesson.hints.slice(0, hintsShown).map((hint) => (
-          <Quote key={hint}>{hint}</Quote>
+          <div key={hint} ref={bringIntoView}>
+            <Quote>{hint}</Quote>
+          </div>
         ))}
       </div>
-      <Cluster>
-        <Button look={isPassed ? "plain" : "primary"} onClick={() => state.run("fix")}>
-          {isRunning ? "Running…" : "Run"}
-        </Button>
-        {!isPassed && <Button onClick={help}>{hasHints ? "Give me a hint" : "Set the answer for me"}</Button>}
-      </Cluster>
+      <div className={styles.actions}>
+        <Cluster>
+          {" "}
+          <Button look={isPassed ? "plain" : "primary"} onClick={() => state.run("fix")}>
+            {isRunning ? "Running…" : "Run"}
+          </Button>
+          {!isPassed && (
+            <Button onClick={help}>{hasHints ? "Give me a hint" : "Set the answer for me"}</Button>
+          )}
+          {rounds.fix && (
+            <Hint>
+              {met.length} of {lesson.goals.length} goals met
+            </Hint>
+          )}
+        </Cluster>
+      </div>
     </Card>
   );
 }

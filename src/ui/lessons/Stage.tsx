@@ -11,6 +11,7 @@ import { Hint } from "../kit/Text.tsx";
 import layout from "../kit/Workspace.module.css";
 import { useModelChoice } from "../models/model-choice.ts";
 import { goTo } from "../playground/link.ts";
+import { guardLabel } from "../policy/guard-controls.ts";
 import { Gauge } from "../timeline/Gauge.tsx";
 import { Inspector } from "../timeline/inspector/Inspector.tsx";
 import { LoopMapCard } from "../timeline/LoopMapCard.tsx";
@@ -71,7 +72,7 @@ export function Stage({ trials, round, settings, trialName, playback, showsOutco
             ← and → step through the run, End skips to its end, and Page Up and Page Down change the lesson.
           </Hint>
         )}
-        {Object.keys(trials).length > 1 && (
+        {(Object.keys(trials).length > 1 || round?.stage === "aftermath") && (
           <div className={styles.trials} role="group" aria-label="Runs">
             {Object.entries(trials).map(([name, trial]) => {
               const result = showsOutcomes ? round?.results[name] : undefined;
@@ -84,7 +85,13 @@ export function Stage({ trials, round, settings, trialName, playback, showsOutco
                   onClick={() => onTrial(name)}
                 >
                   <b>{trial.label ?? trial.scenario.title}</b>
-                  {result && <small>{REASON_HEADLINES[result.reason]}</small>}
+                  {result && (
+                    <small>
+                      {result.guard
+                        ? `Stopped by ${guardLabel(result.guard)}`
+                        : REASON_HEADLINES[result.reason]}
+                    </small>
+                  )}
                   {result && (
                     <small>
                       {plural(result.steps, "step")}, {formatUsd(result.dayUsd)}

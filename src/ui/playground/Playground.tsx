@@ -60,7 +60,7 @@ export function Playground() {
     <div className={styles.workspace} data-settings={showsSettings}>
       <div className={styles.run}>
         {isWelcome && <Purpose />}
-        <Toolbar run={linked.shown?.run}>
+        <Toolbar shown={linked.shown}>
           {isWelcome && (
             <Button onClick={() => navigate("/lessons")}>
               <GraduationCap size={14} /> Take the lessons
@@ -91,7 +91,7 @@ export function Playground() {
             }}
           />
         )}
-        {shown && source ? (
+        {shown && source && !shown.end ? (
           <ImportedOutcome shown={shown} source={source} />
         ) : (
           <Outcome shown={shown} isPaused={isPaused} onShowRecord={() => select("record")} />

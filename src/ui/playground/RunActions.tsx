@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense } from "react";
+import { lazy } from "react";
 import { Link } from "wouter";
 import { PRESETS } from "../../guards/presets.ts";
 import { editRuns, relativesOf } from "../../storage/runs.ts";
@@ -43,11 +43,7 @@ export function RunActions({ shown }: { shown: ShownRun }) {
           {run.settings && end?.reason !== "completed" && (
             <DialogButton
               dialogTitle="Resume this run"
-              content={(close) => (
-                <Suspense>
-                  <ResumeForm shown={shown} onDone={close} />
-                </Suspense>
-              )}
+              content={(close) => <ResumeForm shown={shown} onDone={close} />}
             >
               Resume…
             </DialogButton>

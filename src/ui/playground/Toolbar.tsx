@@ -1,30 +1,35 @@
 import { Download, Pause, Play, Square, StepForward } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Run } from "../../trace/run.ts";
+import { toLoopscopeJson } from "../../formats/export/loopscope.ts";
+import { ExportButton } from "../export/ExportButton.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Select } from "../kit/Controls.tsx";
+import { download } from "../kit/download.ts";
 import { Cluster } from "../kit/Layout.tsx";
 import styles from "../kit/Workspace.module.css";
 import { useModelChoice } from "../models/model-choice.ts";
-import { downloadRun } from "../timeline/shown-run.ts";
+import { LinkButton } from "../share/LinkButton.tsx";
+import type { ShownRun } from "../timeline/shown-run.ts";
 import { pause, play, SPEEDS, stop, useLive } from "./live.ts";
 
 const ICON = { size: 12, fill: "currentColor" };
 
-export function Toolbar({ run, children }: { run: Run | undefined; children?: ReactNode }) {
+export function Toolbar({ shown, children }: { shown: ShownRun | undefined; children?: ReactNode }) {
   const status = useLive((live) => live.status);
   const speed = useLive((live) => live.speed);
   const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
   const isRunning = status === "running";
-  if (run?.source && status === "idle") {
+  if (shown?.run.source && status === "idle") {
     return (
       <div className={styles.toolbar}>
         <Cluster>
           <Link href="/runs">All runs</Link>
           <Link href="/playground">Run a scenario</Link>
         </Cluster>
-        <DownloadButton run={run} />
+        <Cluster>
+          <TakeAway shown={shown} />
+        </Cluster>
       </div>
     );
   }
@@ -56,16 +61,27 @@ export function Toolbar({ run, children }: { run: Run | undefined; children?: Re
       </Cluster>
       <Cluster>
         {children}
-        {run && <DownloadButton run={run} />}
+        {shown && <TakeAway shown={shown} />}
       </Cluster>
     </div>
   );
 }
 
-function DownloadButton({ run }: { run: Run }) {
+/** Download needs nothing more to be loaded, so it works when nothing else can be saved or fetched. */
+function TakeAway({ shown }: { shown: ShownRun }) {
+  const { run } = shown;
+  const fileName = `loopscope-${run.settings?.scenario ?? "imported"}-${run.id}`;
   return (
-    <Button onClick={() => downloadRun(run)}>
-      <Download size={14} /> Download
-    </Button>
+    <>
+      <LinkButton shown={shown} />
+      <ExportButton runs={[run]} fileName={fileName} />
+      <Button
+        aria-label="Download"
+        title="Download as Loopscope JSON"
+        onClick={() => download(`${fileName}.json`, toLoopscopeJson({ runs: [run] }))}
+      >
+        <Download size={14} />
+      </Button>
+    </>
   );
 }

@@ -33,8 +33,18 @@ export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | 
     const changedActions = LOOP_ACTIONS.filter(
       (name) => stringify(policy[name]) !== stringify(recorded[name]),
     );
+    const replayed = replay(recording, policy);
+    // A run from the library has no settings here, and it is no news that a policy stops it where it did stop.
+    const ownStop = recording.moments.at(-1)?.verdicts.find(({ action }) => action === "stop");
+    if (
+      isImported &&
+      ownStop &&
+      replayed.stop?.guard === ownStop.guard &&
+      replayed.stop.toolCall === ownStop.toolCall
+    )
+      return undefined;
     return {
-      ...replay(recording, policy),
+      ...replayed,
       untested: [...testabilityOf(recording, policy).untested, ...(isImported ? [] : changedActions)],
       hasOtherReplySize: !isImported && policy.maxOutputTokens !== recorded.maxOutputTokens,
       wasCutOff: shown.end?.reason === "failed" || shown.end?.reason === "cancelled",

@@ -91,7 +91,7 @@ export function GuardsCard({ tools, areKindsGuessed, badgeFor, featured, ...prop
         <Disclosure summary="Saved policies">
           <SavedPolicies {...props} />
         </Disclosure>
-        <Disclosure summary="Policy file">
+        <Disclosure summary="Policy file and code">
           <PolicyFile {...props} />
         </Disclosure>
       </div>

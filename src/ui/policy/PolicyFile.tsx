@@ -5,6 +5,7 @@ import { download } from "../kit/download.ts";
 import { FileButton } from "../kit/FileButton.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Problem, Verbatim } from "../kit/Text.tsx";
+import { CodeButton } from "./CodeButton.tsx";
 import type { PolicyProps } from "./edit-policy.ts";
 
 export function PolicyFile({ choice, onChange }: PolicyProps) {
@@ -20,7 +21,8 @@ export function PolicyFile({ choice, onChange }: PolicyProps) {
       <Verbatim>{text}</Verbatim>
       <Cluster>
         <FileButton onFiles={([file]) => open.mutate(file)}>Open a policy</FileButton>
-        <Button onClick={() => download("policy.json", text)}>Save</Button>
+        <Button onClick={() => download("policy.json", text)}>Download policy</Button>
+        <CodeButton policy={choice.policy} />
       </Cluster>
       {open.error && <Problem>{open.error.message}</Problem>}
     </>

@@ -100,7 +100,7 @@ export const CONTROLS: Record<SectionName, Control> = {
   deadline: {
     label: "Deadline",
     lesson: "no-brakes",
-    explanation: "Stops in time for a forced answer. Pauses do not count.",
+    explanation: "Stops when time is up, leaving room for any forced answer. Pauses do not count.",
     main: {
       key: "maxSeconds",
       stops: [15, 30, 45, 60, 90, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200],

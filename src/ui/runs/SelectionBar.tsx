@@ -3,6 +3,7 @@ import { MOST_COMPARED } from "../../analysis/compare.ts";
 import type { RunRow } from "../../storage/database.ts";
 import { editRuns, type RunEdit } from "../../storage/runs.ts";
 import { plural } from "../../trace/words.ts";
+import { ExportButton } from "../export/ExportButton.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Field, TextInput } from "../kit/Controls.tsx";
 import { DialogButton } from "../kit/Dialog.tsx";
@@ -65,6 +66,7 @@ export function SelectionBar({ rows, collections, act, onDelete }: SelectionBarP
           suggestions={collections}
           onName={(name) => edit({ collection: name || undefined })}
         />
+        <ExportButton runs={ids} fileName="loopscope-runs" />
         <Button onClick={onDelete}>Delete</Button>
       </Cluster>
     </div>

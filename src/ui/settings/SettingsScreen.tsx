@@ -8,12 +8,14 @@ import { Hint } from "../kit/Text.tsx";
 import { forgetKey, useKeys } from "../models/keys.ts";
 import { typedValue } from "../policy/edit-policy.ts";
 import { useDailyBudget } from "./daily-budget.ts";
+import { StorageCard } from "./StorageCard.tsx";
 
-export function SettingsScreen() {
+export default function SettingsScreen() {
   return (
     <Page>
       <DailyBudget />
       <Keys />
+      <StorageCard />
     </Page>
   );
 }

@@ -84,7 +84,7 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
           format={asClock}
         />
       </div>
-      {shown?.model && <Hint>{source ? basisOf(source, totals.costUsd) : shown.model.priceBasis}.</Hint>}
+      {shown?.model && <Hint>{shown.model.priceBasis || (source && basisOf(source, totals.costUsd))}.</Hint>}
     </Card>
   );
 }

@@ -1,7 +1,8 @@
+import { DIAMOND, toolShape } from "../../analysis/loop-map-plot.ts";
 import { isWasted, type CallEntry } from "../../analysis/timeline.ts";
 import { plural } from "../../trace/words.ts";
 import styles from "./Legend.module.css";
-import { DIAMOND, Glyph, toolShape } from "./Shape.tsx";
+import { Glyph } from "./Shape.tsx";
 import type { ShownRun } from "./shown-run.ts";
 
 const MOST_TOOLS = 4;

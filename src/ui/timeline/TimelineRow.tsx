@@ -1,11 +1,12 @@
 import type { ComponentProps } from "react";
 import { describe, markersOf } from "../../analysis/describe.ts";
 import type { Fold } from "../../analysis/folds.ts";
+import { DIAMOND, toolShape } from "../../analysis/loop-map-plot.ts";
 import { modelCallOf, type Entry } from "../../analysis/timeline.ts";
 import { addKnown, tokensOf } from "../../trace/totals.ts";
 import { clip, formatTokens, formatUsd, nameCalls } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
-import { DIAMOND, Glyph, toolShape } from "./Shape.tsx";
+import { Glyph } from "./Shape.tsx";
 import styles from "./TimelineRow.module.css";
 
 interface TimelineRowProps extends ComponentProps<"div"> {

@@ -1,11 +1,9 @@
 import { Timeline } from "../../analysis/timeline.ts";
-import { toLoopscopeJson } from "../../formats/export/loopscope.ts";
 import { parsePolicy } from "../../guards/policy-file.ts";
 import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
 import type { EventOf } from "../../trace/events.ts";
 import { endOf, type Run } from "../../trace/run.ts";
 import type { ModelInfo } from "../../trace/values.ts";
-import { download } from "../kit/download.ts";
 
 /** A run with what the screens derive from it. */
 export interface ShownRun {
@@ -47,13 +45,6 @@ export async function readyToShow(run: Run): Promise<Run> {
     await new Promise((resolve) => setTimeout(resolve));
   }
   return run;
-}
-
-export function downloadRun(run: Run): void {
-  download(
-    `loopscope-${run.settings?.scenario ?? "imported"}-${run.id}.json`,
-    toLoopscopeJson({ runs: [run] }),
-  );
 }
 
 /** An entry by its index, or the terminal record. */

@@ -8,6 +8,7 @@ import { Options, Select } from "../kit/Controls.tsx";
 import { download } from "../kit/download.ts";
 import { Cluster } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
+import { CodeButton } from "../policy/CodeButton.tsx";
 import styles from "./Tune.module.css";
 
 const LOSSES = {
@@ -60,8 +61,9 @@ export function Recommended({
           Apply
         </Button>
         <Button onClick={() => download("policy.json", toPolicyText({ preset, policy }))}>
-          Download policy
+          Download policy{" "}
         </Button>
+        <CodeButton policy={policy} />
       </Cluster>
     </Card>
   );

@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { kindsOf, type SectionName } from "../../guards/policy.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
 import { plural } from "../../trace/words.ts";
+import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Progress } from "../kit/Progress.tsx";
@@ -60,6 +61,20 @@ export function Workbench({
         <Card title="Runs" aside={<Link href="/runs">Open more traces</Link>}>
           {pickers}
           {loaded && <Hint>{censusOf(loaded)}</Hint>}
+          {advice && loaded && judged && (
+            <ReportButton
+              fileName="loopscope-tune"
+              write={async () =>
+                (await import("../../formats/export/tune-report.ts")).toTuneReport({
+                  title: `Tuning on ${plural(loaded.points.length, "run")}`,
+                  choice,
+                  samples: loaded.points,
+                  ...judged,
+                  ...advice,
+                })
+              }
+            />
+          )}
         </Card>
         <GuardsCard choice={choice} onChange={setChoice} tools={loaded?.tools ?? []} badgeFor={badgeFor} />
       </div>

@@ -1,13 +1,6 @@
 /** The loop map and its legend as SVG elements. */
-import {
-  DIAMOND,
-  loopMapOf,
-  plotOf,
-  toolShape,
-  describeMap,
-  type LoopMap,
-  type Plot,
-} from "../../../analysis/loop-map.ts";
+import { DIAMOND, plotOf, toolShape, type Plot } from "../../../analysis/loop-map-plot.ts";
+import { loopMapOf, describeMap, type LoopMap } from "../../../analysis/loop-map.ts";
 import type { Timeline } from "../../../analysis/timeline.ts";
 import { endOf } from "../../../trace/run.ts";
 import { knownTotalsOf } from "../../../trace/totals.ts";

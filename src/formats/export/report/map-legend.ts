@@ -1,4 +1,4 @@
-import { DIAMOND, toolShape } from "../../../analysis/loop-map.ts";
+import { DIAMOND, toolShape } from "../../../analysis/loop-map-plot.ts";
 import { isWasted, type CallEntry, type Timeline } from "../../../analysis/timeline.ts";
 import { clip, plural } from "../../../trace/words.ts";
 import type { Colour, Paint } from "./colours.ts";

@@ -1,7 +1,8 @@
-/** A request body or a bare list of messages, as the OpenAI and Anthropic APIs take them. */
 import type { Json } from "../../../trace/json.ts";
 import { idOf, objectOf, objectsOf, stringOf } from "../fields.ts";
 import { recordByRecord, type Format } from "../format.ts";
+/** A request body or a bare list of messages, as the OpenAI and Anthropic APIs take them. */
+import { scoresOf } from "../scores.ts";
 import type { Trace } from "../trace.ts";
 import { isForeign, isMessage } from "./recognise.ts";
 import { conversationOf, dialectOf, type Dialect } from "./shapes.ts";
@@ -57,11 +58,15 @@ export function nameModel(trace: Trace, request: Json): Trace {
 }
 
 function readRequest(request: Json, file: string): Trace {
-  const { id, success, resolved } = objectOf(request);
+  const { id, success, resolved, score, reward, scores } = objectOf(request);
   const label = success ?? resolved;
   const trace = conversationOf(requestItems(request), requestDialect(request)).toTrace(
     idOf(id) ?? null,
     file,
   );
-  return { ...nameModel(trace, request), success: typeof label === "boolean" ? label : null };
+  return {
+    ...nameModel(trace, request),
+    success: typeof label === "boolean" ? label : null,
+    scores: scoresOf(Object.entries({ score, reward, ...objectOf(scores) })),
+  };
 }

@@ -1,6 +1,7 @@
 import type { Json } from "../../../trace/json.ts";
 import { idOf, objectOf, objectsOf } from "../fields.ts";
 import type { Format, Reader } from "../format.ts";
+import { scoresOf } from "../scores.ts";
 import { conversationOf } from "./shapes.ts";
 
 /** The benchmark's own allowance for rounding in a reward of 1. */
@@ -31,7 +32,13 @@ function createReader(): Reader {
     read(record, file) {
       const { traj, reward } = objectOf(record);
       const success = typeof reward === "number" ? Math.abs(reward - 1) <= REWARD_TOLERANCE : null;
-      return [{ ...conversationOf(objectsOf(traj), "chat").toTrace(distinctId(record), file), success }];
+      return [
+        {
+          ...conversationOf(objectsOf(traj), "chat").toTrace(distinctId(record), file),
+          success,
+          scores: scoresOf([["reward", reward]]),
+        },
+      ];
     },
     finish: () => [],
   };

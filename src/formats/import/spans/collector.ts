@@ -1,6 +1,7 @@
-/** Gathers spans, from any number of records and files, into one run for each trace id. */
 import type { Json } from "../../../trace/json.ts";
 import type { Reader } from "../format.ts";
+/** Gathers spans, from any number of records and files, into one run for each trace id. */
+import { scoresOf } from "../scores.ts";
 import type { Trace } from "../trace.ts";
 import { fromAdditions } from "./additions.ts";
 import { assembleMoves } from "./assemble.ts";
@@ -25,7 +26,18 @@ export function createCollector(): Collector {
         const all = [...spans.values()];
         const added = fromAdditions(all);
         const isRun = added?.original || all.some(({ kind }) => kind === "model" || kind === "tool");
-        return isRun ? [{ id, file, success: null, ...assembleMoves(all), ...added }] : [];
+        return isRun
+          ? [
+              {
+                id,
+                file,
+                success: null,
+                scores: scoresOf(all.flatMap(({ scores = {} }) => Object.entries(scores))),
+                ...assembleMoves(all),
+                ...added,
+              },
+            ]
+          : [];
       }),
   };
 }

@@ -1,7 +1,8 @@
-/** Langfuse observations, as its UI exports them and as its API returns them. */
 import { parseJson, type Json, type JsonObject } from "../../../trace/json.ts";
 import type { Usage } from "../../../trace/values.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf, usageOf } from "../fields.ts";
+/** Langfuse observations, as its UI exports them and as its API returns them. */
+import { scoresOf } from "../scores.ts";
 import { outcomeOf, promptOf, replyOf, wrappedArgsOf } from "./content.ts";
 import { inTimeOrder, UNNAMED_TOOL, type Span, type ToolWork, type Work } from "./span.ts";
 
@@ -11,6 +12,12 @@ export function isLangfuse(record: Json): boolean {
 
 export function langfuseSpans(record: Json): Span[] {
   const observations = new Map<Span, JsonObject>();
+  const { scores: listed = objectOf(objectOf(record).trace).scores } = objectOf(record);
+  const scores = scoresOf(
+    objectsOf(listed)
+      .filter(({ observationId }) => !observationId)
+      .map(({ name, value }) => [stringOf(name) ?? "score", value]),
+  );
   for (const observation of observationsOf(record)) {
     const [traceId, id] = [idOf(observation.traceId), idOf(observation.id)];
     if (traceId === undefined || id === undefined) continue;
@@ -20,6 +27,7 @@ export function langfuseSpans(record: Json): Span[] {
       parentId: idOf(observation.parentObservationId),
       startMs: timeOf(observation.startTime),
       endMs: timeOf(observation.endTime),
+      scores,
     };
     observations.set({ ...place, ...workOf(observation) }, observation);
   }

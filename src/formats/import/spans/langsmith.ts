@@ -1,9 +1,10 @@
-/** LangSmith's export. What it calls a run is a span here. */
 import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
 import type { Usage } from "../../../trace/values.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf, usageOf } from "../fields.ts";
 import type { Reader } from "../format.ts";
 import { readUsage } from "../messages/usage.ts";
+/** LangSmith's export. What it calls a run is a span here. */
+import { scoresOf } from "../scores.ts";
 import { createCollector } from "./collector.ts";
 import { outcomeOf, promptOf, replyOf, wrappedArgsOf } from "./content.ts";
 import { UNNAMED_TOOL, type ModelWork, type Span, type ToolWork, type Work } from "./span.ts";
@@ -50,6 +51,15 @@ function spanOf(id: string, fields: JsonObject): Span {
     parentId,
     startMs: amountOf(fields.start_time) ?? timeOf(fields.start_time),
     endMs: amountOf(fields.end_time) ?? timeOf(fields.end_time),
+    scores:
+      parentId === undefined
+        ? scoresOf(
+            Object.entries(objectOf(fields.feedback_stats)).map(([name, stats]) => [
+              name,
+              objectOf(stats).avg,
+            ]),
+          )
+        : undefined,
     agent: stringOf(metadataOf(fields).lc_agent_name),
     ...workOf(fields),
   };

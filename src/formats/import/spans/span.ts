@@ -10,6 +10,8 @@ export interface SpanPlace {
   parentId?: string;
   startMs?: number;
   endMs?: number;
+  /** Given to its whole trace. */
+  scores?: Record<string, number>;
 }
 
 /** What went into a model or an agent, and what came back. Either is empty where it was not recorded. */

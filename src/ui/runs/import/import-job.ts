@@ -2,6 +2,7 @@ import { proxy, wrap } from "comlink";
 import { create } from "zustand";
 import { TRACE_FILE } from "../../../formats/import/trace-file.ts";
 import { messageOf } from "../../../trace/words.ts";
+import { inWorker } from "../../kit/in-worker.ts";
 import { refreshRunList } from "../../queries.ts";
 import type { ImportFiles, ImportStatus, NamedFile } from "./import.worker.ts";
 
@@ -15,10 +16,10 @@ export interface ImportJob {
 /** The import outlives the screen that started it. */
 export const useImportJob = create<{ job: ImportJob | null }>(() => ({ job: null }));
 
-let cancel = () => {};
+let abort = new AbortController();
 
 export function cancelImport(): void {
-  cancel();
+  abort.abort();
 }
 
 function update(change: Partial<ImportJob>): void {
@@ -36,27 +37,22 @@ export function namedFiles(files: File[]): NamedFile[] {
 }
 
 export async function startImport(files: NamedFile[], collection: string): Promise<void> {
-  const status = { share: 0, added: 0, replaced: 0, known: 0, problems: [] };
+  const status = { share: 0, added: 0, replaced: 0, known: 0, restored: 0, problems: [] };
   useImportJob.setState({ job: { collection, status, state: "working", failure: null } });
-  const worker = new Worker(new URL("./import.worker.ts", import.meta.url), { type: "module" });
-  const interrupted = new Promise<undefined>((resolve, reject) => {
-    cancel = () => resolve(undefined);
-    worker.addEventListener("error", () =>
-      reject(new Error("The importer could not be loaded. Reload the page.")),
-    );
-  });
-
+  abort = new AbortController();
   try {
     if (files.length === 0) throw new Error("The folder holds no .json, .jsonl, .traj or .gz file.");
     const onStatus = proxy(
       (now: ImportStatus) => useImportJob.getState().job?.state === "working" && update({ status: now }),
     );
-    const last = await Promise.race([wrap<ImportFiles>(worker)(files, collection, onStatus), interrupted]);
+    const worker = new Worker(new URL("./import.worker.ts", import.meta.url), { type: "module" });
+    const last = await inWorker(worker, abort.signal, () =>
+      wrap<ImportFiles>(worker)(files, collection, onStatus),
+    );
     update(last ? { state: "done", status: last } : { state: "cancelled" });
   } catch (error) {
     update({ state: "done", failure: messageOf(error) });
   }
-  worker.terminate();
 
   await refreshRunList();
 }

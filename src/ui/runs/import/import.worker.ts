@@ -1,6 +1,9 @@
 import { expose } from "comlink";
+import type { Saved } from "../../../formats/export/loopscope.ts";
 import type { Problem } from "../../../formats/import/file-reader.ts";
 import { importRuns } from "../../../formats/import/import-runs.ts";
+import { LIMITS } from "../../../formats/import/limits.ts";
+import { restoreSaved } from "../../../storage/backup.ts";
 import { prepareImport, storeImports, type Fate, type Prepared } from "../../../storage/imports.ts";
 
 export interface NamedFile {
@@ -13,6 +16,8 @@ export interface ImportStatus extends Record<Fate, number> {
   /** Of all the bytes, from 0 to 1. */
   share: number;
   problems: Problem[];
+  /** The policies and own scenarios of a backup. */
+  restored: number;
 }
 
 /** Runs are saved in batches, so a cancelled or interrupted import keeps what it had. */
@@ -23,7 +28,8 @@ async function importFiles(
   collection: string,
   onStatus: (status: ImportStatus) => void,
 ): Promise<ImportStatus> {
-  const status: ImportStatus = { share: 0, added: 0, replaced: 0, known: 0, problems: [] };
+  const status: ImportStatus = { share: 0, added: 0, replaced: 0, known: 0, restored: 0, problems: [] };
+  const backups: Required<Saved>[] = [];
   const totalBytes = files.reduce((sum, { file }) => sum + file.size, 0);
   let doneBytes = 0;
   const sources = files.map(({ name, file }) => {
@@ -45,12 +51,16 @@ async function importFiles(
 
   const ticker = setInterval(() => onStatus(status), BATCH_MS);
   try {
-    for await (const found of importRuns(sources)) {
+    for await (const found of importRuns(sources, LIMITS, (saved) => backups.push(saved))) {
       if ("problem" in found) status.problems.push(found.problem);
       else batch.push(prepareImport(found.run, collection));
       if (performance.now() - savedAtMs > BATCH_MS) await save();
     }
     await save();
+    for (const saved of backups) {
+      await restoreSaved(saved);
+      status.restored += saved.policies.length + saved.scenarios.length;
+    }
   } finally {
     clearInterval(ticker);
   }

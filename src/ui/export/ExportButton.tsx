@@ -1,0 +1,17 @@
+import { lazy, type ReactNode } from "react";
+import { plural } from "../../trace/words.ts";
+import { DialogButton } from "../kit/Dialog.tsx";
+import type { ExportFormProps } from "./ExportForm.tsx";
+
+const ExportForm = lazy(() => import("./ExportForm.tsx"));
+
+export function ExportButton({ children = "Export…", ...props }: ExportFormProps & { children?: ReactNode }) {
+  return (
+    <DialogButton
+      dialogTitle={`Export ${plural(props.runs.length, "run")}`}
+      content={() => <ExportForm {...props} />}
+    >
+      {children}
+    </DialogButton>
+  );
+}

@@ -1,0 +1,97 @@
+import { useState } from "react";
+import { EXPORT_FORMATS, type ExportFormatName } from "../../formats/export/formats.ts";
+import { loopMapSvg } from "../../formats/export/loop-map-svg.ts";
+import { toMarkdown } from "../../formats/export/markdown.ts";
+import { changesOf } from "../../guards/policy-file.ts";
+import { plural } from "../../trace/words.ts";
+import { Button } from "../kit/Button.tsx";
+import { Part } from "../kit/Card.tsx";
+import { Switch } from "../kit/Controls.tsx";
+import { CopyButton } from "../kit/CopyButton.tsx";
+import { download } from "../kit/download.ts";
+import { Cluster } from "../kit/Layout.tsx";
+import { Progress } from "../kit/Progress.tsx";
+import { Question } from "../kit/Question.tsx";
+import { Hint, Problem } from "../kit/Text.tsx";
+import { useAction } from "../kit/use-action.ts";
+import { useDraft } from "../playground/draft.ts";
+import { policyName } from "../policy/guard-controls.ts";
+import type { ExportJob } from "./export.worker.ts";
+import { pngOf } from "./png.ts";
+import { useExport } from "./use-export.ts";
+
+const FORMATS = Object.entries(EXPORT_FORMATS).map(([name, { label }]): [ExportFormatName, string] => [
+  name as ExportFormatName,
+  label,
+]);
+
+export type ExportFormProps = Pick<ExportJob, "runs" | "isBackup"> & { fileName: string };
+
+export default function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
+  const choice = useDraft((draft) => draft.choice);
+  const [format, setFormat] = useState<ExportFormatName>("loopscope");
+  const [withoutContent, setWithoutContent] = useState(false);
+  const {
+    start,
+    progress,
+    error: exportError,
+    damaged,
+  } = useExport(withoutContent ? "loopscope-without-content" : fileName);
+  const { act, error } = useAction();
+  const options = { policy: choice.policy, withoutContent };
+  const shown = runs.find((run) => typeof run !== "string");
+  const problem = exportError ?? error;
+
+  return (
+    <>
+      <Question text="Format" answers={FORMATS} value={format} onChange={setFormat} />
+      <Hint>
+        {EXPORT_FORMATS[format].description}{" "}
+        {isBackup && format === "loopscope" && "It holds your labels, policies and scenarios too."}{" "}
+        {format !== "loopscope" &&
+          !shown?.settings &&
+          `Imported runs are judged by the policy on screen: ${policyName({ preset: choice.preset, changes: changesOf(choice) })}.`}
+      </Hint>
+      <Switch value={withoutContent} onChange={setWithoutContent}>
+        Leave out prompts, arguments and results
+      </Switch>
+      {withoutContent && (
+        <Hint>
+          The shape, verdicts and cost stay. So do the names of tools and models, and a trace's own id.
+        </Hint>
+      )}
+      {progress ? (
+        <Progress label={`Writing ${plural(runs.length, "run")}…`} {...progress} />
+      ) : (
+        <Cluster>
+          <Button look="primary" onClick={() => start({ format, runs, isBackup, ...options })}>
+            Download {EXPORT_FORMATS[format].label}
+          </Button>
+        </Cluster>
+      )}
+      {damaged > 0 && <Problem>The file leaves out {plural(damaged, "damaged run")}.</Problem>}
+      {shown && (
+        <Part title="For slides and bug reports">
+          <Cluster>
+            <Button
+              onClick={() =>
+                act(async () =>
+                  download("loop-map.png", await pngOf(loopMapSvg(shown, choice.policy, options))),
+                )
+              }
+            >
+              Loop map as PNG
+            </Button>
+            <Button
+              onClick={() => act(() => download("loop-map.svg", loopMapSvg(shown, choice.policy, options)))}
+            >
+              Loop map as SVG
+            </Button>
+            <CopyButton text={() => toMarkdown(shown, options)}>Copy as Markdown</CopyButton>
+          </Cluster>
+        </Part>
+      )}
+      {problem && <Problem>{problem.message}</Problem>}
+    </>
+  );
+}

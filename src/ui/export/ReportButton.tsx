@@ -1,0 +1,16 @@
+import { Button } from "../kit/Button.tsx";
+import { download } from "../kit/download.ts";
+import { Problem } from "../kit/Text.tsx";
+import { useAction } from "../kit/use-action.ts";
+
+export function ReportButton({ fileName, write }: { fileName: string; write: () => Promise<string> }) {
+  const { act, error } = useAction();
+  return (
+    <>
+      <Button onClick={() => act(async () => download(`${fileName}.html`, await write()))}>
+        Download HTML report
+      </Button>
+      {error && <Problem>{error.message}</Problem>}
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { expose } from "comlink";
+import { exportRuns, type ExportFormatName } from "../../formats/export/formats.ts";
+import type { ExportOptions } from "../../formats/export/judged-run.ts";
+import { loadSaved } from "../../storage/backup.ts";
+import { loadRun } from "../../storage/runs.ts";
+import type { Run } from "../../trace/run.ts";
+
+export interface ExportJob extends ExportOptions {
+  format: ExportFormatName;
+  /** A run that is on screen comes whole, since it may not have been saved. Any other comes as its id. */
+  runs: (Run | string)[];
+  /** Add the saved policies and own scenarios. */
+  isBackup?: boolean;
+}
+
+const LOAD_BATCH = 50;
+
+async function write(
+  { format, runs: wanted, isBackup, ...options }: ExportJob,
+  onProgress: (share: number) => void,
+) {
+  const runs: Run[] = [];
+  for (let from = 0; from < wanted.length; from += LOAD_BATCH) {
+    const batch = wanted
+      .slice(from, from + LOAD_BATCH)
+      .map(async (run) => (typeof run === "string" ? loadRun(run) : run));
+    for (const loaded of await Promise.allSettled(batch))
+      if (loaded.status === "fulfilled") runs.push(loaded.value);
+    onProgress(from / wanted.length);
+  }
+  const { text, extension, mediaType } = exportRuns(format, runs, {
+    ...options,
+    ...(isBackup && (await loadSaved())),
+  });
+  return { file: new Blob([text], { type: mediaType }), extension, damaged: wanted.length - runs.length };
+}
+
+export type WriteExport = typeof write;
+
+expose(write);
