@@ -1,10 +1,56 @@
 import react from "@vitejs/plugin-react";
+import type { Plugin } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig } from "vitest/config";
+
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'self'",
+  // WebLLM compiles WebAssembly. No JavaScript is inline or evaluated.
+  "script-src 'self' 'wasm-unsafe-eval'",
+  // A model's server may be at any address that the user types.
+  "connect-src 'self' http: https:",
+  "img-src 'self' blob:",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+/** A static host sets no headers, so the policy is in the page. The dev server needs inline script, and goes without. */
+const contentSecurityPolicy: Plugin = {
+  name: "content-security-policy",
+  apply: "build",
+  transformIndexHtml: (html) =>
+    html.replace(
+      /<meta charset.*/,
+      `$&\n<meta http-equiv="Content-Security-Policy" content="${CONTENT_SECURITY_POLICY}" />`,
+    ),
+};
+
+const offline = VitePWA({
+  injectRegister: false,
+  manifest: false,
+  workbox: {
+    clientsClaim: true,
+    // A link's own query, as from a course page, must not keep the app from opening offline.
+    ignoreURLParametersMatching: [/./],
+    navigateFallback: null,
+    globPatterns: ["**/*.{js,css,html,svg}", "**/inter-latin-wght*.woff2"],
+    // WebLLM is 6 MB, which only those who choose it should fetch.
+    globIgnores: ["**/llm.worker-*.js"],
+    runtimeCaching: [
+      {
+        urlPattern: /\/llm\.worker-[\w-]+\.js$/,
+        handler: "CacheFirst",
+        options: { cacheName: "webllm-code", expiration: { maxEntries: 1 } },
+      },
+    ],
+  },
+});
 
 export default defineConfig({
   base: "./",
-  plugins: [react()],
+  plugins: [react(), contentSecurityPolicy, offline],
   worker: { format: "es" },
-  build: { outDir: "dist/app" },
+  build: { outDir: "dist/app", assetsInlineLimit: 0, modulePreload: false, chunkSizeWarningLimit: 7000 },
   test: { include: ["src/**/*.test.ts"], testTimeout: 60_000 },
 });

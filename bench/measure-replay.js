@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { BIN, check, measure } from "./support.js";
+import { BIN, check, madeUpRun, measure } from "./support.js";
 
 const REPEATS = 3;
 
 const replay = (path, policy, repeats) =>
   measure([BIN, "replay", path, "--policy", policy, "--json"], repeats);
 
-export function measureReplay(folder, scratch) {
+export function measureReplay(scratch, folder) {
   function scratchFile(value) {
     writeFileSync(join(scratch, "input.json"), JSON.stringify(value));
     return join(scratch, "input.json");
@@ -26,8 +26,9 @@ export function measureReplay(folder, scratch) {
     10,
   );
 
+  // They are healthy, so that no guard stops the replay early.
   const [short, long] = [10_000, 100_000].map((calls) =>
-    replay(scratchFile(longRun(calls)), "loops-only", REPEATS),
+    replay(scratchFile(madeUpRun("long", calls)), "loops-only", REPEATS),
   );
   check(`100,000 calls ${long.ms} ms against ${short.ms} ms for 10,000`, long.ms / short.ms, " times", 12);
   check(`100,000 calls ${long.mb} MB against ${short.mb} MB for 10,000`, long.mb / short.mb, " times", 12);
@@ -56,28 +57,4 @@ function printDetection(name, { stdout }) {
     ),
     all: figures(runs),
   });
-}
-
-/** A healthy run, so that no guard stops the replay early. */
-function longRun(calls) {
-  const steps = Array.from({ length: calls }, (_, n) => ({
-    source: "agent",
-    message: "",
-    tool_calls: [
-      {
-        tool_call_id: "c",
-        function_name: n % 3 ? "search" : "edit_file",
-        arguments: { query: `records about item ${n}` },
-      },
-    ],
-    observation: {
-      results: [
-        {
-          source_call_id: "c",
-          content: Array.from({ length: 40 }, (__, word) => `w${(n * 31 + word * word) % 99_991}`).join(" "),
-        },
-      ],
-    },
-  }));
-  return { schema_version: "ATIF-v1.8", agent: {}, steps };
 }

@@ -1,14 +1,11 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { chromium } from "@playwright/test";
-import { findBrowser } from "../e2e/support/browser.js";
+import { importFiles, withApp } from "./app.js";
 import { BIN, check, linesByFile, measure } from "./support.js";
 
 /** Recommends a policy from every other run of each file, and counts the successes that it cuts among the rest. */
-export function measureRecommendations(folder, scratch) {
+export function measureRecommendations(scratch, folder) {
   const [fitting, checking, policy] = ["fitting.jsonl", "checking.jsonl", "policy.json"].map((name) =>
     join(scratch, name),
   );
@@ -50,7 +47,7 @@ function timeMoves(slider) {
   );
 }
 
-export async function measureSlider(folder, scratch) {
+export async function measureSlider(scratch, folder) {
   const lines = linesByFile(folder).flat();
   const copyOf = (copy) => {
     const file = join(scratch, `copy-${copy}.jsonl.gz`);
@@ -59,38 +56,25 @@ export async function measureSlider(folder, scratch) {
     return file;
   };
 
-  const server = spawn(process.execPath, [BIN, "--port", "0"]);
-  const [url] = /http\S+/.exec(String(await once(server.stdout, "data")));
-  const browser = await chromium.launchPersistentContext(join(scratch, "profile"), {
-    executablePath: findBrowser(),
-    viewport: { width: 1440, height: 900 },
-  });
-  try {
-    for (const [copies, runs, targetMs] of [
-      [[0], lines.length, 100],
-      [[1, 2, 3, 4, 5, 6, 7, 8, 9], 10 * lines.length, 1000],
+  await withApp(scratch, async (page) => {
+    for (const { copies, targetMs } of [
+      { copies: [1], targetMs: 100 },
+      { copies: [2, 3, 4, 5, 6, 7, 8, 9, 10], targetMs: 1000 },
     ]) {
-      const page = await browser.newPage();
-      page.setDefaultTimeout(600_000);
-      await page.goto(`${url}#/runs`);
-      await page.locator("input[type=file]").first().setInputFiles(copies.map(copyOf));
-      await page.getByRole("status", { name: "Import" }).getByText("added").waitFor();
-      await page.goto(`${url}#/tune`);
-      await page.getByText(`${runs.toLocaleString("en-US")} runs:`).waitFor();
+      const runs = (copies.at(-1) * lines.length).toLocaleString("en-US");
+      await importFiles(page, copies.map(copyOf));
+      await page.goto("/#/tune");
+      await page.getByText(`${runs} runs:`).waitFor();
       await page.getByRole("region", { name: "Trade-off" }).waitFor();
       const times = (await page.getByRole("slider", { name: "Step limit" }).evaluate(timeMoves)).toSorted(
         (a, b) => a - b,
       );
       check(
-        `A slider over ${String(runs)} runs, 95th percentile`,
+        `A slider over ${runs} runs, 95th percentile`,
         times[Math.ceil(0.95 * times.length) - 1],
         " ms",
         targetMs,
       );
-      await page.close();
     }
-  } finally {
-    await browser.close();
-    server.kill();
-  }
+  });
 }

@@ -41,3 +41,25 @@ export function linesByFile(folder) {
       .split("\n"),
   );
 }
+
+/** An ATIF run of searches and edits. With `loops`, it goes round in circles for 40 steps in every 1,000. */
+export function madeUpRun(id, calls, { loops = false } = {}) {
+  const steps = Array.from({ length: calls }, (_, step) => {
+    const isLooping = loops && step % 1000 >= 960;
+    const n = isLooping ? step - (step % 1000) + 960 + (step % 4) : step;
+    const content = Array.from({ length: 40 }, (__, word) => `w${(n * 31 + word * word) % 99_991}`).join(" ");
+    return {
+      source: "agent",
+      message: "",
+      tool_calls: [
+        {
+          tool_call_id: "c",
+          function_name: n % 3 || isLooping ? "search" : "edit_file",
+          arguments: { query: `records about item ${n}` },
+        },
+      ],
+      observation: { results: [{ source_call_id: "c", content }] },
+    };
+  });
+  return { schema_version: "ATIF-v1.8", session_id: id, agent: {}, steps };
+}

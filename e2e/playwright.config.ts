@@ -14,7 +14,12 @@ export default defineConfig({
   webServer: { command: `node ../dist/node/cli/main.js --port ${PORT}`, port: PORT },
   use: {
     baseURL: `http://127.0.0.1:${PORT}`,
+    serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },
-    launchOptions: { executablePath: process.env.CHROME_PATH },
+    launchOptions: {
+      executablePath: process.env.CHROME_PATH,
+      // A name other than localhost, for what plain HTTP lacks.
+      args: ["--host-resolver-rules=MAP classroom.test 127.0.0.1"],
+    },
   },
 });

@@ -5,6 +5,7 @@ import type { JsonObject } from "../trace/json.ts";
 import type { RunHeader } from "../trace/run.ts";
 import type { Totals } from "../trace/totals.ts";
 import type { ModelInfo, StopReason } from "../trace/values.ts";
+import { DATABASE_NAME } from "./presence.ts";
 
 /** A run without its events, with enough derived from them to list it. */
 export interface RunRow extends RunHeader {
@@ -36,7 +37,7 @@ interface ChunkRow {
   events: RunEvent[];
 }
 
-export const db = new Dexie("loopscope") as Dexie & {
+export const db = new Dexie(DATABASE_NAME) as Dexie & {
   runs: Table<RunRow, string>;
   chunks: Table<ChunkRow, [string, number]>;
   /** Real spending by local day. It is kept apart from the runs, so deleting them refunds nothing. */

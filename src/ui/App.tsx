@@ -1,10 +1,13 @@
-import { lazy, Suspense } from "react";
-import { Link, Redirect, Route, Switch, useLocation } from "wouter";
+import { lazy, useEffect, useRef } from "react";
+import { Link, Redirect, Route, Switch, useLocation, useSearch } from "wouter";
 import styles from "./App.module.css";
 import { Empty } from "./kit/Empty.tsx";
+import { Contained } from "./kit/later.tsx";
+import { Notices } from "./Notices.tsx";
 import { useDraft } from "./playground/draft.ts";
 import { Playground } from "./playground/Playground.tsx";
 import { SpentToday } from "./settings/SpentToday.tsx";
+import { Shortcuts } from "./Shortcuts.tsx";
 import { ThemeButton } from "./ThemeButton.tsx";
 
 const Lessons = lazy(() => import("./lessons/Lessons.tsx"));
@@ -18,9 +21,21 @@ const ScenariosScreen = lazy(() => import("./scenarios/ScenariosScreen.tsx"));
 
 export function App() {
   const lastSearch = useDraft((draft) => draft.lastSearch);
+  const [path] = useLocation();
+  const address = `${path}?${useSearch()}`;
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const screen = /^\/(\w)(\w*)/.exec(path);
+    document.title = screen ? `${screen[1]?.toUpperCase()}${screen[2]} · Loopscope` : "Loopscope";
+    main.current?.scrollTo(0, 0);
+  }, [path]);
   return (
     <div className={styles.app}>
+      {" "}
       <header className={styles.header}>
+        <button type="button" className={styles.skip} onClick={() => main.current?.focus()}>
+          Skip to the content
+        </button>
         <h1 className={styles.name}>
           <img src="./icon.svg" alt="" width={20} height={20} />
           Loopscope
@@ -37,10 +52,14 @@ export function App() {
           </span>
           <NavLink path="/settings" label="Settings" />
         </nav>
-        <ThemeButton />
+        <div className={styles.tools}>
+          <Shortcuts />
+          <ThemeButton />
+        </div>
       </header>
-      <main className={styles.main}>
-        <Suspense>
+      <Notices />
+      <main ref={main} tabIndex={-1} className={styles.main}>
+        <Contained resetKey={address}>
           <Switch>
             <Route path="/playground" component={Playground} />
             <Route path="/scenarios/:id?" component={ScenariosScreen} />
@@ -60,7 +79,7 @@ export function App() {
               </Empty>
             </Route>
           </Switch>
-        </Suspense>
+        </Contained>
       </main>
     </div>
   );

@@ -1,11 +1,11 @@
 import "@fontsource-variable/inter/wght.css";
 import "./tokens.css";
 import "./base.css";
+import "./zod-without-eval.ts";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
-import { purgeOldRuns } from "../storage/trash.ts";
 import { App } from "./App.tsx";
 import { queryClient } from "./queries.ts";
 import { useHashPath, useHashSearch } from "./routing.ts";
@@ -19,6 +19,3 @@ createRoot(document.getElementById("root") as HTMLElement).render(
     </QueryClientProvider>
   </StrictMode>,
 );
-
-// Where storage fails, the screens say so.
-purgeOldRuns().catch(() => undefined);

@@ -1,5 +1,4 @@
 import { QueryClient, queryOptions, skipToken, useQuery } from "@tanstack/react-query";
-import { listRuns, loadRun } from "../storage/runs.ts";
 import { isOver } from "../trace/run.ts";
 import { readyToShow } from "./timeline/shown-run.ts";
 
@@ -8,13 +7,15 @@ export const queryClient = new QueryClient({
   defaultOptions: { queries: { networkMode: "always", retry: false }, mutations: { networkMode: "always" } },
 });
 
+const storedRuns = () => import("../storage/runs.ts");
+
 /** How often to look at a run that is still being written, perhaps by another tab. */
 const FOLLOW_MS = 1000;
 
 export function useRunList() {
   return useQuery({
     queryKey: ["runs"],
-    queryFn: listRuns,
+    queryFn: async () => (await storedRuns()).listRuns(),
     refetchInterval: ({ state }) =>
       state.data?.some(({ outcome, source }) => !outcome && !source) ? FOLLOW_MS : false,
   });
@@ -23,7 +24,7 @@ export function useRunList() {
 export function storedRunQuery(id: string | null) {
   return queryOptions({
     queryKey: ["run", id],
-    queryFn: id === null ? skipToken : () => loadRun(id).then(readyToShow),
+    queryFn: id === null ? skipToken : async () => readyToShow(await (await storedRuns()).loadRun(id)),
     staleTime: Infinity,
     structuralSharing: false,
     refetchInterval: ({ state }) => (state.data && !isOver(state.data) ? FOLLOW_MS : false),

@@ -1,5 +1,5 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
-import { mersenne } from "pure-rand/generator/mersenne";
+import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { DONE_OPENING, LIMITS_OPENING, PARTIAL_MARK, REFLECT } from "../../loop/prompt.ts";
 import { isObject, type JsonObject } from "../../trace/json.ts";
 import type { Prompt } from "../../trace/transcript.ts";
@@ -32,7 +32,9 @@ export interface View {
 
 export function viewOf({ system, messages, tools }: Prompt, seed: number): View {
   // The generator starts from the prompt's length, so the model keeps nothing between calls.
-  const random = mersenne(Math.imul(seed, 7919) + messages.length);
+  const random = xoroshiro128plus(Math.imul(seed, 7919) + messages.length);
+  // Seeds that lie close together begin alike, and a jump takes them far apart.
+  random.jump();
   const roll = (min: number, max: number) => uniformInt(random, min, max);
   const reflections = messages.slice(0, -1).filter(({ text }) => text === REFLECT).length;
   const stepLimit = new RegExp(`${LIMITS_OPENING} ([\\d,]+) steps?`).exec(system)?.[1];

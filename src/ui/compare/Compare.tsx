@@ -1,5 +1,5 @@
 import { useQueries } from "@tanstack/react-query";
-import { lazy, Suspense, useMemo, useState, type ReactNode } from "react";
+import { lazy, useMemo, useState, type ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
 import { differingSettings, letterOf, MOST_COMPARED } from "../../analysis/compare.ts";
 import { outcomeFactsOf } from "../../analysis/outcome-facts.ts";
@@ -9,6 +9,7 @@ import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Switch } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
+import { Contained } from "../kit/later.tsx";
 import { Cluster, Column, Disclosure } from "../kit/Layout.tsx";
 import { Table } from "../kit/Table.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
@@ -70,9 +71,9 @@ function Comparison({ runs }: { runs: Run[] }) {
           />
         </Card>
         <Card title="Cost">
-          <Suspense>
+          <Contained>
             <CostCurves timelines={shown.map(({ timeline }) => timeline)} />
-          </Suspense>
+          </Contained>
         </Card>
       </div>
       <Card title="Settings that differ">

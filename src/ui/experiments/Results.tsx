@@ -1,4 +1,4 @@
-import { lazy, Suspense } from "react";
+import { lazy } from "react";
 import { Link } from "wouter";
 import { LOOP_CALLS, resultsByArm } from "../../analysis/experiment.ts";
 import type { RunRow } from "../../storage/database.ts";
@@ -6,6 +6,7 @@ import { successOfRow } from "../../storage/runs.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
+import { Contained } from "../kit/later.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Table } from "../kit/Table.tsx";
 import { Hint } from "../kit/Text.tsx";
@@ -34,9 +35,9 @@ export function Results({ collection, rows }: { collection: string; rows: RunRow
   );
   return (
     <Card title={collection} label="Results" aside={links}>
-      <Suspense>
+      <Contained>
         <RatesChart results={results} />
-      </Suspense>
+      </Contained>
       <Table label="Results by policy">
         <thead>
           <tr>

@@ -1,7 +1,8 @@
 import { X } from "lucide-react";
-import { Suspense, useState, type ComponentProps, type ReactNode } from "react";
+import { useState, type ComponentProps, type ReactNode } from "react";
 import { Button } from "./Button.tsx";
 import styles from "./Dialog.module.css";
+import { Contained } from "./later.tsx";
 import { Stack } from "./Layout.tsx";
 
 export function Dialog({
@@ -22,7 +23,7 @@ export function Dialog({
         </Button>
       </form>
       <Stack>
-        <Suspense fallback={<p>Loading…</p>}>{children}</Suspense>
+        <Contained>{children}</Contained>
       </Stack>
     </dialog>
   );

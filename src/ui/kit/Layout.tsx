@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import styles from "./Layout.module.css";
 
 /** Controls side by side, wrapping where they must. */
@@ -24,10 +24,12 @@ export function Disclosure({
   open?: boolean;
   children: ReactNode;
 }) {
+  // What is inside is not made, nor its code fetched, until it has been opened.
+  const [wasOpened, setOpened] = useState(false);
   return (
-    <details className={styles.disclosure} open={open}>
-      <summary>{summary}</summary>
-      <Stack>{children}</Stack>
+    <details className={styles.disclosure} open={open} onToggle={() => setOpened(true)}>
+      {" "}
+      <summary>{summary}</summary> {(open || wasOpened) && <Stack>{children}</Stack>}
     </details>
   );
 }

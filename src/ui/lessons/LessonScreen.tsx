@@ -4,12 +4,13 @@ import { LESSONS } from "../../lessons/course.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
 import { Card } from "../kit/Card.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
+import { useShortcuts } from "../kit/use-shortcuts.ts";
 import { navigate } from "../routing.ts";
 import { Aftermath } from "./Aftermath.tsx";
 import { Fix } from "./Fix.tsx";
 import styles from "./Lessons.module.css";
 import { Predict } from "./Predict.tsx";
-import { usePresenterKeys } from "./presenting.ts";
+import { usePresenting } from "./presenting.ts";
 import { Stage } from "./Stage.tsx";
 import { isPassedBy, useLesson, type Round } from "./use-lesson.ts";
 import { usePlayback } from "./use-playback.ts";
@@ -30,19 +31,17 @@ export function LessonScreen({ lesson }: { lesson: Lesson }) {
   const [hasWatched, setWatched] = useState(false);
   if (watch && playback.isAtEnd && !hasWatched) setWatched(true);
 
-  usePresenterKeys((key) => {
-    const action = {
-      ArrowRight: () =>
-        watch || state.prediction === undefined ? playback.goTo(playback.step + 1) : state.run("watch"),
-      ArrowLeft: () => playback.goTo(playback.step - 1),
-      End: () => playback.goTo(Infinity),
-      Home: () => playback.goTo(1),
-      PageDown: () => navigate(pathAt(1)),
-      PageUp: () => navigate(pathAt(-1)),
-    }[key];
-    action?.();
-    return action !== undefined;
-  });
+  const { isPresenting } = usePresenting();
+  const presenterKeys = {
+    ArrowRight: () =>
+      watch || state.prediction === undefined ? playback.goTo(playback.step + 1) : state.run("watch"),
+    ArrowLeft: () => playback.goTo(playback.step - 1),
+    End: () => playback.goTo(Infinity),
+    Home: () => playback.goTo(1),
+    PageDown: () => navigate(pathAt(1)),
+    PageUp: () => navigate(pathAt(-1)),
+  };
+  useShortcuts(isPresenting ? presenterKeys : {});
 
   return (
     <div className={styles.lesson}>

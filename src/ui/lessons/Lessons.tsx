@@ -7,7 +7,16 @@ import styles from "./Lessons.module.css";
 import { LessonScreen } from "./LessonScreen.tsx";
 import { usePresenting } from "./presenting.ts";
 
-/** The whole course loads as one piece, so once it is open it needs no network. */
+// The course loads as one piece, with what it shares with the Playground, so once it is open it needs no network.
+void Promise.allSettled([
+  import("../timeline/inspector/details.ts"),
+  import("../playground/run-draft.ts"),
+  import("../playground/RunActions.tsx"),
+  import("../playground/ForkButton.tsx"),
+  import("../export/ExportButton.tsx"),
+  import("../share/LinkButton.tsx"),
+]);
+
 export default function Lessons() {
   const { id } = useParams();
   const { isPresenting } = usePresenting();

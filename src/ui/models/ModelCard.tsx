@@ -5,11 +5,13 @@ import { parseSeed } from "../../scenarios/run-scenario.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { CheckedField, Options, Select } from "../kit/Controls.tsx";
+import { later } from "../kit/later.tsx";
 import { Disclosure } from "../kit/Layout.tsx";
 import { isProvider, serverOf, useModelChoice } from "./model-choice.ts";
-import { PriceFields } from "./PriceFields.tsx";
-import { ServerFields } from "./ServerFields.tsx";
-import { WebLlmFields } from "./WebLlmFields.tsx";
+
+const WebLlmFields = later(async () => (await import("./WebLlmFields.tsx")).WebLlmFields);
+const ServerFields = later(async () => (await import("./ServerFields.tsx")).ServerFields);
+const PriceFields = later(async () => (await import("./PriceFields.tsx")).PriceFields);
 
 function providersThat(needKey: boolean): Record<string, string> {
   const providers = Object.entries(PROVIDERS).filter(([, { seller }]) => Boolean(seller) === needKey);

@@ -5,6 +5,7 @@ import { isOver } from "../../trace/run.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
+import { later } from "../kit/later.tsx";
 import styles from "../kit/Workspace.module.css";
 import { useModelChoice } from "../models/model-choice.ts";
 import { navigate } from "../routing.ts";
@@ -15,13 +16,10 @@ import { LoopMapCard } from "../timeline/LoopMapCard.tsx";
 import { Outcome } from "../timeline/Outcome.tsx";
 import { TimelineCard } from "../timeline/TimelineCard.tsx";
 import { useSelection } from "../timeline/use-selection.ts";
-import { CostCeiling } from "./CostCeiling.tsx";
 import { useDraft } from "./draft.ts";
-import { ForkButton } from "./ForkButton.tsx";
 import { useLink } from "./link.ts";
 import { useLive } from "./live.ts";
 import { Problems } from "./Problems.tsx";
-import { RunActions } from "./RunActions.tsx";
 import { Settings } from "./Settings.tsx";
 import { Toolbar } from "./Toolbar.tsx";
 import { useLinkedRun } from "./use-linked-run.ts";
@@ -29,12 +27,17 @@ import { ExamplePair, Purpose, useExamples, type ExampleName } from "./Welcome.t
 import { useWhatIf } from "./what-if.ts";
 import { WhatIfBanner } from "./WhatIfBanner.tsx";
 
+const CostCeiling = later(async () => (await import("./CostCeiling.tsx")).CostCeiling);
+const ForkButton = later(async () => (await import("./ForkButton.tsx")).ForkButton);
+const RunActions = later(async () => (await import("./RunActions.tsx")).RunActions);
+
 export function Playground() {
   const link = useLink();
   const linked = useLinkedRun(link);
   const { policy } = useDraft((draft) => draft.choice);
   const isPaused = useLive(({ status }) => status === "paused");
   const isIdle = useLive(({ status }) => status === "idle");
+  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
   const streamed = useLive((live) => live.streamed);
 
   const isWelcome = link.isBare;
@@ -77,7 +80,7 @@ export function Playground() {
             </Button>
           )}
         </Toolbar>
-        {!source && <CostCeiling policies={[policy]} />}
+        {!source && !isSimulated && <CostCeiling policies={[policy]} />}
         <Problems runId={link.runId} others={[...link.problems, linked.problem]} />
         {examples && (
           <ExamplePair

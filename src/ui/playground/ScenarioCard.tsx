@@ -7,7 +7,7 @@ import { Card } from "../kit/Card.tsx";
 import { Field, Select, TextArea } from "../kit/Controls.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { useModelChoice } from "../models/model-choice.ts";
-import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
+import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import { useDraft } from "./draft.ts";
 
 export function ScenarioCard({ onChoose }: { onChoose: (scenario: Scenario) => void }) {

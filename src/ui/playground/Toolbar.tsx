@@ -2,16 +2,19 @@ import { Download, Pause, Play, Square, StepForward } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { toLoopscopeJson } from "../../formats/export/loopscope.ts";
-import { ExportButton } from "../export/ExportButton.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Select } from "../kit/Controls.tsx";
 import { download } from "../kit/download.ts";
+import { later } from "../kit/later.tsx";
 import { Cluster } from "../kit/Layout.tsx";
+import { useShortcuts } from "../kit/use-shortcuts.ts";
 import styles from "../kit/Workspace.module.css";
 import { useModelChoice } from "../models/model-choice.ts";
-import { LinkButton } from "../share/LinkButton.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { pause, play, SPEEDS, stop, useLive } from "./live.ts";
+
+const LinkButton = later(async () => (await import("../share/LinkButton.tsx")).LinkButton);
+const ExportButton = later(async () => (await import("../export/ExportButton.tsx")).ExportButton);
 
 const ICON = { size: 12, fill: "currentColor" };
 
@@ -20,7 +23,11 @@ export function Toolbar({ shown, children }: { shown: ShownRun | undefined; chil
   const speed = useLive((live) => live.speed);
   const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
   const isRunning = status === "running";
-  if (shown?.run.source && status === "idle") {
+  const isImport = shown?.run.source !== undefined && status === "idle";
+  const toggle = () => (isRunning ? pause() : play());
+  const step = () => play(isRunning ? 0 : 1);
+  useShortcuts(isImport ? {} : { "Mod+Enter": toggle, ".": step });
+  if (isImport) {
     return (
       <div className={styles.toolbar}>
         <Cluster>
@@ -37,11 +44,11 @@ export function Toolbar({ shown, children }: { shown: ShownRun | undefined; chil
   return (
     <div className={styles.toolbar}>
       <Cluster>
-        <Button look="primary" onClick={() => (isRunning ? pause() : play())}>
+        <Button look="primary" onClick={toggle}>
           {isRunning ? <Pause {...ICON} /> : <Play {...ICON} />}
           {{ idle: "Run", running: "Pause", paused: "Continue" }[status]}
         </Button>
-        <Button onClick={() => play(isRunning ? 0 : 1)}>
+        <Button onClick={step}>
           <StepForward {...ICON} /> Step
         </Button>
         {status !== "idle" && (

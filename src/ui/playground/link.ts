@@ -10,7 +10,7 @@ import { messageOf } from "../../trace/words.ts";
 /** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, and `run=ID` for a run on this device. */
 import { priceSimulatedAs } from "../models/model-choice.ts";
 import { navigate, useHashSearch } from "../routing.ts";
-import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
+import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { changeDraft, FIRST_DRAFT, onScenario, useDraft, type Draft } from "./draft.ts";
 

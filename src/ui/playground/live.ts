@@ -1,21 +1,10 @@
 import { create } from "zustand";
-import type { Policy } from "../../guards/policy.ts";
 import { realClock, type Pace } from "../../loop/clock.ts";
-import type { Model, Origin } from "../../loop/ports.ts";
-import { requireCeiling, runScenario } from "../../scenarios/run-scenario.ts";
-import { storedLedger } from "../../storage/spending.ts";
-import { InputError } from "../../trace/input-error.ts";
+import type { Origin } from "../../loop/ports.ts";
 import type { Run } from "../../trace/run.ts";
 import { messageOf } from "../../trace/words.ts";
-import { createChosenModel } from "../models/chosen-model.ts";
-import { useKeys } from "../models/keys.ts";
-import { useModelChoice } from "../models/model-choice.ts";
 import { refreshRunList } from "../queries.ts";
-import { useDraft } from "./draft.ts";
 import { Gate } from "./gate.ts";
-import { goTo } from "./link.ts";
-import { planOf } from "./plan.ts";
-import { RunKeeper } from "./run-keeper.ts";
 
 /** How much faster than life a simulated run plays, by how far it has come. */
 export const SPEEDS = {
@@ -80,64 +69,29 @@ interface Start {
 export async function start({ steps = Infinity, origin, isFromLink = false }: Start = {}): Promise<
   Run | undefined
 > {
+  if (controls) return undefined;
   useLive.setState({ status: "running", problem: null, notice: null });
-  let run: Run | undefined;
   const gate = new Gate(steps, () => useLive.setState({ status: "paused" }));
-  const { signal } = (controls = { gate, abort: new AbortController() }).abort;
-  const keeper = new RunKeeper((change) => useLive.setState(change));
+  const abort = new AbortController();
+  controls = { gate, abort };
   try {
-    const plan = { ...(await planOf(useDraft.getState())), origin };
-    const changedModel = watchModel(plan.policy);
-    run = await runScenario(plan, {
-      signal,
+    const { runDraft } = await import("./run-draft.ts");
+    return await runDraft({
+      origin,
+      isFromLink,
+      gate,
+      signal: abort.signal,
       pace: isFromLink ? undefined : pace,
-      ledger: storedLedger,
-      onStart(header) {
-        keeper.start(header);
-        goTo({}, header.id, { replace: isFromLink });
-      },
-      onEvent: (event) => keeper.add(event),
-      onText: (streamed) => useLive.setState({ streamed }),
-      async beforeStep() {
-        await keeper.save();
-        // A wrong choice of model holds the run where it is, until it is put right.
-        for (;;) {
-          await gate.pass();
-          try {
-            return plan.model && !signal.aborted ? await changedModel() : undefined;
-          } catch (error) {
-            useLive.setState({ problem: messageOf(error) });
-            if (!signal.aborted) gate.allow(0);
-          }
-        }
-      },
+      publish: useLive.setState,
     });
   } catch (error) {
     useLive.setState({ problem: messageOf(error) });
+    return undefined;
+  } finally {
+    controls = undefined;
+    useLive.setState({ status: "idle" });
+    void refreshRunList();
   }
-  await keeper.finish();
-  controls = undefined;
-  useLive.setState({ status: "idle" });
-  await refreshRunList();
-  return run;
-}
-
-/** Gives a function that gives the chosen model where it, or its key, has changed since it was last given. */
-function watchModel(policy: Policy): () => Promise<Model | undefined> {
-  const settingsNow = () => JSON.stringify([useModelChoice.getState(), useKeys.getState()]);
-  let inUse = settingsNow();
-  return async () => {
-    const settings = settingsNow();
-    if (settings === inUse) return undefined;
-    const { model } = await createChosenModel(useModelChoice.getState());
-    if (!model)
-      throw new InputError(
-        "A run on a real model cannot go on with the simulated one. Choose a real model, or stop the run.",
-      );
-    requireCeiling(model, policy);
-    inUse = settings;
-    return model;
-  };
 }
 
 const pace: Pace = async (ms, nowMs, signal) => {

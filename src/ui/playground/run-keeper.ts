@@ -1,3 +1,4 @@
+import { askToPersist } from "../../storage/presence.ts";
 import { RunWriter } from "../../storage/run-writer.ts";
 import type { RunEvent } from "../../trace/events.ts";
 import type { Run, RunHeader } from "../../trace/run.ts";
@@ -6,7 +7,8 @@ import { messageOf } from "../../trace/words.ts";
 /** Events can come far faster than a screen is drawn. */
 const REDRAW_MS = 80;
 
-type Publish = (change: { run: Run } | { saveProblem: string | null } | { streamed: string }) => void;
+export type News = { run: Run } | { saveProblem: string | null } | { streamed: string };
+type Publish = (news: News) => void;
 
 /** Takes a live run's events to the screen and to storage. A failure to save never stops the run. */
 export class RunKeeper {
@@ -21,6 +23,7 @@ export class RunKeeper {
 
   start(header: RunHeader): void {
     this.#started = { header, writer: new RunWriter(header) };
+    void askToPersist();
     this.#show();
   }
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import { storedRunQuery } from "../queries.ts";
-import { useCompiledScenarios } from "../scenarios/own-scenarios.ts";
+import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import { show, type ShownRun } from "../timeline/shown-run.ts";
 import { adoptSettings, type Link } from "./link.ts";
 import { useLive } from "./live.ts";

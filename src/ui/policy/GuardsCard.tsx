@@ -7,14 +7,16 @@ import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { CheckedField, Options, Select } from "../kit/Controls.tsx";
+import { later } from "../kit/later.tsx";
 import { Cluster, Disclosure } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { editPolicy, typedValue, type PolicyProps } from "./edit-policy.ts";
 import { CONTROL_NAMES, PRESET_LABELS } from "./guard-controls.ts";
 import { GuardRow } from "./GuardRow.tsx";
-import { PolicyFile } from "./PolicyFile.tsx";
-import { SavedPolicies } from "./SavedPolicies.tsx";
 import { ToolRules, type NamedTool } from "./ToolRules.tsx";
+
+const PolicyFile = later(async () => (await import("./PolicyFile.tsx")).PolicyFile);
+const SavedPolicies = later(async () => (await import("./SavedPolicies.tsx")).SavedPolicies);
 
 const WITH_SLIDERS = 6;
 const IN_VIEW = 8;

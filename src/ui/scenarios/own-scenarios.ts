@@ -1,30 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { SCENARIOS } from "../../scenarios/catalogue.ts";
 import { startScenario, type OwnScenario } from "../../scenarios/own/own-scenario.ts";
-import type { Scenario } from "../../scenarios/scenario.ts";
 import { listOwnScenarios, saveOwnScenario } from "../../storage/own-scenarios.ts";
 import { queryClient } from "../queries.ts";
 import { navigate } from "../routing.ts";
 
 export function useOwnScenarios() {
   return useQuery({ queryKey: ["scenarios", "stored"], queryFn: listOwnScenarios });
-}
-
-/** The user's scenarios, ready to run. It is `undefined` while they load, and empty where storage fails. */
-export function useCompiledScenarios(): Scenario[] | undefined {
-  return useQuery({
-    queryKey: ["scenarios", "compiled"],
-    queryFn: compileAll,
-    structuralSharing: false,
-    gcTime: 0,
-  }).data;
-}
-
-async function compileAll(): Promise<Scenario[]> {
-  const stored = await listOwnScenarios().catch(() => []);
-  if (stored.length === 0) return [];
-  const { compileScenario } = await import("../../scenarios/own/compile.ts");
-  return stored.map(compileScenario);
 }
 
 export function refreshScenarios(): Promise<void> {

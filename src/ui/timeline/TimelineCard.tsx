@@ -1,5 +1,4 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent } from "react";
+import { useId, useMemo, useState, type KeyboardEvent } from "react";
 import { describe, markersOf } from "../../analysis/describe.ts";
 import { foldRepeats, type Fold } from "../../analysis/folds.ts";
 import type { Entry } from "../../analysis/timeline.ts";
@@ -8,6 +7,7 @@ import { Hint } from "../kit/Text.tsx";
 import type { Selection, ShownRun } from "./shown-run.ts";
 import styles from "./TimelineCard.module.css";
 import { TimelineRow } from "./TimelineRow.tsx";
+import { useVisibleRows } from "./use-visible-rows.ts";
 
 const ROW_HEIGHT = 30;
 
@@ -37,17 +37,7 @@ export function TimelineCard({
   const position = rows.findIndex((row) => row.index === selection);
 
   const id = useId();
-  const list = useRef<HTMLDivElement>(null);
-  const virtual = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => list.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 12,
-    scrollPaddingEnd: ROW_HEIGHT,
-  });
-  useEffect(() => {
-    if (position >= 0) virtual.scrollToIndex(position);
-  }, [virtual, position]);
+  const { ref: list, from, to } = useVisibleRows(ROW_HEIGHT, position);
 
   function choose(row: Entry | Fold | undefined) {
     if (row?.type === "fold") setOpenFolds(new Set([...openFolds, row.index]));
@@ -83,29 +73,24 @@ export function TimelineCard({
         role="listbox"
         tabIndex={0}
         aria-label="Calls and verdicts"
-        aria-activedescendant={position >= 0 ? `${id}-${selection}` : undefined}
+        aria-activedescendant={position >= from && position < to ? `${id}-${selection}` : undefined}
         onKeyDown={moveByKey}
       >
-        <div style={{ height: virtual.getTotalSize() }}>
-          {virtual.getVirtualItems().map(({ index, start }) => {
-            const row = rows[index];
-            return (
-              row && (
-                <TimelineRow
-                  key={row.index}
-                  id={`${id}-${row.index}`}
-                  row={row}
-                  streamed={streamed}
-                  aria-selected={index === position}
-                  aria-posinset={index + 1}
-                  aria-setsize={rows.length}
-                  data-cut={row.index >= whatIfIndex}
-                  style={{ top: start, height: ROW_HEIGHT }}
-                  onClick={() => choose(row)}
-                />
-              )
-            );
-          })}
+        <div style={{ height: rows.length * ROW_HEIGHT }}>
+          {rows.slice(from, to).map((row, offset) => (
+            <TimelineRow
+              key={row.index}
+              id={`${id}-${row.index}`}
+              row={row}
+              streamed={streamed}
+              aria-selected={from + offset === position}
+              aria-posinset={from + offset + 1}
+              aria-setsize={rows.length}
+              data-cut={row.index >= whatIfIndex}
+              style={{ top: (from + offset) * ROW_HEIGHT, height: ROW_HEIGHT }}
+              onClick={() => choose(row)}
+            />
+          ))}
         </div>
       </div>
     </Card>

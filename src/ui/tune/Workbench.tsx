@@ -1,4 +1,4 @@
-import { lazy, Suspense, useMemo, useState, type ReactNode } from "react";
+import { lazy, useMemo, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { kindsOf, type SectionName } from "../../guards/policy.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
@@ -6,6 +6,7 @@ import { plural } from "../../trace/words.ts";
 import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
+import { Contained } from "../kit/later.tsx";
 import { Progress } from "../kit/Progress.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
 import layout from "../kit/Workspace.module.css";
@@ -108,9 +109,9 @@ export function Workbench({
               onLoss={setLoss}
               onApply={setChoice}
             />
-            <Suspense>
+            <Contained>
               <TradeOff name={swept} sweep={sweep} curve={advice.curve} onName={setSwept} />
-            </Suspense>
+            </Contained>
             <Card title="What the runs say">
               {advice.findings.map(({ headline, detail }) => (
                 <p key={headline}>

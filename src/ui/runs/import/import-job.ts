@@ -1,6 +1,7 @@
 import { proxy, wrap } from "comlink";
 import { create } from "zustand";
 import { TRACE_FILE } from "../../../formats/import/trace-file.ts";
+import { askToPersist } from "../../../storage/presence.ts";
 import { messageOf } from "../../../trace/words.ts";
 import { inWorker } from "../../kit/in-worker.ts";
 import { refreshRunList } from "../../queries.ts";
@@ -40,6 +41,7 @@ export async function startImport(files: NamedFile[], collection: string): Promi
   const status = { share: 0, added: 0, replaced: 0, known: 0, restored: 0, problems: [] };
   useImportJob.setState({ job: { collection, status, state: "working", failure: null } });
   abort = new AbortController();
+  void askToPersist();
   try {
     if (files.length === 0) throw new Error("The folder holds no .json, .jsonl, .traj or .gz file.");
     const onStatus = proxy(

@@ -1,13 +1,15 @@
 import { useState, type ReactNode } from "react";
 import type { Entry } from "../../../analysis/timeline.ts";
 import { Card } from "../../kit/Card.tsx";
+import { later } from "../../kit/later.tsx";
 import { Hint } from "../../kit/Text.tsx";
 import type { Selection, ShownRun } from "../shown-run.ts";
 import styles from "./Inspector.module.css";
-import { Record } from "./Record.tsx";
-import { Result } from "./Result.tsx";
-import { Sent } from "./Sent.tsx";
 import { Why } from "./Why.tsx";
+
+const Sent = later(async () => (await import("./details.ts")).Sent);
+const Result = later(async () => (await import("./details.ts")).Result);
+const Record = later(async () => (await import("./details.ts")).Record);
 
 const VIEWS = ["Why", "Result", "Sent to model"] as const;
 

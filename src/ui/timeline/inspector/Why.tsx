@@ -6,10 +6,12 @@ import type { Verdict } from "../../../trace/values.ts";
 import { clip, formatDuration, formatPercent } from "../../../trace/words.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Part } from "../../kit/Card.tsx";
+import { later } from "../../kit/later.tsx";
 import { Cluster } from "../../kit/Layout.tsx";
 import { Hint, Quote, Verbatim } from "../../kit/Text.tsx";
 import { formatFigure, guardLabel } from "../../policy/guard-controls.ts";
-import { Difference } from "./Difference.tsx";
+
+const Difference = later(async () => (await import("./details.ts")).Difference);
 
 const ACTIONS: Record<Verdict["action"], string> = {
   mark: "Marked",

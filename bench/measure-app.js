@@ -1,0 +1,105 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { importFiles, loadMs, longestTaskMs, withApp } from "./app.js";
+import { check, madeUpRun } from "./support.js";
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const ROW = "[role=listbox] [role=option]";
+
+/** Every script that a first visit fetches, until the network is quiet. */
+export function measureFirstLoad(scratch) {
+  return withApp(scratch, async (page) => {
+    const scripts = [];
+    page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
+    await page.goto("/#/playground?scenario=slow-job", { waitUntil: "networkidle" });
+    await button(page, "Run").waitFor();
+    const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+    check("JavaScript to show the Playground, gzipped", bytes / 1000, " kB", 200);
+  });
+}
+
+export function measureLongRun(scratch) {
+  return withApp(scratch, async (page) => {
+    const file = join(scratch, "long.json");
+    writeFileSync(file, JSON.stringify(madeUpRun("long", 10_000, { loops: true })));
+    await importFiles(page, file);
+    const path = `/${await page.getByRole("table").getByRole("link").getAttribute("href")}`;
+    check("Opening a stored run of 10,000 steps", await loadMs(page, path, ROW), " ms", 1000);
+
+    const list = await page.getByRole("listbox").boundingBox();
+    const ms = await longestTaskMs(page, async () => {
+      for (let turn = 0; turn < 30; turn += 1) {
+        await page.mouse.move(list.x + 200, list.y + 40);
+        await page.mouse.wheel(0, 7000);
+        await page.waitForTimeout(50);
+        await page.mouse.click(list.x + 200, list.y + 40);
+        await page.keyboard.press("ArrowDown");
+      }
+    });
+    check("Its longest task in scrolling and selecting, or 0 for none over 50 ms", ms, " ms", 50);
+  });
+}
+
+/** The time that the page's thread is busy, which the wait between two redraws cannot hide. */
+export function measureLiveStep(scratch) {
+  return withApp(scratch, async (page) => {
+    const cdp = await page.context().newCDPSession(page);
+    await cdp.send("Performance.enable");
+    const busyMs = async () =>
+      1000 *
+      (await cdp.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+    const untilStep = (step) =>
+      page.waitForFunction(
+        (least) =>
+          Number(/Steps(\d+)/.exec(document.querySelector('[aria-label="Cost gauge"]').textContent)[1]) >=
+          least,
+        step,
+        { polling: 250 },
+      );
+    async function meanStepMs(steps) {
+      const beforeMs = await busyMs();
+      for (let step = 0; step < steps; step += 1) {
+        await page.keyboard.press(".");
+        await page.waitForTimeout(400);
+      }
+      return ((await busyMs()) - beforeMs) / steps;
+    }
+
+    await page.goto("/#/playground?scenario=wanderer&preset=unguarded");
+    await page.getByRole("switch", { name: "Step limit" }).check();
+    await page.getByRole("button", { name: "Step limit" }).click();
+    await page.getByLabel("Most steps").fill("5000");
+    await page.getByLabel("Speed").selectOption("instant");
+    await button(page, "Step").focus();
+    await meanStepMs(10);
+    const earlyMs = await meanStepMs(20);
+    await button(page, "Continue").click();
+    await untilStep(2000);
+    await button(page, "Pause").click();
+    await page.waitForTimeout(2000);
+    const lateMs = await meanStepMs(20);
+    check(
+      `A live step takes ${lateMs.toFixed(1)} ms past step 2,000 against ${earlyMs.toFixed(1)} ms at step 20`,
+      lateMs / earlyMs,
+      " times",
+      2,
+    );
+  });
+}
+
+export function measureManyRuns(scratch) {
+  return withApp(scratch, async (page) => {
+    const file = join(scratch, "many.jsonl");
+    const text = Array.from({ length: 20_000 }, (_, n) => JSON.stringify(madeUpRun(`run-${n}`, 12))).join(
+      "\n",
+    );
+    writeFileSync(file, text);
+    await page.goto("/#/runs");
+    const startMs = performance.now();
+    const taskMs = await longestTaskMs(page, () => importFiles(page, file));
+    const took = `${Math.round(text.length / 1e6)} MB in ${Math.round((performance.now() - startMs) / 1000)} s`;
+    check(`The longest task while importing ${took}`, taskMs, " ms", 200);
+    check("The Runs screen with 20,000 runs", await loadMs(page, "/#/runs", "tbody tr"), " ms", 1000);
+  });
+}

@@ -1,0 +1,45 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useRegisterSW } from "virtual:pwa-register/react";
+import { hasDatabase } from "../storage/presence.ts";
+import styles from "./App.module.css";
+import { Button } from "./kit/Button.tsx";
+import { useLive } from "./playground/live.ts";
+
+/** What holds for the whole app: where it cannot save, what plain HTTP lacks, and a new version. */
+export function Notices() {
+  const { isError: cannotStore } = useQuery({ queryKey: ["database"], queryFn: hasDatabase });
+  const {
+    needRefresh: [hasUpdate],
+    updateServiceWorker,
+  } = useRegisterSW();
+  const isBusy = useLive(({ status }) => status !== "idle");
+  const [saysPlainHttp, setSaysPlainHttp] = useState(!isSecureContext);
+  return (
+    <div role="status" aria-label="Notices" className={styles.notices}>
+      {cannotStore && (
+        <p>
+          Loopscope is not saving: this browser allows it no storage. Runs and lessons work, so download what
+          you want to keep.
+        </p>
+      )}
+      {saysPlainHttp && (
+        <p>
+          Over plain HTTP there is no WebLLM, no clipboard and no reloading while offline. Lessons that are
+          open keep working without the network.
+          <Button look="link" onClick={() => setSaysPlainHttp(false)}>
+            Dismiss
+          </Button>
+        </p>
+      )}
+      {hasUpdate && !isBusy && (
+        <p>
+          A new version of Loopscope is ready.
+          <Button look="link" onClick={() => void updateServiceWorker()}>
+            Reload to use it
+          </Button>
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { Part } from "./kit/Card.tsx";
+import { Dialog } from "./kit/Dialog.tsx";
+import { Facts } from "./kit/Text.tsx";
+
+const SHORTCUTS = {
+  Anywhere: { "?": "This list", Tab: "The next control", Esc: "Close a dialog" },
+  Playground: { "Ctrl or ⌘ + Enter": "Run, pause or continue", ".": "One step" },
+  "In a timeline": { "↑ ↓": "The row before or after", "Home, End": "The first or last row" },
+  "On a run's checkbox, under Runs": {
+    "↑ ↓": "The run before or after",
+    Space: "Select it",
+    "S, F, U": "Mark it, or all that are selected, as succeeded, failed or unmarked",
+    Delete: "Delete, which can be undone",
+  },
+  "Presenting a lesson": {
+    "← →": "A step back or on",
+    "Home, End": "The run's start or end",
+    "Page Up, Page Down": "The lesson before or after",
+  },
+};
+
+export function ShortcutList({ onClose }: { onClose: () => void }) {
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+      {Object.entries(SHORTCUTS).map(([where, keys]) => (
+        <Part key={where} title={where}>
+          <Facts facts={keys} />
+        </Part>
+      ))}
+    </Dialog>
+  );
+}

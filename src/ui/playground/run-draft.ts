@@ -1,0 +1,74 @@
+/** Runs the draft, with saving, pausing and changes of model. It loads with the first run. */
+import type { Policy } from "../../guards/policy.ts";
+import type { Pace } from "../../loop/clock.ts";
+import type { Model, Origin } from "../../loop/ports.ts";
+import { requireCeiling, runScenario } from "../../scenarios/run-scenario.ts";
+import { InputError } from "../../trace/input-error.ts";
+import type { Run } from "../../trace/run.ts";
+import { messageOf } from "../../trace/words.ts";
+import { createChosenModel } from "../models/chosen-model.ts";
+import { useKeys } from "../models/keys.ts";
+import { useModelChoice } from "../models/model-choice.ts";
+import { storedLedger } from "../settings/follow-spending.ts";
+import { useDraft } from "./draft.ts";
+import type { Gate } from "./gate.ts";
+import { goTo } from "./link.ts";
+import { planOf } from "./plan.ts";
+import { RunKeeper, type News } from "./run-keeper.ts";
+
+interface Running {
+  origin: Origin | undefined;
+  isFromLink: boolean;
+  gate: Gate;
+  signal: AbortSignal;
+  pace: Pace | undefined;
+  publish: (news: News | { problem: string }) => void;
+}
+
+export async function runDraft({ origin, isFromLink, gate, signal, pace, publish }: Running): Promise<Run> {
+  const plan = { ...(await planOf(useDraft.getState())), origin };
+  const changedModel = watchModel(plan.policy);
+  const keeper = new RunKeeper(publish);
+  return runScenario(plan, {
+    signal,
+    pace,
+    ledger: storedLedger,
+    onStart(header) {
+      keeper.start(header);
+      goTo({}, header.id, { replace: isFromLink });
+    },
+    onEvent: (event) => keeper.add(event),
+    onText: (streamed) => publish({ streamed }),
+    async beforeStep() {
+      await keeper.save();
+      // A wrong choice of model holds the run where it is, until it is put right.
+      for (;;) {
+        await gate.pass();
+        try {
+          return plan.model && !signal.aborted ? await changedModel() : undefined;
+        } catch (error) {
+          publish({ problem: messageOf(error) });
+          if (!signal.aborted) gate.allow(0);
+        }
+      }
+    },
+  }).finally(() => keeper.finish());
+}
+
+/** Gives a function that gives the chosen model where it, or its key, has changed since it was last given. */
+function watchModel(policy: Policy): () => Promise<Model | undefined> {
+  const settingsNow = () => JSON.stringify([useModelChoice.getState(), useKeys.getState()]);
+  let inUse = settingsNow();
+  return async () => {
+    const settings = settingsNow();
+    if (settings === inUse) return undefined;
+    const { model } = await createChosenModel(useModelChoice.getState());
+    if (!model)
+      throw new InputError(
+        "A run on a real model cannot go on with the simulated one. Choose a real model, or stop the run.",
+      );
+    requireCeiling(model, policy);
+    inUse = settings;
+    return model;
+  };
+}

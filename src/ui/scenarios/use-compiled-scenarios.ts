@@ -1,0 +1,21 @@
+import { useQuery } from "@tanstack/react-query";
+import type { Scenario } from "../../scenarios/scenario.ts";
+import { hasDatabase } from "../../storage/presence.ts";
+
+/** The user's scenarios, ready to run. It is `undefined` while they load, and empty where storage fails. */
+export function useCompiledScenarios(): Scenario[] | undefined {
+  return useQuery({
+    queryKey: ["scenarios", "compiled"],
+    queryFn: () => compileAll().catch(() => []),
+    structuralSharing: false,
+    gcTime: 0,
+  }).data;
+}
+
+async function compileAll(): Promise<Scenario[]> {
+  if (!(await hasDatabase())) return [];
+  const stored = await (await import("../../storage/own-scenarios.ts")).listOwnScenarios();
+  if (stored.length === 0) return [];
+  const { compileScenario } = await import("../../scenarios/own/compile.ts");
+  return stored.map(compileScenario);
+}
