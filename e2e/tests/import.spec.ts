@@ -38,7 +38,7 @@ test("a folder becomes a collection, whose runs open with their repeats and wher
   await expect(report(page)).toHaveText("2 runs added.");
   await expect(page.getByRole("alert")).toHaveText([/notes\.json: It holds an object with the keys todo/]);
   await expect(app.field("Collection")).toHaveValue("last-week");
-  await expect(page.getByRole("region", { name: "Runs" })).toContainText(
+  await expect(page.getByRole("region", { name: "This collection" })).toContainText(
     /4 calls in 1 run brought nothing new.*Cannot be tested.*Deadline/,
   );
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
