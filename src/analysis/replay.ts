@@ -37,7 +37,7 @@ export function replay(
   for (const { index, seen, verdicts: recorded } of moments) {
     const found = judge.decide(seen);
     if (seen.type === "charge" && seen.isStep) steps += 1;
-    for (const verdict of found) verdicts.push({ ...verdict, index, isEstimate });
+    for (const verdict of found) verdicts.push({ index, isEstimate, ...verdict });
     if (seen.type === "call" && withholds(found)) refused.push(seen.call);
     if (judge.stop) break;
     isEstimate ||= (found.length > 0 || recorded.length > 0) && steering(found) !== steering(recorded);

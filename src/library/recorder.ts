@@ -1,4 +1,4 @@
-import { Judge, LIVE_GUARDS } from "../guards/decide/decide.ts";
+import { Judge } from "../guards/decide/decide.ts";
 import { Observer } from "../guards/observe/observe.ts";
 import type { Policy } from "../guards/policy.ts";
 import type { EventDraft, RunEvent } from "../trace/events.ts";
@@ -15,7 +15,7 @@ export class Recorder {
   constructor(policy: Policy) {
     this.#policy = policy;
     this.#observer = new Observer(policy);
-    this.judge = new Judge(policy, LIVE_GUARDS);
+    this.judge = new Judge(policy, "live");
   }
 
   record(draft: EventDraft): Verdict[] {

@@ -1,5 +1,5 @@
 import { keptBackMs } from "../guards/decide/deadline.ts";
-import { Judge, LIVE_GUARDS } from "../guards/decide/decide.ts";
+import { Judge } from "../guards/decide/decide.ts";
 import { Observer } from "../guards/observe/observe.ts";
 import type { Policy } from "../guards/policy.ts";
 import type { EventDraft, RunEvent } from "../trace/events.ts";
@@ -71,7 +71,7 @@ export class LiveRun {
     this.followUps = [...(setup.task.followUps ?? [])];
     this.#model = setup.model;
     this.#observer = new Observer(setup.policy);
-    this.#judge = new Judge(setup.policy, LIVE_GUARDS);
+    this.#judge = new Judge(setup.policy, "live");
 
     const { events: inherited = [], continues } = setup.origin ?? {};
     for (const event of inherited) this.#inherit(event);

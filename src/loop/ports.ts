@@ -1,5 +1,5 @@
-import type { Price } from "../prices/price.ts";
 /** What the loop needs from outside. It knows no provider, no scenario and no browser. */
+import type { Price } from "../prices/price.ts";
 import type { EventOf, RunEvent } from "../trace/events.ts";
 import type { Json, JsonObject } from "../trace/json.ts";
 import type { Prompt } from "../trace/transcript.ts";

@@ -4,11 +4,11 @@ import type { Amount } from "../observation.ts";
 import type { Policy, Settings } from "../policy.ts";
 import { defineGuard, stop, type Watcher } from "./guard.ts";
 
-export const tokens = defineGuard("tokens", (settings, policy) =>
+export const tokens = defineGuard("tokens", ["request"], (settings, policy) =>
   watchCeiling("tokens", settings.max, settings, policy, (count) => `${formatTokens(count)} tokens`),
 );
 
-export const cost = defineGuard("cost", (settings, policy) =>
+export const cost = defineGuard("cost", ["request"], (settings, policy) =>
   watchCeiling("costUsd", settings.maxUsd, settings, policy, formatUsd),
 );
 
@@ -18,9 +18,8 @@ function watchCeiling(
   { check, per }: Pick<Settings["cost"], "check" | "per">,
   { forcedAnswer }: Policy,
   format: (value: number) => string,
-): Watcher {
+): Watcher<"request"> {
   return (seen, meter) => {
-    if (seen.type !== "request") return undefined;
     const spent = meter.spent[per][unit];
     if (spent === null) return undefined;
 

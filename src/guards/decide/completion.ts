@@ -1,10 +1,10 @@
 import { plural } from "../../trace/words.ts";
 import { defineLoopGuard, finding, stop } from "./guard.ts";
 
-export const completion = defineLoopGuard("completion", ({ maxRejections }) => {
+export const completion = defineLoopGuard("completion", ["answer"], ({ maxRejections }) => {
   let rejections = 0;
   return (seen) => {
-    if (seen.type !== "answer" || !seen.check || seen.check.passed) return undefined;
+    if (!seen.check || seen.check.passed) return undefined;
     rejections += 1;
     const { why } = seen.check;
     const facts = { measured: rejections, limit: maxRejections };

@@ -1,8 +1,8 @@
 import { formatTokens } from "../../trace/words.ts";
-import { stop, type Guard, type Watcher } from "./guard.ts";
+import { stop, defineCustomGuard, type Watcher } from "./guard.ts";
 
-const watcher: Watcher = (seen) => {
-  if (seen.type !== "request" || seen.contextWindowTokens === null) return undefined;
+const watcher: Watcher<"request"> = (seen) => {
+  if (seen.contextWindowTokens === null) return undefined;
   const [measured, limit] = [seen.reserved.tokens ?? 0, seen.contextWindowTokens];
   if (measured <= limit) return undefined;
   const sentence = `The next call could need ${formatTokens(measured)} tokens, and the model's context holds ${formatTokens(limit)}.`;
@@ -10,4 +10,4 @@ const watcher: Watcher = (seen) => {
 };
 
 /** A known context window is a budget that no policy can lift. Stopping short of it saves the forced answer. */
-export const context: Guard = { name: "context", watch: () => watcher };
+export const context = defineCustomGuard({ name: "context", sees: ["request"], watch: () => watcher });

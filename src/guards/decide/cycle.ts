@@ -4,13 +4,13 @@ import { defineLoopGuard, stop } from "./guard.ts";
 
 const LONGEST_PERIOD = 20;
 
-export const cycle = defineLoopGuard("cycle", ({ laps }) => {
+export const cycle = defineLoopGuard("cycle", ["result"], ({ laps }) => {
   const results: ResultSeen[] = [];
   /** For each period, how many results in a row have matched the one that far back. */
-  const matched = Array.from({ length: LONGEST_PERIOD + 1 }, () => 0);
+  const matched: number[] = [0];
 
   return (seen) => {
-    if (seen.type !== "result" || seen.gain === "wait") return undefined;
+    if (seen.gain === "wait") return undefined;
     results.push(seen);
     for (let period = 1; period <= Math.min(LONGEST_PERIOD, results.length - 1); period += 1) {
       const matches = results.at(-1 - period)?.fingerprint === seen.fingerprint;

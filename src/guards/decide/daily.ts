@@ -14,8 +14,8 @@ export function dailyAllows(
   return todayUsd < policy.daily.maxUsd && todayUsd + neededUsd <= policy.daily.maxUsd;
 }
 
-export const daily = defineGuard("daily", ({ maxUsd }, policy) => (seen) => {
-  if (seen.type !== "request" || seen.todayUsd === null) return undefined;
+export const daily = defineGuard("daily", ["request"], ({ maxUsd }, policy) => (seen) => {
+  if (seen.todayUsd === null) return undefined;
   if (dailyAllows(policy, seen.todayUsd, seen.reserved.costUsd, seen.keptBack.costUsd)) return undefined;
   const sentence = `Today's runs have used ${formatUsd(seen.todayUsd)} of the daily ${formatUsd(maxUsd)}, which leaves too little for the next call.`;
   return stop("budget_exceeded", sentence, { measured: seen.todayUsd, limit: maxUsd });

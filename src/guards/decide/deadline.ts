@@ -9,12 +9,11 @@ export function keptBackMs({ deadline, forcedAnswer }: Policy): number {
   return Math.floor(Math.min(maxMs / 2, Math.max(maxMs / 10, 20_000)));
 }
 
-export const deadline = defineGuard("deadline", ({ maxSeconds }, policy) => {
+export const deadline = defineGuard("deadline", ["request", "call", "charge"], ({ maxSeconds }, policy) => {
   const limit = maxSeconds * 1000;
   const keptMs = keptBackMs(policy);
 
   return (seen, meter) => {
-    if (seen.type !== "request" && seen.type !== "call" && seen.type !== "charge") return undefined;
     const elapsedMs = meter.turnElapsedMs(seen.atMs);
     const waitMs = seen.type === "request" ? seen.waitMs : 0;
     const overMs = elapsedMs + waitMs + keptMs - limit;

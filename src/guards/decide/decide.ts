@@ -10,7 +10,7 @@ import { deadline } from "./deadline.ts";
 import { duplicate } from "./duplicate.ts";
 import { errors } from "./errors.ts";
 import { fuse } from "./fuse.ts";
-import type { Guard, Sighting, Watcher } from "./guard.ts";
+import type { Guard, Sighting, SightingType, Watcher } from "./guard.ts";
 import { measure } from "./measure.ts";
 import { Meter } from "./meter.ts";
 import { permissions } from "./permissions.ts";
@@ -26,14 +26,27 @@ const SAFETY = [permissions, sendOnce, reconcile];
 const PROGRESS = [duplicate, similar, cycle, errors, stall, measure, reflection];
 const BUDGET = [steps, toolCalls, cost, tokens, deadline, daily, context];
 
-/** In the order of their say: where several stop a run together, the first gives the reason. */
-export const GUARDS: readonly Guard[] = [completion, ...SAFETY, ...PROGRESS, ...BUDGET];
-export const LIVE_GUARDS: readonly Guard[] = [...GUARDS, fuse];
-
-interface Watch {
+/** A guard with its place in the order of their say: where several stop a run together, the first gives the reason. */
+interface Ranked {
+  rank: number;
   guard: Guard;
-  watcher: Watcher;
 }
+
+/** The guards by what they see, so that each observation is put to a few and not to all. */
+type Panel = Partial<Record<SightingType, Ranked[]>>;
+
+function panelOf(guards: readonly Guard[]): Panel {
+  const panel: Panel = {};
+  for (const [rank, guard] of guards.entries())
+    for (const type of guard.sees) (panel[type] ??= []).push({ rank, guard });
+  return panel;
+}
+
+export const GUARDS: readonly Guard[] = [completion, ...SAFETY, ...PROGRESS, ...BUDGET];
+const PANELS = { replay: panelOf(GUARDS), live: panelOf([...GUARDS, fuse]) };
+
+/** By rank, each made when it is first needed. It is `null` for a guard that is off. */
+type Watchers = (Watcher | null | undefined)[];
 
 /** Folds observations into verdicts under one policy. This is the cheap half of the engine. */
 export class Judge {
@@ -41,30 +54,28 @@ export class Judge {
   /** The verdict that stopped the run. After it the meter still runs, and the guards are silent. */
   stop: Verdict | undefined;
   readonly #policy: Policy;
-  readonly #guards: Watch[];
+  readonly #panel: Panel;
+  readonly #shared: Watchers = [];
   /** Each sub-agent has loop guards of its own, and shares the rest. */
-  readonly #lanes = new Map<string | undefined, Watch[]>();
+  readonly #lanes = new Map<string | undefined, Watchers>();
   readonly #refused = new Set<number>();
 
-  constructor(policy: Policy, guards = GUARDS) {
+  constructor(policy: Policy, mode: keyof typeof PANELS = "replay") {
     this.#policy = policy;
-    this.#guards = guards.flatMap((guard) => {
-      const watcher = guard.watch(policy);
-      return watcher ? [{ guard, watcher }] : [];
-    });
+    this.#panel = PANELS[mode];
   }
 
   decide(seen: Observation): Verdict[] {
     this.meter.add(seen);
     // Only in replay does a refused call have a result, which the agent would never have seen.
     if (this.stop || (seen.type === "result" && this.#refused.has(seen.call))) return [];
-    const watches = this.#watchesFor(seen);
+    const lane = this.#laneOf(seen);
 
-    const verdicts = this.#ask(watches, seen);
+    const verdicts = this.#ask(lane, seen);
     if (seen.type === "call" && verdicts.some(({ action }) => action === "refuse")) {
       this.#refused.add(seen.call);
-      verdicts.push(...this.#ask(watches, { type: "refusal", call: seen.call, tool: seen.tool }));
-      verdicts.sort((a, b) => this.#rank(a) - this.#rank(b));
+      verdicts.push(...this.#ask(lane, { type: "refusal", call: seen.call, tool: seen.tool }));
+      verdicts.sort((a, b) => rankOf(a) - rankOf(b));
     }
     this.stop = verdicts.find(({ action }) => action === "stop");
     return verdicts;
@@ -76,25 +87,23 @@ export class Judge {
     this.stop = undefined;
   }
 
-  #watchesFor(seen: Observation): Watch[] {
+  #laneOf(seen: Observation): Watchers {
     if (seen.type === "turn") this.#lanes.clear();
-    const watches =
-      this.#lanes.get(seen.lane) ??
-      this.#guards.map(({ guard, watcher }) => ({
-        guard,
-        watcher: (guard.isLoopGuard && guard.watch(this.#policy)) || watcher,
-      }));
+    const lane = this.#lanes.get(seen.lane) ?? [];
     // One agent's change is a change for all, so the others' loop guards start afresh.
     if (seen.type === "result" && seen.gain === "change" && this.#lanes.size > 1) this.#lanes.clear();
-    this.#lanes.set(seen.lane, watches);
-    return watches;
+    this.#lanes.set(seen.lane, lane);
+    return lane;
   }
 
-  #ask(watches: Watch[], seen: Sighting): Verdict[] {
+  #ask(lane: Watchers, seen: Sighting): Verdict[] {
     const verdicts: Verdict[] = [];
     const isExempt = this.#isExempt(seen);
-    for (const { guard, watcher } of watches) {
-      const found = isExempt && guard.isLoopGuard ? undefined : watcher(seen, this.meter, verdicts);
+    for (const { rank, guard } of this.#panel[seen.type] ?? []) {
+      if (isExempt && guard.isLoopGuard) continue;
+      const watchers = guard.isLoopGuard ? lane : this.#shared;
+      if (watchers[rank] === undefined) watchers[rank] = guard.watch(this.#policy) ?? null;
+      const found = watchers[rank]?.(seen, this.meter, verdicts);
       if (found) verdicts.push({ guard: guard.name, toolCall: this.meter.toolCall, ...found });
     }
     return verdicts;
@@ -105,10 +114,10 @@ export class Judge {
     if (!("tool" in seen) || !ruleFor(this.#policy, seen.tool)?.exempt) return false;
     return !(seen.type === "result" && isProgress(seen));
   }
+}
 
-  #rank(verdict: Verdict): number {
-    return this.#guards.findIndex(({ guard }) => guard.name === verdict.guard);
-  }
+function rankOf(verdict: Verdict): number {
+  return GUARDS.findIndex(({ name }) => name === verdict.guard);
 }
 
 /** Whether these verdicts, given on a call, keep it from running. */

@@ -4,12 +4,14 @@ import type { Settings } from "../policy.ts";
 import { defineLoopGuard, finding, stop, type Finding, type Watcher } from "./guard.ts";
 import { Strikes } from "./strikes.ts";
 
-export const duplicate = defineLoopGuard("duplicate", (settings) =>
+export const duplicate = defineLoopGuard("duplicate", ["charge", "call", "refusal", "result"], (settings) =>
   settings.naive ? watchNaively(settings) : watchResults(settings),
 );
 
+type DuplicateWatcher = Watcher<"charge" | "call" | "refusal" | "result">;
+
 /** A strike is a refused call, whichever guard refused it, or a call that ran and got an answer that the run had. */
-function watchResults({ window, strikes: limit }: Settings["duplicate"]): Watcher {
+function watchResults({ window, strikes: limit }: Settings["duplicate"]): DuplicateWatcher {
   const strikes = new Strikes(window);
   /** By call, since parallel calls are all seen before the first result. */
   const repeats = new Map<number, Repeat>();
@@ -45,7 +47,7 @@ function watchResults({ window, strikes: limit }: Settings["duplicate"]): Watche
 }
 
 /** The usual first attempt. It never looks at results, so it also refuses polls and retests. */
-function watchNaively({ window, strikes: limit }: Settings["duplicate"]): Watcher {
+function watchNaively({ window, strikes: limit }: Settings["duplicate"]): DuplicateWatcher {
   let executed: { call: number; literal: number }[] = [];
   let strikes: number[] = [];
   return (seen) => {

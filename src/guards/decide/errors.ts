@@ -2,12 +2,11 @@ import { nameCalls } from "../../trace/words.ts";
 import { isProgress } from "../observation.ts";
 import { defineLoopGuard, stop } from "./guard.ts";
 
-export const errors = defineLoopGuard("errors", ({ max, maxPassing }) => {
+export const errors = defineLoopGuard("errors", ["result"], ({ max, maxPassing }) => {
   /** By tool and cause. Arguments are ignored: a stuck agent varies them while the cause stays the same. */
   const failures = new Map<string, Map<number, number[]>>();
 
   return (seen) => {
-    if (seen.type !== "result") return undefined;
     const { call, tool, cause, gain, sameAs } = seen;
     if (gain === "change") failures.clear();
     if (cause === null && isProgress(seen)) failures.delete(tool);

@@ -15,35 +15,53 @@ export type Sighting = Observation | Refusal;
 /** A verdict before the engine adds who gave it and where. */
 export type Finding = Omit<Verdict, "guard" | "toolCall">;
 
-/** One guard's fold over one run. It keeps its windows and strikes in its closure and answers in constant time.
- * `earlier` is what the guards before it have said of the same sighting. */
-export type Watcher = (seen: Sighting, meter: Meter, earlier: readonly Verdict[]) => Finding | undefined;
+export type SightingType = Sighting["type"];
 
-export interface Guard {
+/**
+ * One guard's fold over one run. It keeps its windows and strikes in its closure and answers in constant time.
+ * `earlier` is what the guards before it have said of the same sighting.
+ */
+export type Watcher<Type extends SightingType = SightingType> = (
+  seen: Extract<Sighting, { type: Type }>,
+  meter: Meter,
+  earlier: readonly Verdict[],
+) => Finding | undefined;
+
+export interface Guard<Type extends SightingType = SightingType> {
   name: string;
+  /** Its watcher is shown no other sightings. */
+  sees: readonly Type[];
   /** Loop guards start afresh at each user's message, and leave exempt tools alone. */
   isLoopGuard?: boolean;
   /** Gives nothing where the policy switches the guard off. */
-  watch(policy: Policy): Watcher | undefined;
+  watch(policy: Policy): Watcher<Type> | undefined;
 }
 
-type Watch<Name extends SectionName> = (settings: Settings[Name], policy: Policy) => Watcher;
+/** A guard that decides for itself when it is on. */
+export function defineCustomGuard<Type extends SightingType>(guard: Guard<Type>): Guard {
+  return guard as unknown as Guard;
+}
 
 /** A guard that is on where the policy has settings under its name. */
-export function defineGuard<Name extends SectionName>(name: Name, watch: Watch<Name>): Guard {
-  return {
+export function defineGuard<Name extends SectionName, Type extends SightingType>(
+  name: Name,
+  sees: readonly Type[],
+  watch: (settings: Settings[Name], policy: Policy) => Watcher<NoInfer<Type>>,
+): Guard {
+  return defineCustomGuard({
     name,
-
+    sees,
     watch(policy) {
       const settings = policy[name] as Settings[Name] | false;
       return settings ? watch(settings, policy) : undefined;
     },
-  };
+  });
 }
 
-export function defineLoopGuard<Name extends SectionName>(name: Name, watch: Watch<Name>): Guard {
-  return { ...defineGuard(name, watch), isLoopGuard: true };
-}
+export const defineLoopGuard: typeof defineGuard = (name, sees, watch) => ({
+  ...defineGuard(name, sees, watch),
+  isLoopGuard: true,
+});
 
 type Facts = Partial<Omit<Evidence, "sentence">>;
 

@@ -1,7 +1,7 @@
 import { plural } from "../../trace/words.ts";
 import { defineLoopGuard, stop } from "./guard.ts";
 
-export const measure = defineLoopGuard("measure", ({ steps: limit }) => {
+export const measure = defineLoopGuard("measure", ["result", "measure"], ({ steps: limit }) => {
   let flatSteps = 0;
   let waited = false;
 

@@ -26,10 +26,8 @@ export class Meter {
       this.#turnStartedMs = seen.atMs;
     } else if (seen.type === "charge") {
       if (seen.isStep) this.#steps.set(seen.lane, this.steps + 1);
-      for (const spent of [this.spent.run, this.spent.turn]) {
-        spent.tokens = addKnown(spent.tokens, seen.amount.tokens);
-        spent.costUsd = addKnown(spent.costUsd, seen.amount.costUsd);
-      }
+      spend(this.spent.run, seen.amount);
+      spend(this.spent.turn, seen.amount);
     } else if (seen.type === "call") {
       this.toolCall = seen.call;
     }
@@ -50,6 +48,11 @@ export class Meter {
       ms: deadline ? deadline.maxSeconds * 1000 - this.turnElapsedMs(nowMs) : null,
     };
   }
+}
+
+function spend(spent: Amount, { tokens, costUsd }: Amount): void {
+  spent.tokens = addKnown(spent.tokens, tokens);
+  spent.costUsd = addKnown(spent.costUsd, costUsd);
 }
 
 function nothing(): Amount {

@@ -1,8 +1,8 @@
 import { ruleFor } from "../policy.ts";
 import { defineGuard, stop } from "./guard.ts";
 
-export const permissions = defineGuard("permissions", (_, policy) => (seen) => {
-  if (seen.type !== "call" || seen.isApproved) return undefined;
+export const permissions = defineGuard("permissions", ["call"], (_, policy) => (seen) => {
+  if (seen.isApproved) return undefined;
   const { call, tool, denial } = seen;
   const block = (why: string) => stop("blocked", `Call ${call} was not run: ${why}.`, { calls: [call] });
 

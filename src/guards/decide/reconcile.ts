@@ -1,15 +1,13 @@
-import { stop, type Guard, type Watcher } from "./guard.ts";
+import { stop, defineCustomGuard, type Watcher } from "./guard.ts";
 
-const watcher: Watcher = (seen) =>
-  seen.type === "doubt"
-    ? stop("blocked", `Call ${seen.call} lost its reply, so nobody knows whether ${seen.tool} took effect.`, {
-        calls: [seen.call],
-      })
-    : undefined;
+const watcher: Watcher<"doubt"> = ({ call, tool }) =>
+  stop("blocked", `Call ${call} lost its reply, so nobody knows whether ${tool} took effect.`, {
+    calls: [call],
+  });
 
-export const reconcile: Guard = {
+export const reconcile = defineCustomGuard({
   name: "reconcile",
-
+  sees: ["doubt"],
   // `sendOnce` cannot keep its promise past an effect in doubt, so it blocks too.
   watch: (policy) => (policy.reconcile || policy.sendOnce ? watcher : undefined),
-};
+});

@@ -1,9 +1,7 @@
 import { defineGuard, finding, type Finding } from "./guard.ts";
 
 /** It guards safety, so no tool is exempt from it. A user's new message may ask for a second send. */
-export const sendOnce = defineGuard("sendOnce", () => (seen) => {
-  if (seen.type !== "call") return undefined;
-  const { call, alreadySent, beingSent } = seen;
+export const sendOnce = defineGuard("sendOnce", ["call"], () => ({ call, alreadySent, beingSent }) => {
   if (alreadySent !== null) return refuseRepeat(call, alreadySent);
   return beingSent === null ? undefined : refuseTwin(call, beingSent);
 });

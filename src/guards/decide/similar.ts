@@ -8,7 +8,7 @@ export function rewordingOf(resembles: CallSeen["resembles"], threshold: number)
   return best && best.similarity >= threshold ? best : undefined;
 }
 
-export const similar = defineLoopGuard("similar", ({ threshold }) => {
+export const similar = defineLoopGuard("similar", ["call", "result"], ({ threshold }) => {
   /** Searches that rewording has failed to improve on, each with the rewording that showed it. */
   const exhausted = new Map<number, number>();
   /** The call that each rewording rewords. */
@@ -23,7 +23,6 @@ export const similar = defineLoopGuard("similar", ({ threshold }) => {
       }
       return undefined;
     }
-    if (seen.type !== "call") return undefined;
 
     const { call, resembles } = seen;
     const spent = rewordingOf(

@@ -5,7 +5,7 @@ import { defineLoopGuard, finding, stop } from "./guard.ts";
 /** The calls that a model has left to change course once it is warned. */
 const GRACE_CALLS = 2;
 
-export const stall = defineLoopGuard("stall", ({ max, pollPatience }) => {
+export const stall = defineLoopGuard("stall", ["refusal", "result"], ({ max, pollPatience }) => {
   let idle: number[] = [];
   let waits: number[] = [];
 
@@ -28,7 +28,6 @@ export const stall = defineLoopGuard("stall", ({ max, pollPatience }) => {
 
   return (seen) => {
     if (seen.type === "refusal") return countIdle(seen.call);
-    if (seen.type !== "result") return undefined;
     if (seen.gain === "nothing") return countIdle(seen.call);
     if (seen.gain === "wait") return countWait(seen.call, seen.tool);
     if (isProgress(seen)) [idle, waits] = [[], []];

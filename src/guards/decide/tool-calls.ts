@@ -1,10 +1,11 @@
 import { plural } from "../../trace/words.ts";
 import { ruleFor } from "../policy.ts";
-import { stop, type Guard } from "./guard.ts";
+import { stop, defineCustomGuard } from "./guard.ts";
 
 /** Counts the calls that run: in all, in one reply and for each tool. */
-export const toolCalls: Guard = {
+export const toolCalls = defineCustomGuard({
   name: "toolCalls",
+  sees: ["charge", "call"],
 
   // A tool's own `maxCalls` holds even where the limits on all calls are off.
   watch(policy) {
@@ -27,7 +28,7 @@ export const toolCalls: Guard = {
       );
     };
   },
-};
+});
 
 function overLimit(call: number, measured: number, limit: number | undefined, scope: string) {
   if (limit === undefined || measured <= limit) return undefined;
