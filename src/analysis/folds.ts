@@ -1,4 +1,4 @@
-import { isWasted, type Entry } from "./timeline.ts";
+import { isReflection, isWasted, type Entry } from "./timeline.ts";
 
 export interface Fold {
   type: "fold";
@@ -41,6 +41,5 @@ function stretchesOf(entries: readonly Entry[]): Entry[][] {
 }
 
 function isAside(entry: Entry): boolean {
-  if (entry.type === "note") return entry.event.type === "leg-started";
-  return entry.type === "model" && entry.request.purpose === "reflection";
+  return entry.type === "note" ? entry.event.type === "leg-started" : isReflection(entry);
 }

@@ -37,7 +37,7 @@ export function plotOf(map: LoopMap, width: number) {
   const span = Math.max(0, width - MARGIN.left - MARGIN.right);
   const y = rowsFor(map.subAgents.length);
   const px = (x: number) => rounded(MARGIN.left + x * span);
-  const slot = map.spacing * span;
+  const slot = map.spacing * map.callsPerDot * span;
   const radius = rounded(Math.max(1.5, Math.min(7, slot * 0.3)));
   const barWidth = rounded(Math.max(1.5, Math.min(28, slot * 0.6)));
   const longest = map.arcs.reduce((most, { from, to }) => Math.max(most, to - from), 6 * map.spacing);
@@ -52,7 +52,7 @@ export function plotOf(map: LoopMap, width: number) {
     reflectionRadius: rounded(Math.min(radius, Math.max(2, slot * 0.2))),
     /** The arcs lie so close that they need a finer line. */
     isDense: slot < 12,
-    numbers: numbersOf(map, px, slot),
+    numbers: numbersOf(map, px, map.spacing * span),
     cost: costCurveOf(map, px, y.cost),
 
     arcPath({ from, to, lane }: Arc): string {
@@ -70,10 +70,10 @@ export function plotOf(map: LoopMap, width: number) {
 }
 
 function numbersOf(map: LoopMap, px: (x: number) => number, slot: number) {
-  const { calls, spacing } = map;
+  const { calls } = map;
   const every = NUMBER_STEPS.find((step) => step * slot >= NUMBER_WIDTH + 2 * String(step).length) ?? 50_000;
   return Array.from({ length: Math.floor(calls / every) }, (_, place) => (place + 1) * every)
-    .map((call) => ({ call, x: px((call - 0.5) * spacing) }))
+    .map((call) => ({ call, x: px(map.at(call)) }))
     .filter(({ x }) => px(map.after(calls)) - x > NUMBER_WIDTH / 3);
 }
 

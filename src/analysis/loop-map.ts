@@ -1,16 +1,17 @@
 /** The loop map's geometry. Positions run from 0 to 1, and `plotOf` lays them out in pixels for any renderer. */
 import { plural } from "../trace/words.ts";
-import { isWasted, type CallEntry, type Entry, type Timeline } from "./timeline.ts";
+import { isReflection, isWasted, type CallEntry, type Entry, type Timeline } from "./timeline.ts";
 
 export interface Dot {
   x: number;
+  /** Its call, or in a long run the most telling of those that it stands for. */
   entry: CallEntry;
   /** The tool's place among the run's tools, which picks its shape. */
   shape: number;
   /** 0 for the main agent, and from 1 for sub-agents. */
   lane: number;
   isWasted: boolean;
-  /** How much it added to the run, from 0 to 1. */
+  /** How much its calls added to the run, from 0 to 1. */
   evidence: number;
 }
 
@@ -34,6 +35,9 @@ export interface LoopMap {
   cost: { x: number; y: number }[];
   /** The room that each call has. */
   spacing: number;
+  callsPerDot: number;
+  /** The middle of this call's room. */
+  at(call: number): number;
   /** Just after this call: where a stop is drawn. */
   after(call: number): number;
 }
@@ -41,45 +45,49 @@ export interface LoopMap {
 /** A short run keeps its dots this close together, and a live one does not rescale at every call. */
 const FEWEST_PLACES = 8;
 
-/** No screen has room for more. A longer run is drawn from an even sample of its calls. */
-const MOST_DOTS = 1000;
+/** More would run together. */
+const MOST_DOTS = 240;
 
 /** Further sub-agents share the last lane. */
 const MOST_LANES = 4;
 
+/** It doubles as a run grows, so the dots of a live run mostly stay as they are. */
+export function callsPerDotOf(calls: number): number {
+  return 2 ** Math.max(0, Math.ceil(Math.log2(calls / MOST_DOTS)));
+}
+
 export function loopMapOf({ entries, calls, totals }: Timeline): LoopMap {
-  const spacing = 1 / (Math.max(calls.length, FEWEST_PLACES) + 0.2);
-  const xOf = (call: number) => Math.max(0, call - 0.5) * spacing;
-  const after = (call: number) => xOf(call + (call < calls.length ? 0.5 : 0.7));
+  const callsPerDot = callsPerDotOf(calls.length);
+  const places = Math.ceil(calls.length / callsPerDot);
+  const spacing = 1 / (Math.max(places * callsPerDot, FEWEST_PLACES) + 0.2);
+  const at = (call: number) => Math.max(0, call - 0.5) * spacing;
+  const after = (call: number) => at(call + (call < calls.length ? 0.5 : 0.7));
   const shapes = placesOf(calls.map(({ request }) => request.tool));
-  const subCalls = calls.flatMap(({ request }) => (request.lane === undefined ? [] : [request]));
-  const lanes = placesOf(subCalls.map(({ lane }) => lane));
-  const subAgents = [...new Map(subCalls.map(({ lane, agent }) => [lane, agent])).values()];
-  if (subAgents.length > MOST_LANES)
-    subAgents.splice(MOST_LANES - 1, Infinity, `${subAgents.length - MOST_LANES + 1} more`);
+  const { subAgents, laneOf } = lanesOf(calls);
 
-  const every = Math.ceil(calls.length / MOST_DOTS);
-  const dots = calls
-    .filter((_, place) => place % every === 0)
-    .map((entry) => ({
-      x: xOf(entry.request.call),
-      entry,
-      shape: shapes.get(entry.request.tool) ?? 0,
-      lane: Math.min(MOST_LANES, (lanes.get(entry.request.lane) ?? -1) + 1),
-      isWasted: isWasted(entry),
-      evidence: evidenceOf(entry),
-    }));
-  const arcs = dots.flatMap(({ x, lane, entry: { echo, request }, isWasted: wasted }) =>
-    echo ? [{ from: xOf(echo.of), to: x, lane, call: request.call, how: echo.how, isWasted: wasted }] : [],
+  const dots = Array.from({ length: places }, (_, place) => place * callsPerDot).flatMap((before) => {
+    const stretch = calls.slice(before, before + callsPerDot);
+    const x = at(before + (stretch.length + 1) / 2);
+    const evidence = stretch.reduce((sum, entry) => sum + evidenceOf(entry), 0) / stretch.length;
+    return [...mostTellingOf(stretch, laneOf)].map(([lane, entry]) => {
+      const shape = shapes.get(entry.request.tool) ?? 0;
+      return { x, entry, shape, lane, isWasted: isWasted(entry), evidence };
+    });
+  });
+  const arcs = dots.flatMap(
+    ({
+      lane,
+      entry: {
+        echo,
+        request: { call },
+      },
+      isWasted: wasted,
+    }) => (echo ? [{ from: at(echo.of), to: at(call), lane, call, how: echo.how, isWasted: wasted }] : []),
   );
-
-  const reflections: LoopMap["reflections"] = [];
-  let lastCall = 0;
-  for (const entry of entries) {
-    if (entry.type === "call") lastCall = entry.request.call;
-    if (entry.type === "model" && entry.request.purpose === "reflection")
-      reflections.push({ x: xOf(lastCall + 0.5), entry });
-  }
+  const reflections = reflectionsOf(entries, callsPerDot).map(({ lastCall, entry }) => ({
+    x: at(lastCall + 0.5),
+    entry,
+  }));
 
   const totalUsd = totals.costUsd;
   const cost = totalUsd
@@ -88,7 +96,41 @@ export function loopMapOf({ entries, calls, totals }: Timeline): LoopMap {
         { x: after(calls.length), y: 1 },
       ]
     : [];
-  return { subAgents, calls: calls.length, dots, arcs, reflections, cost, spacing, after };
+  return { subAgents, calls: calls.length, dots, arcs, reflections, cost, spacing, callsPerDot, at, after };
+}
+
+function lanesOf(calls: readonly CallEntry[]) {
+  const subCalls = calls.filter(({ request }) => request.lane !== undefined);
+  const agents = new Map(subCalls.map(({ request: { lane, agent } }) => [lane, agent]));
+  const lanes = placesOf([...agents.keys()]);
+  const subAgents = [...agents.values()];
+  if (subAgents.length > MOST_LANES)
+    subAgents.splice(MOST_LANES - 1, Infinity, `${subAgents.length - MOST_LANES + 1} more`);
+  const laneOf = ({ request }: CallEntry) => Math.min(MOST_LANES, (lanes.get(request.lane) ?? -1) + 1);
+  return { subAgents, laneOf };
+}
+
+/** One call for each lane. A refusal or a repeat is chosen before others, so that no loop is too short to show. */
+function mostTellingOf(stretch: CallEntry[], laneOf: (call: CallEntry) => number): Map<number, CallEntry> {
+  const rankOf = (call: CallEntry) =>
+    4 * Number(call.result?.status === "refused") + 2 * Number(isWasted(call)) + Number(call.echo !== null);
+  const chosen = new Map<number, CallEntry>();
+  for (const call of stretch) {
+    const rival = chosen.get(laneOf(call));
+    if (!rival || rankOf(call) > rankOf(rival)) chosen.set(laneOf(call), call);
+  }
+  return chosen;
+}
+
+/** Each with the call before it. No more than one is drawn beside a dot. */
+function reflectionsOf(entries: readonly Entry[], callsPerDot: number) {
+  const byDot = new Map<number, { lastCall: number; entry: Entry }>();
+  let lastCall = 0;
+  for (const entry of entries) {
+    if (entry.type === "call") lastCall = entry.request.call;
+    if (isReflection(entry)) byDot.set(Math.floor(lastCall / callsPerDot), { lastCall, entry });
+  }
+  return [...byDot.values()];
 }
 
 /** Each distinct value, with its place in order of first appearance. */
@@ -101,7 +143,7 @@ function evidenceOf({ seen }: CallEntry): number {
   return seen?.gain === "evidence" ? seen.novelty : 0;
 }
 
-export function describeMap({ calls }: Timeline, { reflections }: LoopMap): string {
+export function describeMap({ calls, modelCalls }: Timeline): string {
   const [repeats, wasted] = [calls.filter(({ echo }) => echo), calls.filter(isWasted)];
-  return `Loop map of ${plural(calls.length, "call")}: ${plural(repeats.length, "repeat")}, ${wasted.length} with nothing new, and ${plural(reflections.length, "reflection")}.`;
+  return `Loop map of ${plural(calls.length, "call")}: ${plural(repeats.length, "repeat")}, ${wasted.length} with nothing new, and ${plural(modelCalls.filter(isReflection).length, "reflection")}.`;
 }

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { importFiles, trajectory } from "../formats/import/testing/files.ts";
 import { choosePreset } from "../guards/presets.ts";
 import { findScenario, SCENARIOS } from "../scenarios/catalogue.ts";
 import { runScenario } from "../scenarios/run-scenario.ts";
@@ -59,4 +60,20 @@ it.each(SCENARIOS.map(({ id }) => id))("accounts for all the cost of %s", async 
     10,
   );
   expect(timeline.reserved).toBeNull();
+});
+
+it("draws a long run with few dots, and loses no repeat among them", async () => {
+  const calls = Array.from({ length: 2000 }, (_, n) => {
+    const page = n === 1001 ? 1000 : n;
+    return ["read_page", { page }, `Page ${page} tells of item ${page * 7} and of nothing else.`];
+  });
+  const { runs } = await importFiles(
+    { "long.json": JSON.stringify(trajectory("long", calls)) },
+    { pieceBytes: 1e5 },
+  );
+  const { dots, arcs, callsPerDot } = loopMapOf(
+    new Timeline(choosePreset("balanced").policy).catchUp(runs[0].events),
+  );
+  expect([dots.length, callsPerDot]).toEqual([125, 16]);
+  expect(arcs).toMatchObject([{ call: 1002, isWasted: true }]);
 });

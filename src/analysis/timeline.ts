@@ -180,6 +180,10 @@ export function isWasted({ echo, result, seen }: CallEntry): boolean {
   return result?.status === "refused" ? echo !== null : seen?.gain === "nothing";
 }
 
+export function isReflection(entry: Entry): boolean {
+  return entry.type === "model" && entry.request.purpose === "reflection";
+}
+
 /** The model call whose cost and tokens an entry's row shows. */
 export function modelCallOf(entry: Entry): ModelEntry | undefined {
   if (entry.type === "model") return entry;

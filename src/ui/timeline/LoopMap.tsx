@@ -20,8 +20,10 @@ export function LoopMap({ shown, selection, whatIfCall, onSelect }: LoopMapProps
   const map = useMemo(() => loopMapOf(shown.timeline), [shown]);
   const plot = useMemo(() => plotOf(map, width), [map, width]);
   const { y, px } = plot;
-  const selected = [...map.dots, ...map.reflections].find(({ entry }) => entry.index === selection);
-  const selectedArc = map.arcs.find(({ to }) => to === selected?.x);
+  const description = useMemo(() => describeMap(shown.timeline), [shown]);
+  const call = shown.timeline.calls.findLast(({ index }) => index === selection)?.request.call;
+  const selectedX = call ? map.at(call) : map.reflections.find(({ entry }) => entry.index === selection)?.x;
+  const selectedArc = map.arcs.find((arc) => arc.call === call);
   const isStopped = shown.end !== undefined && shown.end.reason !== "completed";
   const totalUsd = shown.run.source && map.cost.length === 0 ? null : shown.timeline.totals.costUsd;
 
@@ -38,17 +40,17 @@ export function LoopMap({ shown, selection, whatIfCall, onSelect }: LoopMapProps
         className={styles.map}
         height={plot.height}
         role="img"
-        aria-label={describeMap(shown.timeline, map)}
+        aria-label={description}
         onPointerDown={({ nativeEvent, currentTarget }) => {
           const { left, width: shownWidth } = currentTarget.getBoundingClientRect();
           // A presenter's page is zoomed.
           selectNearest(((nativeEvent.clientX - left) * width) / shownWidth);
         }}
       >
-        {selected && (
+        {selectedX !== undefined && (
           <rect
             className={styles.selected}
-            x={px(selected.x) - 12}
+            x={px(selectedX) - 12}
             y={y.lane(0) - 13}
             width={24}
             height={y.evidence - y.lane(0) + 18}
@@ -70,7 +72,7 @@ export function LoopMap({ shown, selection, whatIfCall, onSelect }: LoopMapProps
   );
 }
 
-/** All that does not change with the selection, which for a long run is thousands of shapes. */
+/** All that does not change with the selection, which for a long run is hundreds of shapes. */
 const Drawing = memo(function Drawing({
   map,
   plot,

@@ -39,7 +39,7 @@ export function drawMap(judged: JudgedRun, timeline: Timeline, width: number, pa
   return {
     body: html`<g font-size="11" fill="${paint("muted")}">${layers}</g>`,
     height: legend.bottom,
-    description: describeMap(timeline, map),
+    description: describeMap(timeline),
   };
 }
 
