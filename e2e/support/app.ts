@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { test as base, expect } from "@playwright/test";
 import { startModelServer } from "../../src/models/testing/model-server.ts";
+import { startHost } from "./host.ts";
 
 /** The app, in the words that its users would use. */
 export function appOn(page) {
@@ -11,6 +12,9 @@ export function appOn(page) {
     button,
     field,
     outcome,
+    imported: page.getByRole("status", { name: "Import" }),
+    notices: page.getByRole("status", { name: "Notices" }),
+    titles: page.getByRole("table").getByRole("link"),
     gauge: page.getByRole("meter", { name: "Cost" }),
     whatIf: page.getByRole("status", { name: "What if" }),
     inspector: page.getByRole("region", { name: "Inspector" }),
@@ -49,6 +53,17 @@ export function appOn(page) {
       const [chooser] = await Promise.all([page.waitForEvent("filechooser"), control.click()]);
       await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
     },
+    async importFile(name, content) {
+      await page.goto("/#/runs");
+      await this.pickFile(name, content);
+      await expect(this.imported).toContainText(/added|restored/);
+    },
+    async copy(control) {
+      await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+      await control.click();
+      await page.getByText("✓ Copied").waitFor();
+      return page.evaluate(() => navigator.clipboard.readText());
+    },
     async download(control = button("Download")) {
       const [file] = await Promise.all([page.waitForEvent("download"), control.click()]);
       return readFile(await file.path(), "utf8");
@@ -62,6 +77,11 @@ export const test = base.extend({
     page.on("pageerror", (error) => errors.push(error));
     await provide(appOn(page));
     expect(errors).toEqual([]);
+  },
+  async host({ baseURL: _app }, provide, testInfo) {
+    const host = await startHost(testInfo.outputPath("site"));
+    await provide(host);
+    host.close();
   },
   /** Starts model servers, and closes them after the test. */
   async serve({ baseURL: _app }, provide) {

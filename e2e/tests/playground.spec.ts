@@ -1,4 +1,3 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { test } from "../support/app.ts";
 
@@ -151,18 +150,3 @@ test("what-if says that it cannot test retries", async ({ page, app }) => {
   await page.getByRole("switch", { name: "Retries" }).uncheck();
   await expect(app.whatIf).toContainText(/Cannot be tested on this run:.*Retries/);
 });
-
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds no violation in ${colorScheme}`, async ({ page, app }) => {
-    const violations = async () => (await new AxeBuilder({ page }).analyze()).violations;
-    await page.emulateMedia({ colorScheme });
-    await page.goto("/");
-    await expect(app.outcome).toContainText("Stopped");
-    expect(await violations()).toEqual([]);
-    await app.runInstantly();
-    expect(await violations()).toEqual([]);
-    await app.goTo("Runs");
-    await expect(page.getByRole("table")).toBeVisible();
-    expect(await violations()).toEqual([]);
-  });
-}

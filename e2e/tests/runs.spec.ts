@@ -2,7 +2,6 @@ import { expect } from "@playwright/test";
 import { lines, looping, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
 import { test } from "../support/app.ts";
 
-const titles = (page) => page.getByRole("table").getByRole("link");
 const row = (page, name) => page.getByRole("row", { name });
 
 test.beforeEach(async ({ page, app }) => {
@@ -16,18 +15,18 @@ test.beforeEach(async ({ page, app }) => {
       trajectory("twice", [SEARCH, SEARCH]),
     ]),
   );
-  await expect(titles(page)).toHaveText(["stuck", "twice", "brief"]);
+  await expect(app.titles).toHaveText(["stuck", "twice", "brief"]);
 });
 
 test("runs are searched, filtered and sorted, and Back undoes each", async ({ page, app }) => {
   await app.button("Run").click();
-  await expect(titles(page)).toHaveText(["brief", "stuck", "twice"]);
+  await expect(app.titles).toHaveText(["brief", "stuck", "twice"]);
   await app.choose("Show", "repeats");
-  await expect(titles(page)).toHaveText(["stuck", "twice"]);
+  await expect(app.titles).toHaveText(["stuck", "twice"]);
   await app.field("Search runs").fill("TWI");
-  await expect(titles(page)).toHaveText(["twice"]);
+  await expect(app.titles).toHaveText(["twice"]);
   await page.goBack();
-  await expect(titles(page)).toHaveCount(3);
+  await expect(app.titles).toHaveCount(3);
 });
 
 test("runs are labelled by keyboard, one after another or all at once", async ({ page, app }) => {
@@ -48,11 +47,11 @@ test("a run is renamed, moved to a collection, deleted and brought back", async 
   await app.button("Rename…").click();
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.type("Door hours\n");
-  await expect(titles(page).first()).toHaveText("Door hours");
+  await expect(app.titles.first()).toHaveText("Door hours");
   await app.button("Move…").click();
   await app.field("Collection, or empty for none").fill("Bugs");
   await app.button("Move").click();
-  await expect(titles(page)).toHaveCount(2);
+  await expect(app.titles).toHaveCount(2);
 
   await app.choose("Collection", "Bugs");
   await app.field("Select Door hours").check();
@@ -61,4 +60,12 @@ test("a run is renamed, moved to a collection, deleted and brought back", async 
   await app.button("Undo").click();
   await page.getByRole("link", { name: "Door hours" }).click();
   await expect(app.outcome).toContainText("5 tool calls");
+});
+
+test("a score in the traces labels the runs that have it", async ({ page, app }) => {
+  await app.field("A success scores at least").fill("0.5");
+  await app.button("Label by score").click();
+  await expect(row(page, "brief")).toContainText("succeeded");
+  await expect(row(page, "stuck")).toContainText("failed");
+  await expect(row(page, "twice")).toContainText("no label");
 });

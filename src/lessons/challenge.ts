@@ -1,5 +1,5 @@
-import type { PolicyChoice } from "../guards/presets.ts";
 /** One policy for every scenario: stop all that run away, let all that are healthy finish, and spend least. */
+import type { PolicyChoice } from "../guards/presets.ts";
 import { DEFAULT_SWITCHES } from "../loop/prompt.ts";
 import { HEALTHY_SCENARIOS, SCENARIOS } from "../scenarios/catalogue.ts";
 import type { Controls } from "../scenarios/run-scenario.ts";

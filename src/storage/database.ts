@@ -2,32 +2,8 @@ import { Dexie, type Table } from "dexie";
 import type { OwnScenario } from "../scenarios/own/own-scenario.ts";
 import type { RunEvent } from "../trace/events.ts";
 import type { JsonObject } from "../trace/json.ts";
-import type { RunHeader } from "../trace/run.ts";
-import type { Totals } from "../trace/totals.ts";
-import type { ModelInfo, StopReason } from "../trace/values.ts";
 import { DATABASE_NAME } from "./presence.ts";
-
-/** A run without its events, with enough derived from them to list it. */
-export interface RunRow extends RunHeader {
-  model: ModelInfo | null;
-  /** The agent that began the run. */
-  agent?: string;
-  totals: Totals;
-  /** `null` until the run has ended. */
-  outcome: { reason: StopReason; guard: string | null; success: boolean | null } | null;
-  /** The calls that brought nothing new, counted once the run is over. */
-  repeats?: { calls: number; costUsd: number | null };
-  /** When it was first stored, in milliseconds since 1970. */
-  storedAtMs: number;
-  imported?: {
-    /** A hash of its content. */
-    digest: string;
-    /** The same for a log at every length. */
-    lineage: string;
-    /** The guards that its content lets be tested. */
-    tested: string[];
-  };
-}
+import type { RunRow } from "./run-row.ts";
 
 /** The events of one step. One packed row writes several times faster than a row for each event. */
 interface ChunkRow {
@@ -48,7 +24,7 @@ export const db = new Dexie(DATABASE_NAME) as Dexie & {
 };
 
 db.version(1).stores({
-  runs: "id, storedAtMs, parentRunId, imported.digest, imported.lineage",
+  runs: "id, parentRunId, imported.digest, imported.lineage",
   chunks: "[runId+from]",
   spending: "day",
   scenarios: "id",

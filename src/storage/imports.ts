@@ -8,8 +8,8 @@ import { PRESETS } from "../guards/presets.ts";
 import type { RunEvent } from "../trace/events.ts";
 import type { Run } from "../trace/run.ts";
 import { knownTotalsOf } from "../trace/totals.ts";
-import { chunksOf, db, type RunRow } from "./database.ts";
-import { addToRow, emptyRow } from "./run-writer.ts";
+import { chunksOf, db } from "./database.ts";
+import { addToRow, emptyRow, type RunRow } from "./run-row.ts";
 
 export type Fate = "added" | "replaced" | "known";
 
@@ -22,8 +22,9 @@ export interface Prepared {
 export function prepareImport(run: Run, collection: string): Prepared {
   const { events, source, ...header } = run;
   const timeline = new Timeline(PRESETS.balanced).catchUp(events);
+  // Keys are sorted, since a backup may write them in another order.
   const digest = bytesToHex(
-    sha256(utf8ToBytes(JSON.stringify([source?.id.replace(source.file, "") ?? run.id, events]))),
+    sha256(utf8ToBytes(stringify([source?.id.replace(source.file, "") ?? run.id, events]))),
   );
   const imported = {
     digest,

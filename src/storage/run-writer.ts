@@ -3,9 +3,9 @@ import { Timeline } from "../analysis/timeline.ts";
 import { PRESETS } from "../guards/presets.ts";
 import type { RunEvent } from "../trace/events.ts";
 import type { RunHeader } from "../trace/run.ts";
-import { addToTotals, NO_TOTALS } from "../trace/totals.ts";
-import { db, type RunRow } from "./database.ts";
+import { db } from "./database.ts";
 import { lockRun } from "./run-locks.ts";
+import { addToRow, emptyRow, type RunRow } from "./run-row.ts";
 
 /** Saves a live run step by step. */
 export class RunWriter {
@@ -32,21 +32,4 @@ export class RunWriter {
     this.#row = row;
     this.#savedCount = from + events.length;
   }
-}
-
-export function emptyRow(header: RunHeader): RunRow {
-  return { ...header, model: null, totals: NO_TOTALS, outcome: null, storedAtMs: Date.now() };
-}
-
-export function addToRow(row: RunRow, event: RunEvent): RunRow {
-  return {
-    ...row,
-    model: event.type === "leg-started" ? event.model : row.model,
-    agent: row.agent ?? event.agent,
-    totals: addToTotals(row.totals, event),
-    outcome:
-      event.type === "run-ended"
-        ? { reason: event.reason, guard: event.guard, success: event.success }
-        : row.outcome,
-  };
 }

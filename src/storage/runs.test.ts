@@ -72,3 +72,12 @@ it("spares the events of a deleted run that has been stored again", async () => 
   await purgeRuns([run.id]);
   expect(await loadRun(run.id)).toEqual(run);
 });
+
+it.each([{ title: 7 }, { totals: null }, { startedAt: "soon" }, { storedAtMs: undefined }, { settings: {} }])(
+  "lists a row with %j as damaged, beside the good ones",
+  async (damage) => {
+    (await saveInSteps(events.length)).close();
+    await db.runs.put({ ...(await db.runs.get(run.id)), id: "bad", ...damage });
+    expect(await listRuns()).toMatchObject([{ id: run.id }, { id: "bad", state: "damaged" }]);
+  },
+);

@@ -1,18 +1,22 @@
 import { interruptedEnd, isOver, runSchema, type Run } from "../trace/run.ts";
-import { chunksOf, db, type RunRow } from "./database.ts";
+import { chunksOf, db } from "./database.ts";
 import { lockedRunIds } from "./run-locks.ts";
+import { damagedRow, isWhole, type RunRow } from "./run-row.ts";
 
 /** Newest first, without their events. */
 export async function listRuns(): Promise<RunRow[]> {
   const running = await lockedRunIds();
-  const rows = await db.runs.orderBy("storedAtMs").toArray();
-  return rows
-    .toReversed()
-    .map((row) =>
-      row.outcome || row.source || running.has(row.id)
-        ? row
-        : { ...row, outcome: { reason: "cancelled", guard: null, success: null } },
-    );
+  // Reading by key and sorting here is faster than reading through an index.
+  const rows = await db.runs.toArray();
+  return rows.map((row) => listed(row, running)).toSorted((a, b) => b.storedAtMs - a.storedAtMs);
+}
+
+function listed(row: RunRow, running: ReadonlySet<string>): RunRow {
+  if (!isWhole(row)) return damagedRow(row.id);
+  if (row.outcome || row.source) return row;
+  return running.has(row.id)
+    ? { ...row, state: "running" }
+    : { ...row, outcome: { reason: "cancelled", guard: null, success: null } };
 }
 
 /** A run whose tab died reads as cancelled, with all that it had. */

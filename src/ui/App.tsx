@@ -31,7 +31,6 @@ export function App() {
   }, [path]);
   return (
     <div className={styles.app}>
-      {" "}
       <header className={styles.header}>
         <button type="button" className={styles.skip} onClick={() => main.current?.focus()}>
           Skip to the content

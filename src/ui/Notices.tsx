@@ -12,9 +12,20 @@ export function Notices() {
   const {
     needRefresh: [hasUpdate],
     updateServiceWorker,
-  } = useRegisterSW();
+  } = useRegisterSW({
+    // By default every tab would reload, and one of them may be in the middle of a run.
+    onNeedReload() {},
+  });
   const isBusy = useLive(({ status }) => status !== "idle");
   const [saysPlainHttp, setSaysPlainHttp] = useState(!isSecureContext);
+
+  async function moveToNewVersion() {
+    // Another tab may have let it in already.
+    if (!(await navigator.serviceWorker.ready).waiting) return location.reload();
+    navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+    await updateServiceWorker();
+  }
+
   return (
     <div role="status" aria-label="Notices" className={styles.notices}>
       {cannotStore && (
@@ -35,7 +46,7 @@ export function Notices() {
       {hasUpdate && !isBusy && (
         <p>
           A new version of Loopscope is ready.
-          <Button look="link" onClick={() => void updateServiceWorker()}>
+          <Button look="link" onClick={() => void moveToNewVersion()}>
             Reload to use it
           </Button>
         </p>

@@ -16,8 +16,7 @@ export function useRunList() {
   return useQuery({
     queryKey: ["runs"],
     queryFn: async () => (await storedRuns()).listRuns(),
-    refetchInterval: ({ state }) =>
-      state.data?.some(({ outcome, source }) => !outcome && !source) ? FOLLOW_MS : false,
+    refetchInterval: ({ state }) => (state.data?.some((row) => row.state === "running") ? FOLLOW_MS : false),
   });
 }
 

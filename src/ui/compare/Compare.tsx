@@ -12,7 +12,7 @@ import { Empty } from "../kit/Empty.tsx";
 import { Contained } from "../kit/later.tsx";
 import { Cluster, Column, Disclosure } from "../kit/Layout.tsx";
 import { Table } from "../kit/Table.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { useDraft } from "../playground/draft.ts";
 import { guardLabel, policyName } from "../policy/guard-controls.ts";
 import { storedRunQuery } from "../queries.ts";
@@ -34,7 +34,9 @@ export default function Compare() {
   if (loads.some(({ isPending }) => isPending)) return <Hint>Opening the runs…</Hint>;
   return (
     <Column>
-      {loads.map(({ error }, place) => error && <Problem key={ids[place]}>{error.message}</Problem>)}
+      {loads.map(({ error }, place) => (
+        <Failure key={ids[place]} error={error} />
+      ))}
       {runs.length >= 2 ? (
         <Comparison key={ids.join()} runs={runs} />
       ) : (

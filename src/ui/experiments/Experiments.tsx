@@ -2,6 +2,7 @@ import { useSearchParams } from "wouter";
 import { Card } from "../kit/Card.tsx";
 import { Options, Select } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
+import { explain } from "../kit/explain.ts";
 import { Column, Sidebar } from "../kit/Layout.tsx";
 import { Progress } from "../kit/Progress.tsx";
 import { Problem } from "../kit/Text.tsx";
@@ -16,7 +17,7 @@ import { Results } from "./Results.tsx";
 export default function Experiments() {
   const { data: all = [], error } = useRunList();
   const [params, setParams] = useSearchParams();
-  const { running, problem = error?.message } = useExperimentJob();
+  const { running, problem = error && explain(error) } = useExperimentJob();
   const seed = useDraft((draft) => draft.seed);
 
   const names = [...new Set(all.flatMap(({ arm, collection }) => (arm && collection) || []))];

@@ -1,7 +1,7 @@
 import { lazy } from "react";
 import { Link } from "wouter";
 import { LOOP_CALLS, resultsByArm } from "../../analysis/experiment.ts";
-import type { RunRow } from "../../storage/database.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { successOfRow } from "../../storage/runs.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";

@@ -12,7 +12,7 @@ import { download } from "../kit/download.ts";
 import { Cluster } from "../kit/Layout.tsx";
 import { Progress } from "../kit/Progress.tsx";
 import { Question } from "../kit/Question.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint, Problem } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { useDraft } from "../playground/draft.ts";
 import { policyName } from "../policy/guard-controls.ts";
@@ -91,7 +91,7 @@ export default function ExportForm({ runs, isBackup, fileName }: ExportFormProps
           </Cluster>
         </Part>
       )}
-      {problem && <Problem>{problem.message}</Problem>}
+      <Failure error={problem} />
     </>
   );
 }

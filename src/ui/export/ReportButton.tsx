@@ -1,6 +1,6 @@
 import { Button } from "../kit/Button.tsx";
 import { download } from "../kit/download.ts";
-import { Problem } from "../kit/Text.tsx";
+import { Failure } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 
 export function ReportButton({ fileName, write }: { fileName: string; write: () => Promise<string> }) {
@@ -10,7 +10,7 @@ export function ReportButton({ fileName, write }: { fileName: string; write: () 
       <Button onClick={() => act(async () => download(`${fileName}.html`, await write()))}>
         Download HTML report
       </Button>
-      {error && <Problem>{error.message}</Problem>}
+      <Failure error={error} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import type { ComponentProps } from "react";
 import { Button } from "./Button.tsx";
 import { Field, TextArea } from "./Controls.tsx";
 import { Dialog } from "./Dialog.tsx";
-import { Problem } from "./Text.tsx";
+import { Failure } from "./Text.tsx";
 
 interface CopyButtonProps extends ComponentProps<typeof Button> {
   text: () => string | Promise<string>;
@@ -27,7 +27,7 @@ export function CopyButton({ text, children, ...props }: CopyButtonProps) {
         {children}
         <span aria-live="polite">{data?.isCopied && "✓ Copied"}</span>
       </Button>
-      {error && <Problem>{error.message}</Problem>}
+      <Failure error={error} />
       {data && !data.isCopied && (
         <Dialog title="Copy this by hand" onClose={reset}>
           <Field label="This browser does not let the page use the clipboard.">

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Tone } from "../../analysis/describe.ts";
+import { explain } from "./explain.ts";
 import styles from "./Text.module.css";
 
 export function Hint({ children }: { children: ReactNode }) {
@@ -26,6 +27,10 @@ export function Problem({ children }: { children: ReactNode }) {
       {children}
     </div>
   );
+}
+
+export function Failure({ error }: { error: Error | null | undefined }) {
+  return error && <Problem>{explain(error)}</Problem>;
 }
 
 /** Pairs of name and value. */

@@ -57,7 +57,6 @@ export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
       </div>
       <div className={styles.actions}>
         <Cluster>
-          {" "}
           <Button look={isPassed ? "plain" : "primary"} onClick={() => state.run("fix")}>
             {isRunning ? "Running…" : "Run"}
           </Button>

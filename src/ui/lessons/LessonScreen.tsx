@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { LESSONS } from "../../lessons/course.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
 import { Card } from "../kit/Card.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { useShortcuts } from "../kit/use-shortcuts.ts";
 import { navigate } from "../routing.ts";
 import { Aftermath } from "./Aftermath.tsx";
@@ -58,7 +58,7 @@ export function LessonScreen({ lesson }: { lesson: Lesson }) {
         <Predict lesson={lesson} state={state} hasWatched={hasWatched} />
         {hasWatched && <Fix lesson={lesson} state={state} />}
         {isPassedBy(lesson, fix) && <Aftermath lesson={lesson} state={state} nextPath={pathAt(1)} />}
-        {state.error && <Problem>{state.error.message}</Problem>}
+        <Failure error={state.error} />
       </div>
       <Stage
         trials={last?.trials ?? lesson.trials}

@@ -1,6 +1,6 @@
 import { TYPICAL_PRICE } from "../../prices/price.ts";
 import { Field, Options, Select, TextInput } from "../kit/Controls.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { useChosenPrice } from "./chosen-model.ts";
 import { changePrice, priceChoiceOf, useModelChoice } from "./model-choice.ts";
 
@@ -44,7 +44,7 @@ export function PriceFields({ billed }: { billed: boolean }) {
           </Field>
         </>
       )}
-      {error ? <Problem>{error.message}</Problem> : price && <Hint>{price.basis}.</Hint>}
+      {error ? <Failure error={error} /> : price && <Hint>{price.basis}.</Hint>}
     </>
   );
 }

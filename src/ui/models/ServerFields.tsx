@@ -6,7 +6,7 @@ import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, Options, Select, Switch, TextInput } from "../kit/Controls.tsx";
 import { Cluster, Disclosure } from "../kit/Layout.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { changeKey, forgetKey, keyFor, useKeys } from "./keys.ts";
 import { changeServer, serverOf, useModelChoice, type ServerChoice } from "./model-choice.ts";
 
@@ -83,7 +83,7 @@ export function ServerFields({ provider }: { provider: ProviderId }) {
       <Button onClick={() => void models.refetch()}>
         {models.isFetching ? "Testing…" : "Test connection"}
       </Button>
-      {models.error && <Problem>{models.error.message}</Problem>}
+      <Failure error={models.error} />
       {models.isSuccess && (
         <Hint>
           <output>

@@ -4,7 +4,7 @@ import { Button } from "../kit/Button.tsx";
 import { Field, Select } from "../kit/Controls.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Progress } from "../kit/Progress.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint, Problem } from "../kit/Text.tsx";
 import { useModelChoice } from "./model-choice.ts";
 import { cachedWebLlms, deleteWebLlm, loadWebLlm, probeGpu, unloadWebLlm, useWebLlm } from "./webllm.ts";
 
@@ -19,7 +19,7 @@ export function WebLlmFields() {
   });
 
   if (gpu.error) return <NoGpu reason={gpu.error.message} />;
-  if (cached.error) return <Problem>{cached.error.message}</Problem>;
+  if (cached.error) return <Failure error={cached.error} />;
   if (hasF16 === undefined || !cached.data) return <Hint>Checking this device…</Hint>;
 
   const sizeOf = (model: WebLlmName) => `${(variantOf(model, hasF16).memoryMb / 1000).toFixed(1)} GB`;

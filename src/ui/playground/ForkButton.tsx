@@ -2,7 +2,7 @@ import { useMemo } from "react";
 import { forkPointsOf } from "../../scenarios/origin.ts";
 import { Button } from "../kit/Button.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { fork } from "./children.ts";
@@ -20,7 +20,7 @@ export function ForkButton({ shown, index }: { shown: ShownRun; index: number })
         <Button onClick={() => act(() => fork(shown, point))}>Run again from here</Button>
         <Hint>From step {place + 1}, with the settings as they are now.</Hint>
       </Cluster>
-      {error && <Problem>{error.message}</Problem>}
+      <Failure error={error} />
     </>
   );
 }

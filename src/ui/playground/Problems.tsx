@@ -14,9 +14,7 @@ export function Problems({ runId, others }: { runId: string | null; others: (str
     <>
       {[...others, notice, problem].map((message) => message && <Problem key={message}>{message}</Problem>)}
       {saveProblem && (
-        <Problem>
-          This run is not being saved, so download it to keep it. The browser said: {saveProblem}
-        </Problem>
+        <Problem>This run is not being saved, so download it to keep it. {saveProblem}</Problem>
       )}
       {elsewhere && (
         <Problem>

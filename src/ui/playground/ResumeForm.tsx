@@ -5,7 +5,7 @@ import { Button } from "../kit/Button.tsx";
 import { Field, Switch, TextArea } from "../kit/Controls.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Question } from "../kit/Question.tsx";
-import { Hint, Problem, Quote, Verbatim } from "../kit/Text.tsx";
+import { Failure, Hint, Quote, Verbatim } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { useModelChoice } from "../models/model-choice.ts";
 import { GuardRow } from "../policy/GuardRow.tsx";
@@ -114,7 +114,7 @@ export default function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone:
         </Switch>
       )}
       <CostCeiling policies={[choice.policy]} />
-      {error && <Problem>{error.message}</Problem>}
+      <Failure error={error} />
       <Cluster>
         <Button look="primary" onClick={() => act(() => resume(shown, given))}>
           Resume

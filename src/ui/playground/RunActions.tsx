@@ -7,7 +7,7 @@ import { Button } from "../kit/Button.tsx";
 import { Options, Select } from "../kit/Controls.tsx";
 import { DialogButton } from "../kit/Dialog.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import styles from "../kit/Workspace.module.css";
 import { useModelChoice } from "../models/model-choice.ts";
@@ -90,7 +90,7 @@ export function RunActions({ shown }: { shown: ShownRun }) {
           )}
         </Cluster>
       </div>
-      {error && <Problem>{error.message}</Problem>}
+      <Failure error={error} />
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { useMemo } from "react";
+import { isReflection } from "../../analysis/timeline.ts";
 import { guessToolKind } from "../../guards/observe/tool-kind.ts";
 import type { SectionName } from "../../guards/policy.ts";
 import { taskOf } from "../../scenarios/run-scenario.ts";
@@ -42,9 +43,10 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
     if (whatIf?.untested.includes(name)) return <Badge>untested</Badge>;
     if (name === stopper)
       return <Badge tone={whatIf ? "accent" : "stop"}>{whatIf ? "would stop it" : "stopped it"}</Badge>;
-    const reflections = shown?.timeline.modelCalls.filter((call) => call.request.purpose === "reflection");
     const firings =
-      (name === "reflection" ? reflections : verdicts.filter(({ guard }) => guard === name))?.length ?? 0;
+      name === "reflection"
+        ? (shown?.timeline.modelCalls.filter(isReflection).length ?? 0)
+        : verdicts.filter(({ guard }) => guard === name).length;
     return firings > 0 && <Badge tone={name === "reflection" ? "reflection" : "repeat"}>{firings}</Badge>;
   }
 

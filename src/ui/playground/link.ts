@@ -1,3 +1,4 @@
+/** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, and `run=ID` for a run on this device. */
 import { useLayoutEffect, useMemo } from "react";
 import { parsePolicy, toPolicyFile } from "../../guards/policy-file.ts";
 import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
@@ -7,7 +8,6 @@ import { parseSeed } from "../../scenarios/run-scenario.ts";
 import type { Scenario } from "../../scenarios/scenario.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { messageOf } from "../../trace/words.ts";
-/** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, and `run=ID` for a run on this device. */
 import { priceSimulatedAs } from "../models/model-choice.ts";
 import { navigate, useHashSearch } from "../routing.ts";
 import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";

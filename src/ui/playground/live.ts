@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { realClock, type Pace } from "../../loop/clock.ts";
 import type { Origin } from "../../loop/ports.ts";
 import type { Run } from "../../trace/run.ts";
-import { messageOf } from "../../trace/words.ts";
+import { explain } from "../kit/explain.ts";
 import { refreshRunList } from "../queries.ts";
 import { Gate } from "./gate.ts";
 
@@ -85,7 +85,7 @@ export async function start({ steps = Infinity, origin, isFromLink = false }: St
       publish: useLive.setState,
     });
   } catch (error) {
-    useLive.setState({ problem: messageOf(error) });
+    useLive.setState({ problem: explain(error) });
     return undefined;
   } finally {
     controls = undefined;

@@ -2,7 +2,7 @@ import { askToPersist } from "../../storage/presence.ts";
 import { RunWriter } from "../../storage/run-writer.ts";
 import type { RunEvent } from "../../trace/events.ts";
 import type { Run, RunHeader } from "../../trace/run.ts";
-import { messageOf } from "../../trace/words.ts";
+import { explain } from "../kit/explain.ts";
 
 /** Events can come far faster than a screen is drawn. */
 const REDRAW_MS = 80;
@@ -34,7 +34,7 @@ export class RunKeeper {
   }
 
   async save(): Promise<void> {
-    const saveProblem = await this.#started?.writer.save(this.#events).then(() => null, messageOf);
+    const saveProblem = await this.#started?.writer.save(this.#events).then(() => null, explain);
     this.#publish({ saveProblem: saveProblem ?? null });
   }
 

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
+import { explain } from "../kit/explain.ts";
 import { storedRunQuery } from "../queries.ts";
 import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import { show, type ShownRun } from "../timeline/shown-run.ts";
@@ -29,5 +30,5 @@ export function useLinkedRun(link: Link): {
     adoptSettings(shown, own, link);
   }, [link, runId, shown, own]);
 
-  return { shown, isLoading: stored.isLoading, problem: stored.error?.message };
+  return { shown, isLoading: stored.isLoading, problem: stored.error ? explain(stored.error) : undefined };
 }

@@ -4,7 +4,7 @@ import { Button } from "../kit/Button.tsx";
 import { download } from "../kit/download.ts";
 import { FileButton } from "../kit/FileButton.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Problem, Verbatim } from "../kit/Text.tsx";
+import { Failure, Verbatim } from "../kit/Text.tsx";
 import { CodeButton } from "./CodeButton.tsx";
 import type { PolicyProps } from "./edit-policy.ts";
 
@@ -24,7 +24,7 @@ export function PolicyFile({ choice, onChange }: PolicyProps) {
         <Button onClick={() => download("policy.json", text)}>Download policy</Button>
         <CodeButton policy={choice.policy} />
       </Cluster>
-      {open.error && <Problem>{open.error.message}</Problem>}
+      <Failure error={open.error} />
     </>
   );
 }

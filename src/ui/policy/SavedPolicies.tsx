@@ -5,7 +5,7 @@ import { deletePolicy, listPolicies, savePolicy } from "../../storage/policies.t
 import { Button } from "../kit/Button.tsx";
 import { Field, TextInput } from "../kit/Controls.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Problem } from "../kit/Text.tsx";
+import { Failure } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import type { PolicyProps } from "./edit-policy.ts";
 
@@ -37,7 +37,7 @@ export function SavedPolicies({ choice, onChange }: PolicyProps) {
       <Button disabled={name === ""} onClick={() => act(() => savePolicy(name, choice))}>
         {policies.some((saved) => saved.name === name) ? "Replace saved policy" : "Save policy"}
       </Button>
-      {error && <Problem>{error.message}</Problem>}
+      <Failure error={error} />
     </>
   );
 }

@@ -1,5 +1,5 @@
-import type { SectionName, Settings } from "../../guards/policy.ts";
 /** How each part of a policy is named, explained and adjusted on screen. */
+import type { SectionName, Settings } from "../../guards/policy.ts";
 import { isPresetName, type PresetName } from "../../guards/presets.ts";
 import type { RunSettings } from "../../trace/run.ts";
 import { formatDuration, formatPercent, formatTokens, formatUsd, plural } from "../../trace/words.ts";

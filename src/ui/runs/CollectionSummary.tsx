@@ -1,5 +1,5 @@
 import { TESTABLE_GUARDS } from "../../analysis/testability.ts";
-import type { RunRow } from "../../storage/database.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { Hint } from "../kit/Text.tsx";

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { parseLabels } from "../../formats/labels.ts";
-import type { RunRow } from "../../storage/database.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { editRuns } from "../../storage/runs.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { plural } from "../../trace/words.ts";
@@ -9,7 +9,7 @@ import { Card } from "../kit/Card.tsx";
 import { Field, Options, Select, TextInput } from "../kit/Controls.tsx";
 import { textOfFile } from "../kit/file-text.ts";
 import { FileButton } from "../kit/FileButton.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { refreshRunList } from "../queries.ts";
 
@@ -59,7 +59,7 @@ export function LabelsCard({ rows }: { rows: RunRow[] }) {
           <Button onClick={() => act(() => fromScore(score))}>Label by score</Button>
         </>
       )}
-      {error && <Problem>{error.message}</Problem>}
+      <Failure error={error} />
       <output aria-label="Labelled">
         {!error && labelled === 0 && "No id in that file is the id of a run that is listed here."}
         {!error && Boolean(labelled) && `Labelled ${labelled} of the ${plural(rows.length, "run")} listed.`}

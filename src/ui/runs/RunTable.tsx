@@ -1,6 +1,6 @@
 import { memo, useState, type KeyboardEvent } from "react";
 import { Link } from "wouter";
-import type { RunRow } from "../../storage/database.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { successOfRow } from "../../storage/runs.ts";
 import { formatDuration, formatTokens, formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
@@ -97,8 +97,8 @@ export function RunTable({ rows, sort, selected, onSort, onSelect, onKey }: RunT
 }
 
 /** A run that is still being written would overwrite any change to it. */
-function isSettled({ outcome, source }: RunRow): boolean {
-  return outcome !== null || source !== undefined;
+function isSettled({ state }: RunRow): boolean {
+  return state !== "running";
 }
 
 function Heading({ column, sort, onSort }: { column: Column } & Pick<RunTableProps, "sort" | "onSort">) {
@@ -120,7 +120,7 @@ function Heading({ column, sort, onSort }: { column: Column } & Pick<RunTablePro
 }
 
 const Cells = memo(function Cells({ row }: { row: RunRow }) {
-  const { id, title, startedAt, parentRunId, source, model, outcome } = row;
+  const { id, title, startedAt, parentRunId, source, model, outcome, state } = row;
   return (
     <>
       <td className={styles.words}>
@@ -130,8 +130,9 @@ const Cells = memo(function Cells({ row }: { row: RunRow }) {
       <td>
         {outcome && <Badge tone={toneOfReason(outcome.reason)}>{REASON_HEADLINES[outcome.reason]}</Badge>}
         {outcome?.guard && <small>by {guardLabel(outcome.guard)}</small>}
-        {!outcome &&
-          (source ? <small>imported {source.format}</small> : <Badge tone="accent">Running</Badge>)}
+        {!outcome && source && <small>imported {source.format}</small>}
+        {state === "running" && <Badge tone="accent">Running</Badge>}
+        {state === "damaged" && <Badge tone="stop">Damaged</Badge>}
       </td>
       <td>
         <Label success={successOfRow(row)} />

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "react";
 import { Link, useSearchParams } from "wouter";
-import type { RunRow } from "../../storage/database.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { editRuns } from "../../storage/runs.ts";
 import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
@@ -8,7 +8,7 @@ import { Card } from "../kit/Card.tsx";
 import { Options, Select, TextInput } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Cluster, Column, Sidebar } from "../kit/Layout.tsx";
-import { Problem } from "../kit/Text.tsx";
+import { Failure } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { refreshRunList, useRunList } from "../queries.ts";
 import { navigate } from "../routing.ts";
@@ -74,7 +74,7 @@ export default function Runs() {
         {rows.length > 0 && <LabelsCard rows={rows} />}
       </Column>
       <Card title="Runs" aside={all && `${plural(rows.length, "run")}, stored in this browser`}>
-        {problem && <Problem>{problem.message}</Problem>}
+        <Failure error={problem} />
         {all && all.length > 0 && (
           <>
             <div className={styles.filters}>

@@ -1,6 +1,6 @@
 import { useId, useState } from "react";
 import { MOST_COMPARED } from "../../analysis/compare.ts";
-import type { RunRow } from "../../storage/database.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { editRuns, type RunEdit } from "../../storage/runs.ts";
 import { plural } from "../../trace/words.ts";
 import { ExportButton } from "../export/ExportButton.tsx";

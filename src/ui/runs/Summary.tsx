@@ -1,4 +1,4 @@
-import type { RunRow } from "../../storage/database.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { stopReason } from "../../trace/values.ts";
 import { formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";

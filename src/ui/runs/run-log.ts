@@ -1,5 +1,5 @@
 /** Finding, ordering and summing up the rows of the run log. */
-import type { RunRow } from "../../storage/database.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { successOfRow } from "../../storage/runs.ts";
 import { addKnown } from "../../trace/totals.ts";
 import { stopReason } from "../../trace/values.ts";

@@ -9,6 +9,7 @@ import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, Options, Select } from "../kit/Controls.tsx";
 import { download } from "../kit/download.ts";
+import { explain } from "../kit/explain.ts";
 import { Cluster, Stack } from "../kit/Layout.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
 import { navigate } from "../routing.ts";
@@ -70,9 +71,7 @@ export function Editor({ stored }: { stored: OwnScenario }) {
           </Hint>
         </Cluster>
         {save.error && (
-          <Problem>
-            This draft could not be saved, so export it to keep it. The browser said: {save.error.message}
-          </Problem>
+          <Problem>This draft could not be saved, so export it to keep it. {explain(save.error)}</Problem>
         )}
         <TaskCard {...scenario} />
         <DocumentsCard {...bind(scenario, "documents")} />

@@ -10,7 +10,7 @@ import { Empty } from "../kit/Empty.tsx";
 import { textOfFile } from "../kit/file-text.ts";
 import { FileButton } from "../kit/FileButton.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Problem } from "../kit/Text.tsx";
+import { Failure } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { navigate } from "../routing.ts";
 import { Editor } from "./Editor.tsx";
@@ -49,7 +49,7 @@ export default function ScenariosScreen() {
         >
           <Options of={{ "": "Copy a built-in task…", ...BUILT_IN }} />
         </Select>
-        {problem && <Problem>{problem.message}</Problem>}
+        <Failure error={problem} />
       </Card>
       {opened && <Editor key={opened.id} stored={opened} />}
       {scenarios && !opened && (

@@ -61,7 +61,7 @@ export function Recommended({
           Apply
         </Button>
         <Button onClick={() => download("policy.json", toPolicyText({ preset, policy }))}>
-          Download policy{" "}
+          Download policy
         </Button>
         <CodeButton policy={policy} />
       </Cluster>

@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { useSearchParams } from "wouter";
-import type { RunRow } from "../../storage/database.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { Button } from "../kit/Button.tsx";
 import { Options, Select } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Problem } from "../kit/Text.tsx";
+import { Failure } from "../kit/Text.tsx";
 import { refreshRunList, useRunList } from "../queries.ts";
 import { navigate } from "../routing.ts";
 import { closeTuneWorker, tuneWorker } from "./use-tuning.ts";
@@ -29,11 +29,11 @@ export default function Tune() {
   const filters = Object.entries(FILTERS);
   const passes = (row: RunRow, some = filters) =>
     some.every(([name, { of }]) => !params.has(name) || of(row) === params.get(name));
-  const chosen = rows?.filter((row) => (row.outcome || row.source) && passes(row)) ?? [];
+  const chosen = rows?.filter((row) => row.state !== "running" && passes(row)) ?? [];
   const ids = chosen.map(({ id }) => id).toSorted();
   const labels = chosen.flatMap(({ id, label }) => (label === undefined ? [] : [[id, label] as const]));
 
-  if (error) return <Problem>{error.message}</Problem>;
+  if (error) return <Failure error={error} />;
   if (!rows) return null;
   if (ids.length === 0) {
     return (
@@ -53,7 +53,7 @@ export default function Tune() {
             {fill.isPending ? "Simulating…" : "Use a simulated workload"}
           </Button>
         </Cluster>
-        {fill.error && <Problem>{fill.error.message}</Problem>}
+        <Failure error={fill.error} />
       </Empty>
     );
   }

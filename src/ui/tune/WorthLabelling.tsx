@@ -6,7 +6,7 @@ import { editRuns } from "../../storage/runs.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Hint, Problem } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { refreshRunList } from "../queries.ts";
 import { runPath } from "../routing.ts";
 import styles from "./Tune.module.css";
@@ -22,7 +22,7 @@ export function WorthLabelling({ points, cuts }: { points: Point[]; cuts: (Cut |
   return (
     <Card title="Worth labelling" className={styles.worthLabelling}>
       <Hint>Did these runs do their job? Their labels would move the recommendation most.</Hint>
-      {label.error && <Problem>{label.error.message}</Problem>}
+      <Failure error={label.error} />
       {runs.map(({ id, title }) => (
         <Cluster key={id}>
           <Link href={runPath(id)} title={title}>

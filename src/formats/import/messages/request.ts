@@ -1,7 +1,7 @@
+/** A request body or a bare list of messages, as the OpenAI and Anthropic APIs take them. */
 import type { Json } from "../../../trace/json.ts";
 import { idOf, objectOf, objectsOf, stringOf } from "../fields.ts";
 import { recordByRecord, type Format } from "../format.ts";
-/** A request body or a bare list of messages, as the OpenAI and Anthropic APIs take them. */
 import { scoresOf } from "../scores.ts";
 import type { Trace } from "../trace.ts";
 import { isForeign, isMessage } from "./recognise.ts";

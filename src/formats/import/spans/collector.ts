@@ -1,6 +1,6 @@
+/** Gathers spans, from any number of records and files, into one run for each trace id. */
 import type { Json } from "../../../trace/json.ts";
 import type { Reader } from "../format.ts";
-/** Gathers spans, from any number of records and files, into one run for each trace id. */
 import { scoresOf } from "../scores.ts";
 import type { Trace } from "../trace.ts";
 import { fromAdditions } from "./additions.ts";

@@ -1,7 +1,7 @@
+/** Langfuse observations, as its UI exports them and as its API returns them. */
 import { parseJson, type Json, type JsonObject } from "../../../trace/json.ts";
 import type { Usage } from "../../../trace/values.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf, usageOf } from "../fields.ts";
-/** Langfuse observations, as its UI exports them and as its API returns them. */
 import { scoresOf } from "../scores.ts";
 import { outcomeOf, promptOf, replyOf, wrappedArgsOf } from "./content.ts";
 import { inTimeOrder, UNNAMED_TOOL, type Span, type ToolWork, type Work } from "./span.ts";

@@ -1,9 +1,9 @@
+/** LangSmith's export. What it calls a run is a span here. */
 import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
 import type { Usage } from "../../../trace/values.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf, usageOf } from "../fields.ts";
 import type { Reader } from "../format.ts";
 import { readUsage } from "../messages/usage.ts";
-/** LangSmith's export. What it calls a run is a span here. */
 import { scoresOf } from "../scores.ts";
 import { createCollector } from "./collector.ts";
 import { outcomeOf, promptOf, replyOf, wrappedArgsOf } from "./content.ts";

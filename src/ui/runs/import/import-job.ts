@@ -2,7 +2,7 @@ import { proxy, wrap } from "comlink";
 import { create } from "zustand";
 import { TRACE_FILE } from "../../../formats/import/trace-file.ts";
 import { askToPersist } from "../../../storage/presence.ts";
-import { messageOf } from "../../../trace/words.ts";
+import { explain } from "../../kit/explain.ts";
 import { inWorker } from "../../kit/in-worker.ts";
 import { refreshRunList } from "../../queries.ts";
 import type { ImportFiles, ImportStatus, NamedFile } from "./import.worker.ts";
@@ -53,7 +53,7 @@ export async function startImport(files: NamedFile[], collection: string): Promi
     );
     update(last ? { state: "done", status: last } : { state: "cancelled" });
   } catch (error) {
-    update({ state: "done", failure: messageOf(error) });
+    update({ state: "done", failure: explain(error) });
   }
 
   await refreshRunList();

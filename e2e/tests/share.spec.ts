@@ -1,0 +1,82 @@
+import { expect } from "@playwright/test";
+import { lines, looping } from "../../src/formats/import/testing/files.ts";
+import { appOn, test } from "../support/app.ts";
+
+const eventsOf = async (app) => JSON.parse(await app.download()).runs[0].events;
+
+test("a link gives another browser the very same run", async ({ page, app, browser }) => {
+  await page.goto("/#/playground?scenario=endless-research&preset=classic&seed=7");
+  await page.getByRole("switch", { name: "Step limit" }).uncheck();
+  await app.runInstantly();
+  const link = await app.copy(app.button("Copy link"));
+
+  const other = await browser.newPage();
+  await other.goto(link);
+  await expect(appOn(other).outcome).toHaveText(await app.outcome.textContent());
+  expect(await eventsOf(appOn(other))).toEqual(await eventsOf(app));
+  await expect(other.getByRole("alert")).toHaveCount(0);
+  await other.close();
+
+  for (const [spoilt, message] of [
+    [link.slice(0, -30), "This link is damaged"],
+    [link.replace("/shared/1.", "/shared/2."), "This link is version 2"],
+  ]) {
+    await page.goto(spoilt);
+    await expect(page.getByRole("alert")).toContainText(message);
+    await expect(page).toHaveURL(/#\/playground$/);
+  }
+});
+
+test("a run exports as a trace, an image and Markdown, with or without its content", async ({
+  page,
+  app,
+}) => {
+  await app.open("endless-research");
+  await app.runInstantly();
+  await app.button("Export…").click();
+  await page.getByRole("radio", { name: "ATIF" }).check();
+  const download = page.getByRole("button", { name: "Download ATIF" });
+  expect(await app.download(download)).toContain("RAG");
+  expect((await app.download(app.button("Loop map as PNG"))).slice(1, 4)).toBe("PNG");
+  expect(await app.copy(app.button("Copy as Markdown"))).toMatch(/no progress[^]*RAG/);
+
+  await page.getByRole("switch", { name: "Leave out prompts" }).check();
+  const bare = await app.download(download);
+  expect(JSON.parse(bare).steps.length).toBeGreaterThan(8);
+  expect(bare).not.toContain("RAG");
+});
+
+test("a backup carries runs, labels and scenarios to another browser", async ({
+  page,
+  app,
+  browser,
+  baseURL,
+}) => {
+  await app.importFile("week.jsonl", lines([looping("one"), looping("two")]));
+  await app.field("Select two").press("f");
+  await expect(page.getByRole("row", { name: "two" })).toContainText("failed");
+  await page.getByRole("link", { name: "one" }).click();
+  await app.button("Make a scenario").click();
+  await expect(page).toHaveURL(/scenarios\/./);
+  async function backUp(from) {
+    await from.goTo("Settings");
+    await from.button("Export everything…").click();
+    const file = JSON.parse(await from.download(from.button("Download Loopscope JSON")));
+    return { ...file, runs: file.runs.toSorted((a, b) => a.id.localeCompare(b.id)) };
+  }
+  const backup = await backUp(app);
+  expect([backup.runs.length, backup.scenarios.length]).toEqual([2, 1]);
+
+  const other = await browser.newPage({ baseURL });
+  await appOn(other).importFile("backup.json", JSON.stringify(backup));
+  expect(await backUp(appOn(other))).toEqual(backup);
+  await other.close();
+});
+
+test("the policy on screen is copied as code for a framework", async ({ page, app }) => {
+  await app.open("slow-job", "classic");
+  await page.getByText("Policy file").click();
+  await app.button("As code…").click();
+  await page.getByRole("combobox", { name: "Framework" }).selectOption("pydantic-ai");
+  expect(await app.copy(app.button("Copy the code"))).toContain("request_limit=10");
+});

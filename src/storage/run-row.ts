@@ -1,0 +1,74 @@
+/** A run without its events, with enough derived from them to list it. */
+import * as z from "zod";
+import type { RunEvent } from "../trace/events.ts";
+import { runHeader, type RunHeader } from "../trace/run.ts";
+import { addToTotals, NO_TOTALS, type Totals } from "../trace/totals.ts";
+import { modelInfo, stopReason } from "../trace/values.ts";
+
+const totals = z.object({
+  steps: z.number(),
+  modelCalls: z.number(),
+  toolCalls: z.number(),
+  refusals: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  costUsd: z.number().nullable(),
+  elapsedMs: z.number(),
+}) satisfies z.ZodType<Totals>;
+
+const runRow = runHeader.extend({
+  model: modelInfo.nullable(),
+  /** The agent that began the run. */
+  agent: z.string().optional(),
+  totals,
+  /** `null` until the run has ended. */
+  outcome: z
+    .object({ reason: stopReason, guard: z.string().nullable(), success: z.boolean().nullable() })
+    .nullable(),
+  /** The calls that brought nothing new, counted once the run is over. */
+  repeats: z.object({ calls: z.number(), costUsd: z.number().nullable() }).optional(),
+  /** When it was first stored, in milliseconds since 1970. */
+  storedAtMs: z.number(),
+  imported: z
+    .object({
+      /** A hash of its content. */
+      digest: z.string(),
+      /** The same for a log at every length. */
+      lineage: z.string(),
+      /** The guards that its content lets be tested. */
+      tested: z.array(z.string()),
+    })
+    .optional(),
+});
+
+export type RunRow = z.infer<typeof runRow> & {
+  /** Why a listed run has neither an outcome nor a source. It is not stored. */
+  state?: "running" | "damaged";
+};
+
+export function isWhole(row: RunRow): boolean {
+  return runRow.safeParse(row).success;
+}
+
+/** Stands in for a row that cannot be read, so that it can be deleted and harms no other. */
+export function damagedRow(id: string): RunRow {
+  const row = emptyRow({ id, parentRunId: null, title: id, startedAt: null, settings: null });
+  return { ...row, totals: { ...NO_TOTALS, costUsd: null }, storedAtMs: 0, state: "damaged" };
+}
+
+export function emptyRow(header: RunHeader): RunRow {
+  return { ...header, model: null, totals: NO_TOTALS, outcome: null, storedAtMs: Date.now() };
+}
+
+export function addToRow(row: RunRow, event: RunEvent): RunRow {
+  return {
+    ...row,
+    model: event.type === "leg-started" ? event.model : row.model,
+    agent: row.agent ?? event.agent,
+    totals: addToTotals(row.totals, event),
+    outcome:
+      event.type === "run-ended"
+        ? { reason: event.reason, guard: event.guard, success: event.success }
+        : row.outcome,
+  };
+}
