@@ -58,6 +58,12 @@ export function appOn(page) {
       await this.pickFile(name, content);
       await expect(this.imported).toContainText(/added|restored/);
     },
+    async backUp() {
+      await this.goTo("Settings");
+      await button("Export everything…").click();
+      const backup = JSON.parse(await this.download(button("Download Loopscope JSON")));
+      return { ...backup, runs: backup.runs.toSorted((a, b) => a.id.localeCompare(b.id)) };
+    },
     async copy(control) {
       await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
       await control.click();

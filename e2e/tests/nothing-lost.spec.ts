@@ -100,11 +100,7 @@ test("damaged runs are named, and harm neither the list, Tune nor a backup", asy
 
   await page.goto("/#/tune");
   await page.getByText(/1 run:.*2 damaged runs left out/).waitFor();
-  await app.goTo("Settings");
-  await app.button("Export everything…").click();
-  expect(JSON.parse(await app.download(app.button("Download Loopscope JSON"))).runs).toMatchObject([
-    { title: "good" },
-  ]);
+  expect((await app.backUp()).runs).toMatchObject([{ title: "good" }]);
   await expect(page.getByRole("alert")).toHaveText("The file leaves out 2 damaged runs.");
 
   await page.goto("/#/runs");

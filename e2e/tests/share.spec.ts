@@ -58,18 +58,12 @@ test("a backup carries runs, labels and scenarios to another browser", async ({
   await page.getByRole("link", { name: "one" }).click();
   await app.button("Make a scenario").click();
   await expect(page).toHaveURL(/scenarios\/./);
-  async function backUp(from) {
-    await from.goTo("Settings");
-    await from.button("Export everything…").click();
-    const file = JSON.parse(await from.download(from.button("Download Loopscope JSON")));
-    return { ...file, runs: file.runs.toSorted((a, b) => a.id.localeCompare(b.id)) };
-  }
-  const backup = await backUp(app);
+  const backup = await app.backUp();
   expect([backup.runs.length, backup.scenarios.length]).toEqual([2, 1]);
 
   const other = await browser.newPage({ baseURL });
   await appOn(other).importFile("backup.json", JSON.stringify(backup));
-  expect(await backUp(appOn(other))).toEqual(backup);
+  expect(await appOn(other).backUp()).toEqual(backup);
   await other.close();
 });
 
