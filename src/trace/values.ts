@@ -2,7 +2,10 @@
 import * as z from "zod";
 import type { Json } from "./json.ts";
 
-export const json: z.ZodType<Json> = z.json();
+/** The commonest kinds come first: in `z.json()` each object fails five other tests, which slows a long run's opening. */
+export const json: z.ZodType<Json> = z.lazy(() =>
+  z.union([z.string(), jsonObject, z.number(), z.array(json), z.boolean(), z.null()]),
+);
 export const jsonObject = z.record(z.string(), json);
 export const count = z.int().nonnegative();
 /** `null` is an unknown cost, which is never shown or summed as $0. */

@@ -28,8 +28,8 @@ export function toLoopscopeLines(
   { runs = [], ...saved }: LoopscopeFile,
   mostChars = MOST_CHARS_IN_ONE,
 ): string | undefined {
-  const lines = [saved, ...runs.map((run) => ({ runs: [run] }))].map(
-    (part) => `${JSON.stringify({ ...LOOPSCOPE_FORMAT, ...part })}\n`,
+  const lines = runs.map(
+    (run, place) => `${JSON.stringify({ ...LOOPSCOPE_FORMAT, runs: [run], ...(place === 0 && saved) })}\n`,
   );
   return lines.reduce((chars, line) => chars + line.length, 0) > mostChars ? lines.join("") : undefined;
 }
