@@ -7,7 +7,7 @@ import { findBrowser } from "../e2e/support/browser.js";
 import { BIN } from "./support.js";
 
 /** Serves the built app to a fresh profile on disk, where IndexedDB is as slow as a user's. */
-export async function withApp(scratch, use) {
+export async function withApp(scratch, work) {
   const server = spawn(process.execPath, [BIN, "--port", "0"]);
   const [baseURL] = /http\S+/.exec(String(await once(server.stdout, "data")));
   const browser = await chromium.launchPersistentContext(mkdtempSync(join(scratch, "profile-")), {
@@ -24,7 +24,7 @@ export async function withApp(scratch, use) {
     ).observe({ type: "longtask" });
   });
   try {
-    await use(await browser.newPage());
+    await work(await browser.newPage());
   } finally {
     await browser.close();
     server.kill();
@@ -46,18 +46,32 @@ export async function longestTaskMs(page, work) {
   return page.evaluate(() => Math.max(0, ...window.longTasks));
 }
 
-/** From the start of a fresh load of `path` to the frame after `selector` is there. The median of five. */
-export async function loadMs(page, path, selector) {
-  const times = [];
-  while (times.length < 5) {
-    await page.goto("about:blank");
-    await page.goto(path, { waitUntil: "commit" });
-    await page.waitForFunction((wanted) => document.querySelector(wanted), selector);
-    times.push(
-      await page.evaluate(
-        () => new Promise((resolve) => requestAnimationFrame(() => resolve(performance.now()))),
-      ),
-    );
+/**
+ * The time to the frame after `selector` is there, as the median of five. `freshMs` counts from the start of a
+ * fresh load of `path`. `openMs` counts from following a link to it, in a page that has shown only the Playground.
+ */
+export async function timeOpening(page, path, selector) {
+  async function median(begin) {
+    const times = [];
+    while (times.length < 5) {
+      await page.goto("about:blank");
+      const startMs = await begin();
+      times.push((await page.evaluate(frameWith, selector)) - startMs);
+    }
+    return times.toSorted((a, b) => a - b)[2];
   }
-  return times.toSorted((a, b) => a - b)[2];
+  return {
+    freshMs: await median(() => page.goto(path, { waitUntil: "commit" }).then(() => 0)),
+    openMs: await median(async () => {
+      await page.goto("/#/playground?scenario=slow-job", { waitUntil: "networkidle" });
+      return page.evaluate((to) => (location.assign(to), performance.now()), path);
+    }),
+  };
+}
+
+async function frameWith(selector) {
+  const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+  while (!document.querySelector(selector)) await frame();
+  await frame();
+  return performance.now();
 }

@@ -1,11 +1,17 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { importFiles, loadMs, longestTaskMs, withApp } from "./app.js";
+import { importFiles, longestTaskMs, timeOpening, withApp } from "./app.js";
 import { check, madeUpRun } from "./support.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const ROW = "[role=listbox] [role=option]";
+
+async function checkOpening(what, page, path, selector) {
+  const { openMs, freshMs } = await timeOpening(page, path, selector);
+  check(`${what}, opened in the app`, openMs, " ms", 1000);
+  check(`${what}, with a fresh load of the page`, freshMs, " ms", 1000);
+}
 
 /** Every script that a first visit fetches, until the network is quiet. */
 export function measureFirstLoad(scratch) {
@@ -25,7 +31,7 @@ export function measureLongRun(scratch) {
     writeFileSync(file, JSON.stringify(madeUpRun("long", 10_000, { loops: true })));
     await importFiles(page, file);
     const path = `/${await page.getByRole("table").getByRole("link").getAttribute("href")}`;
-    check("Opening a stored run of 10,000 steps", await loadMs(page, path, ROW), " ms", 1000);
+    await checkOpening("A stored run of 10,000 steps", page, path, ROW);
 
     const list = await page.getByRole("listbox").boundingBox();
     const ms = await longestTaskMs(page, async () => {
@@ -100,6 +106,6 @@ export function measureManyRuns(scratch) {
     const taskMs = await longestTaskMs(page, () => importFiles(page, file));
     const took = `${Math.round(text.length / 1e6)} MB in ${Math.round((performance.now() - startMs) / 1000)} s`;
     check(`The longest task while importing ${took}`, taskMs, " ms", 200);
-    check("The Runs screen with 20,000 runs", await loadMs(page, "/#/runs", "tbody tr"), " ms", 1000);
+    await checkOpening("The Runs screen with 20,000 runs", page, "/#/runs", "tbody tr");
   });
 }

@@ -49,7 +49,7 @@ test.describe("with a service worker", () => {
     host,
   }) => {
     deployAgain(host);
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await page.evaluate(async () => (await navigator.serviceWorker.ready).update());
     await expect(app.notices).toContainText("A new version");
     await app.runInstantly();
     await app.goTo("Runs");
@@ -81,7 +81,8 @@ test("over plain HTTP it says what is unavailable, and an open course outlives t
   host,
   context,
 }) => {
-  await page.goto(`${host.urlAt("classroom.test")}#/lessons`, { waitUntil: "networkidle" });
+  await page.goto(`${host.urlAt("classroom.test")}#/lessons`);
+  await app.button("Start the first lesson").waitFor();
   await expect(app.notices).toContainText("no WebLLM");
   host.close();
   await context.setOffline(true);

@@ -1,8 +1,8 @@
-import { lazy, useEffect, useRef } from "react";
+import { useEffect, useRef } from "react";
 import { Link, Redirect, Route, Switch, useLocation, useSearch } from "wouter";
 import styles from "./App.module.css";
 import { Empty } from "./kit/Empty.tsx";
-import { Contained } from "./kit/later.tsx";
+import { Contained, later } from "./kit/later.tsx";
 import { Notices } from "./Notices.tsx";
 import { useDraft } from "./playground/draft.ts";
 import { Playground } from "./playground/Playground.tsx";
@@ -10,14 +10,18 @@ import { SpentToday } from "./settings/SpentToday.tsx";
 import { Shortcuts } from "./Shortcuts.tsx";
 import { ThemeButton } from "./ThemeButton.tsx";
 
-const Lessons = lazy(() => import("./lessons/Lessons.tsx"));
-const OpenShared = lazy(() => import("./share/OpenShared.tsx"));
-const SettingsScreen = lazy(() => import("./settings/SettingsScreen.tsx"));
-const Runs = lazy(() => import("./runs/Runs.tsx"));
-const Compare = lazy(() => import("./compare/Compare.tsx"));
-const Experiments = lazy(() => import("./experiments/Experiments.tsx"));
-const Tune = lazy(() => import("./tune/Tune.tsx"));
-const ScenariosScreen = lazy(() => import("./scenarios/ScenariosScreen.tsx"));
+const Lessons = later(async () => {
+  const course = await import("./lessons/Lessons.tsx");
+  await course.prefetched;
+  return course.Lessons;
+});
+const OpenShared = later(async () => (await import("./share/OpenShared.tsx")).OpenShared);
+const SettingsScreen = later(async () => (await import("./settings/SettingsScreen.tsx")).SettingsScreen);
+const Runs = later(async () => (await import("./runs/Runs.tsx")).Runs);
+const Compare = later(async () => (await import("./compare/Compare.tsx")).Compare);
+const Experiments = later(async () => (await import("./experiments/Experiments.tsx")).Experiments);
+const Tune = later(async () => (await import("./tune/Tune.tsx")).Tune);
+const ScenariosScreen = later(async () => (await import("./scenarios/ScenariosScreen.tsx")).ScenariosScreen);
 
 export function App() {
   const lastSearch = useDraft((draft) => draft.lastSearch);

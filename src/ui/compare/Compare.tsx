@@ -1,5 +1,5 @@
 import { useQueries } from "@tanstack/react-query";
-import { lazy, useMemo, useState, type ReactNode } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
 import { differingSettings, letterOf, MOST_COMPARED } from "../../analysis/compare.ts";
 import { outcomeFactsOf } from "../../analysis/outcome-facts.ts";
@@ -9,7 +9,7 @@ import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Switch } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
-import { Contained } from "../kit/later.tsx";
+import { later } from "../kit/later.tsx";
 import { Cluster, Column, Disclosure } from "../kit/Layout.tsx";
 import { Table } from "../kit/Table.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
@@ -21,12 +21,12 @@ import { show, type ShownRun } from "../timeline/shown-run.ts";
 import { AlignedTimelines } from "./AlignedTimelines.tsx";
 import styles from "./Compare.module.css";
 
-const CostCurves = lazy(() => import("./CostCurves.tsx"));
+const CostCurves = later(async () => (await import("./CostCurves.tsx")).CostCurves);
 
 /** Two presets differ in nearly everything, which would push the timelines out of sight. */
 const SETTINGS_IN_VIEW = 4;
 
-export default function Compare() {
+export function Compare() {
   const [params] = useSearchParams();
   const ids = [...new Set(params.getAll("run"))].slice(0, MOST_COMPARED);
   const loads = useQueries({ queries: ids.map(storedRunQuery) });
@@ -73,9 +73,7 @@ function Comparison({ runs }: { runs: Run[] }) {
           />
         </Card>
         <Card title="Cost">
-          <Contained>
-            <CostCurves timelines={shown.map(({ timeline }) => timeline)} />
-          </Contained>
+          <CostCurves timelines={shown.map(({ timeline }) => timeline)} />
         </Card>
       </div>
       <Card title="Settings that differ">

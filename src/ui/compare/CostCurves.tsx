@@ -13,7 +13,7 @@ const STROKES = [
   { stroke: "var(--color-muted)", strokeWidth: 1.2 },
 ];
 
-export default function CostCurves({ timelines }: { timelines: Timeline[] }) {
+export function CostCurves({ timelines }: { timelines: Timeline[] }) {
   const curves = timelines.map((timeline, place) => ({
     name: letterOf(place),
     costs: costCurveOf(timeline),

@@ -14,7 +14,7 @@ import { Design } from "./Design.tsx";
 import { runExperiment, useExperimentJob, type Arm } from "./experiment-job.ts";
 import { Results } from "./Results.tsx";
 
-export default function Experiments() {
+export function Experiments() {
   const { data: all = [], error } = useRunList();
   const [params, setParams] = useSearchParams();
   const { running, problem = error && explain(error) } = useExperimentJob();

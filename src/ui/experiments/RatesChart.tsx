@@ -14,7 +14,7 @@ const RATES = [
 ];
 
 /** How often each arm succeeded and looped, against its mean cost. The table beside it gives the same as text. */
-export default function RatesChart({ results }: { results: ArmResult[] }) {
+export function RatesChart({ results }: { results: ArmResult[] }) {
   const costs = results.flatMap(({ meanUsd }) => meanUsd || []);
   if (costs.length === 0) return null;
   const domain = [Math.min(...costs) / 2, Math.max(...costs) * 2];

@@ -1,4 +1,3 @@
-import { lazy } from "react";
 import { Link } from "wouter";
 import { LOOP_CALLS, resultsByArm } from "../../analysis/experiment.ts";
 import type { RunRow } from "../../storage/run-row.ts";
@@ -6,12 +5,12 @@ import { successOfRow } from "../../storage/runs.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
-import { Contained } from "../kit/later.tsx";
+import { later } from "../kit/later.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Table } from "../kit/Table.tsx";
 import { Hint } from "../kit/Text.tsx";
 
-const RatesChart = lazy(() => import("./RatesChart.tsx"));
+const RatesChart = later(async () => (await import("./RatesChart.tsx")).RatesChart);
 
 /** `rows` are the experiment's runs, oldest first. */
 export function Results({ collection, rows }: { collection: string; rows: RunRow[] }) {
@@ -35,9 +34,8 @@ export function Results({ collection, rows }: { collection: string; rows: RunRow
   );
   return (
     <Card title={collection} label="Results" aside={links}>
-      <Contained>
-        <RatesChart results={results} />
-      </Contained>
+      <RatesChart results={results} />
+
       <Table label="Results by policy">
         <thead>
           <tr>

@@ -1,9 +1,10 @@
-import { lazy, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { plural } from "../../trace/words.ts";
 import { DialogButton } from "../kit/Dialog.tsx";
+import { later } from "../kit/later.tsx";
 import type { ExportFormProps } from "./ExportForm.tsx";
 
-const ExportForm = lazy(() => import("./ExportForm.tsx"));
+const ExportForm = later(async () => (await import("./ExportForm.tsx")).ExportForm);
 
 export function ExportButton({ children = "Export…", ...props }: ExportFormProps & { children?: ReactNode }) {
   return (

@@ -27,7 +27,7 @@ const FORMATS = Object.entries(EXPORT_FORMATS).map(([name, { label }]): [ExportF
 
 export type ExportFormProps = Pick<ExportJob, "runs" | "isBackup"> & { fileName: string };
 
-export default function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
+export function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
   const choice = useDraft((draft) => draft.choice);
   const [format, setFormat] = useState<ExportFormatName>("loopscope");
   const [withoutContent, setWithoutContent] = useState(false);

@@ -1,18 +1,26 @@
-import { lazy, Suspense, type ComponentType, type ReactNode } from "react";
-import { ErrorBoundary, type FallbackProps } from "react-error-boundary";
+import { useQuery } from "@tanstack/react-query";
+import type { ComponentType, ReactNode } from "react";
+import { ErrorBoundary } from "react-error-boundary";
 import { messageOf } from "../../trace/words.ts";
 import { Button } from "./Button.tsx";
 import { Problem } from "./Text.tsx";
 
-/** A component whose code is fetched when it is first shown. If that fails, the rest of the page goes on working. */
+let declared = 0;
+
+/**
+ * A component whose code is fetched when it is first shown. If that fails, the rest of the page goes on working.
+ * React's own `lazy` would hold it back for 300 ms, however soon the code came.
+ */
 export function later<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
-  const Loaded = lazy(async () => ({ default: await load() }));
+  const queryKey = ["code", (declared += 1)];
   return function Later(props) {
-    return (
-      <Contained>
-        <Loaded {...props} />
-      </Contained>
-    );
+    const { data: Loaded, error } = useQuery({
+      queryKey,
+      queryFn: load,
+      staleTime: Infinity,
+      gcTime: Infinity,
+    });
+    return Loaded ? <Loaded {...props} /> : error && <Broken error={error} />;
   };
 }
 
@@ -20,12 +28,12 @@ export function later<Props extends object>(load: () => Promise<ComponentType<Pr
 export function Contained({ resetKey, children }: { resetKey?: string; children: ReactNode }) {
   return (
     <ErrorBoundary FallbackComponent={Broken} resetKeys={[resetKey]}>
-      <Suspense>{children}</Suspense>
+      {children}
     </ErrorBoundary>
   );
 }
 
-function Broken({ error }: FallbackProps) {
+function Broken({ error }: { error: unknown }) {
   return (
     <Problem>
       This part could not be shown. Loopscope may have been updated, or the network may be down. What is

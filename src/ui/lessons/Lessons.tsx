@@ -7,8 +7,8 @@ import styles from "./Lessons.module.css";
 import { LessonScreen } from "./LessonScreen.tsx";
 import { usePresenting } from "./presenting.ts";
 
-// The course loads as one piece, with what it shares with the Playground, so once it is open it needs no network.
-void Promise.allSettled([
+/** What the course shares with the Playground. It is shown once that is in, and then needs no network. */
+export const prefetched = Promise.allSettled([
   import("../timeline/inspector/details.ts"),
   import("../playground/run-draft.ts"),
   import("../playground/RunActions.tsx"),
@@ -17,7 +17,7 @@ void Promise.allSettled([
   import("../share/LinkButton.tsx"),
 ]);
 
-export default function Lessons() {
+export function Lessons() {
   const { id } = useParams();
   const { isPresenting } = usePresenting();
   return (

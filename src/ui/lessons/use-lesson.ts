@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Lesson, Results, Trial } from "../../lessons/lesson.ts";
 import { runTrials, settingsOf, type Settings } from "../../lessons/run-trial.ts";
-import { politely } from "./politely.ts";
+import { breathing } from "../kit/breathing.ts";
 import { notePrediction, noteProgress } from "./progress.ts";
 
 /** Some trials, run together under one set of settings. */
@@ -30,7 +30,13 @@ export function useLesson(lesson: Lesson) {
       const isAftermath = stage === "aftermath";
       const trials = isAftermath ? lesson.aftermath.trials : lesson.trials;
       const used = (isAftermath && rounds.fix?.settings) || settings;
-      return { stage, trials, settings: used, results: await runTrials(trials, used, politely()) };
+      // A worker would have to be fetched, and an opened course must need no network.
+      return {
+        stage,
+        trials,
+        settings: used,
+        results: await runTrials(trials, used, { beforeStep: breathing() }),
+      };
     },
     onSuccess(round) {
       setRounds((before) => ({ ...before, aftermath: undefined, [round.stage]: round, last: round }));

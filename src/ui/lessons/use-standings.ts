@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import type { PolicyChoice } from "../../guards/presets.ts";
 import { runChallenge, type Standing } from "../../lessons/challenge.ts";
 import { SCENARIOS } from "../../scenarios/catalogue.ts";
-import { politely } from "./politely.ts";
+import { breathing } from "../kit/breathing.ts";
 
 /** The runs wait until a slider has come to rest. */
 const REST_MS = 200;
@@ -18,7 +18,7 @@ export function useStandings(choice: PolicyChoice) {
     const abort = new AbortController();
     async function run() {
       const fresh: Standing[] = [];
-      for await (const standing of runChallenge(choice, politely(abort.signal))) {
+      for await (const standing of runChallenge(choice, { signal: abort.signal, beforeStep: breathing() })) {
         if (abort.signal.aborted) return;
         fresh.push(standing);
         setBoard(({ standings }) => ({

@@ -15,7 +15,7 @@ import { CostCeiling } from "./CostCeiling.tsx";
 import { useDraft } from "./draft.ts";
 
 /** Asks for what the run's stop reason needs, and for nothing else. */
-export default function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone: () => void }) {
+export function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone: () => void }) {
   const needs = resumeNeedsOf(shown.run);
   const choice = useDraft((draft) => draft.choice);
   const isSimulated = useModelChoice(({ engine }) => engine === "simulated");

@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy } from "react";
 import { Link } from "wouter";
 import { PRESETS } from "../../guards/presets.ts";
 import { editRuns, relativesOf } from "../../storage/runs.ts";
 import { Button } from "../kit/Button.tsx";
 import { Options, Select } from "../kit/Controls.tsx";
 import { DialogButton } from "../kit/Dialog.tsx";
+import { later } from "../kit/later.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
@@ -18,7 +18,7 @@ import type { ShownRun } from "../timeline/shown-run.ts";
 import { compareWithUnguarded } from "./children.ts";
 import { CostCeiling } from "./CostCeiling.tsx";
 
-const ResumeForm = lazy(() => import("./ResumeForm.tsx"));
+const ResumeForm = later(async () => (await import("./ResumeForm.tsx")).ResumeForm);
 
 const LABELS = { "": "Label this run", true: "I mark it succeeded", false: "I mark it failed" };
 

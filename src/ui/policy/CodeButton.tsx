@@ -1,8 +1,8 @@
-import { lazy } from "react";
 import type { Policy } from "../../guards/policy.ts";
 import { DialogButton } from "../kit/Dialog.tsx";
+import { later } from "../kit/later.tsx";
 
-const PolicyCode = lazy(() => import("./PolicyCode.tsx"));
+const PolicyCode = later(async () => (await import("./PolicyCode.tsx")).PolicyCode);
 
 export function CodeButton({ policy }: { policy: Policy }) {
   return (

@@ -8,7 +8,7 @@ import { Hint, Verbatim } from "../kit/Text.tsx";
 
 const NAMES = Object.fromEntries(Object.entries(CODE_TARGETS).map(([id, { name }]) => [id, name]));
 
-export default function PolicyCode({ policy }: { policy: Policy }) {
+export function PolicyCode({ policy }: { policy: Policy }) {
   const [target, setTarget] = useState<CodeTargetId>("ai-sdk");
   const { code, unexpressed } = policyAsCode(target, policy);
   return (

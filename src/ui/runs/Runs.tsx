@@ -29,7 +29,7 @@ function showImport(collection: string): void {
   if (location.hash.startsWith("#/runs")) navigate(`/runs?${new URLSearchParams({ collection })}`);
 }
 
-export default function Runs() {
+export function Runs() {
   const { data: all, error } = useRunList();
   const [params, setParams] = useSearchParams();
   const { act, error: actionError } = useAction(refreshRunList);

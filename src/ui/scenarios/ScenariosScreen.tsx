@@ -19,7 +19,7 @@ import styles from "./ScenariosScreen.module.css";
 
 const BUILT_IN = Object.fromEntries(SCENARIOS.map(({ id, title }) => [id, title]));
 
-export default function ScenariosScreen() {
+export function ScenariosScreen() {
   const { id } = useParams();
   const { data: scenarios, error } = useOwnScenarios();
   const action = useAction();

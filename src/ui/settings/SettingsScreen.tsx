@@ -10,7 +10,7 @@ import { typedValue } from "../policy/edit-policy.ts";
 import { useDailyBudget } from "./daily-budget.ts";
 import { StorageCard } from "./StorageCard.tsx";
 
-export default function SettingsScreen() {
+export function SettingsScreen() {
   return (
     <Page>
       <DailyBudget />

@@ -6,7 +6,7 @@ import { ExportButton } from "../export/ExportButton.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Hint } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { useRunList } from "../queries.ts";
 
 const size = new Intl.NumberFormat("en-US", { style: "unit", unit: "megabyte", maximumFractionDigits: 1 });
@@ -20,12 +20,12 @@ async function readStorage() {
 }
 
 export function StorageCard() {
-  const { data: rows = [] } = useRunList();
+  const { data: rows, error } = useRunList();
   const { data: storage, refetch } = useQuery({ queryKey: ["runs", "storage"], queryFn: readStorage });
   return (
     <Card title="Storage">
       <p>
-        {plural(rows.length, "run")} stored.{" "}
+        {rows && `${plural(rows.length, "run")} stored. `}
         {storage
           ? `Loopscope uses about ${size.format(storage.usage / 1e6)} of the ${size.format(Math.round(storage.quota / 1e6))} that this browser allows, its own files included.`
           : "This browser does not say how much space is used."}
@@ -35,10 +35,13 @@ export function StorageCard() {
           ? "The browser has agreed to keep it until you clear it."
           : "The browser may clear it when space runs short, so keep a backup."}
       </p>
+      <Failure error={error} />
       <Cluster>
-        <ExportButton runs={rows.map(({ id }) => id)} isBackup fileName="loopscope-backup">
-          Export everything…
-        </ExportButton>
+        {rows && (
+          <ExportButton runs={rows.map(({ id }) => id)} isBackup fileName="loopscope-backup">
+            Export everything…
+          </ExportButton>
+        )}
         {storage && !storage.isPersistent && (
           <Button onClick={() => void askToPersist().then(() => refetch())}>
             Ask the browser to keep it

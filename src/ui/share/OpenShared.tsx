@@ -10,7 +10,7 @@ import { start, useLive } from "../playground/live.ts";
 import { navigate } from "../routing.ts";
 import { otherReleaseNotice } from "./release.ts";
 
-export default function OpenShared() {
+export function OpenShared() {
   const { link = "" } = useParams();
   useEffect(() => {
     const timer = setTimeout(() => void open(link));

@@ -4,6 +4,7 @@ import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
 import type { EventOf } from "../../trace/events.ts";
 import { endOf, type Run } from "../../trace/run.ts";
 import type { ModelInfo } from "../../trace/values.ts";
+import { breathing } from "../kit/breathing.ts";
 
 /** A run with what the screens derive from it. */
 export interface ShownRun {
@@ -36,14 +37,13 @@ export function show(run: Run): ShownRun {
   return { run, choice, timeline: timeline.catchUp(events), model, end: endOf(events) };
 }
 
-const EVENTS_AT_A_TIME = 1000;
+const EVENTS_AT_A_TIME = 200;
 
 /** Reads a stored run in slices, so that a long one does not hold up the page when it is shown. */
 export async function readyToShow(run: Run): Promise<Run> {
   const { timeline } = derive(run);
-  while (timeline.catchUp(run.events, EVENTS_AT_A_TIME).length < run.events.length) {
-    await new Promise((resolve) => setTimeout(resolve));
-  }
+  const breathe = breathing();
+  while (timeline.catchUp(run.events, EVENTS_AT_A_TIME).length < run.events.length) await breathe();
   return run;
 }
 

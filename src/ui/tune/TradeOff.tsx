@@ -18,7 +18,7 @@ interface TradeOffProps {
   onName: (name: SectionName) => void;
 }
 
-export default function TradeOff({ name, sweep: { values, current }, curve, onName }: TradeOffProps) {
+export function TradeOff({ name, sweep: { values, current }, curve, onName }: TradeOffProps) {
   const format = CONTROLS[name].main?.format ?? String;
   const data = curve.slice(0, values.length).map((score, place) => ({
     value: values[place],

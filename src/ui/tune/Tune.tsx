@@ -19,7 +19,7 @@ const FILTERS = {
   model: { all: "All models", of: (row: RunRow) => row.model?.name },
 };
 
-export default function Tune() {
+export function Tune() {
   const { data: rows, error } = useRunList();
   const [params, setParams] = useSearchParams();
   const fill = useMutation({ mutationFn: () => tuneWorker().addWorkload(), onSuccess: refreshRunList });

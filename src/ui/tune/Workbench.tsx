@@ -1,4 +1,4 @@
-import { lazy, useMemo, useState, type ReactNode } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { kindsOf, type SectionName } from "../../guards/policy.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
@@ -6,7 +6,7 @@ import { plural } from "../../trace/words.ts";
 import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
-import { Contained } from "../kit/later.tsx";
+import { later } from "../kit/later.tsx";
 import { Progress } from "../kit/Progress.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
 import layout from "../kit/Workspace.module.css";
@@ -22,7 +22,7 @@ import { sweepOf } from "./sweep.ts";
 import { useTuning, type Loaded } from "./use-tuning.ts";
 import { WorthLabelling } from "./WorthLabelling.tsx";
 
-const TradeOff = lazy(() => import("./TradeOff.tsx"));
+const TradeOff = later(async () => (await import("./TradeOff.tsx")).TradeOff);
 
 const setChoice = (choice: PolicyChoice) => useDraft.setState({ choice });
 
@@ -109,9 +109,9 @@ export function Workbench({
               onLoss={setLoss}
               onApply={setChoice}
             />
-            <Contained>
-              <TradeOff name={swept} sweep={sweep} curve={advice.curve} onName={setSwept} />
-            </Contained>
+
+            <TradeOff name={swept} sweep={sweep} curve={advice.curve} onName={setSwept} />
+
             <Card title="What the runs say">
               {advice.findings.map(({ headline, detail }) => (
                 <p key={headline}>
