@@ -4,9 +4,12 @@ import type { Cut } from "../../analysis/tune/score.ts";
 import { toPolicyFile } from "../../guards/policy-file.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
+import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
+import { Cluster } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
+import { guardLabel } from "../policy/guard-controls.ts";
 import { runPath } from "../routing.ts";
 import { Label } from "../timeline/Label.tsx";
 import styles from "./Tune.module.css";
@@ -22,10 +25,12 @@ function rankOf({ success }: Point): number {
 export function StoppedRuns({
   points,
   cuts,
+  stopsByGuard,
   choice,
 }: {
   points: Point[];
   cuts: (Cut | null)[];
+  stopsByGuard: Record<string, number>;
   choice: PolicyChoice;
 }) {
   const [shown, setShown] = useState(PAGE_ROWS);
@@ -40,6 +45,15 @@ export function StoppedRuns({
       className={styles.stopped}
     >
       {stopped.length === 0 && <Hint>None. Tighten a limit to see what it would catch.</Hint>}
+      <Cluster>
+        {Object.entries(stopsByGuard)
+          .toSorted(([, a], [, b]) => b - a)
+          .map(([guard, stops]) => (
+            <Badge key={guard}>
+              {guardLabel(guard)} · {stops}
+            </Badge>
+          ))}
+      </Cluster>
       <ul>
         {stopped.slice(0, shown).map(({ point, cut }) => (
           <li key={point.id}>

@@ -90,7 +90,12 @@ export function Workbench({
               policy={policy}
               onLimit={(name, key, to) => setChoice(editSetting(choice, name, key, to))}
             />
-            <StoppedRuns points={loaded.points} cuts={judged.cuts} choice={choice} />
+            <StoppedRuns
+              points={loaded.points}
+              cuts={judged.cuts}
+              stopsByGuard={judged.score.stopsByGuard}
+              choice={choice}
+            />
           </>
         ) : (
           <Card title="Reading the runs">
