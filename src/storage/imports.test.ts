@@ -39,3 +39,25 @@ it("keeps two different runs that share an id", async () => {
   expect(await store(trajectory("task-1", [["read", {}, "Other."]]))).toEqual(["added"]);
   expect(await listRuns()).toHaveLength(2);
 });
+
+it("keeps a run whose steps all come again in another, but not as its start", async () => {
+  const answer = ["answer", {}, "At nine."];
+  await store(trajectory("task-1", [SEARCH, answer]));
+  expect(await store(trajectory("task-1", [SEARCH, SEARCH, SEARCH, answer]))).toEqual(["added"]);
+});
+
+it("replaces a log whose last call had no result yet", async () => {
+  await store(trajectory("a", [SEARCH, ["read", {}, null]]));
+  expect(await store(trajectory("a", [SEARCH, ["read", {}, "Done."]]))).toEqual(["replaced"]);
+  expect(await store(trajectory("a", [SEARCH, ["read", {}, null]]))).toEqual(["known"]);
+});
+
+it("takes a label and a name from a second copy, and overrules none", async () => {
+  await store(looping("a"));
+  expect(await store(looping("a", { extra: { success: false } }))).toEqual(["labelled"]);
+  const run = await loadRun((await listRuns())[0].id);
+  const restore = (edits) => storeImports([prepareImport({ ...run, ...edits }, "Backup")]);
+  expect(await restore({ label: true, title: "Door" })).toEqual(["labelled"]);
+  expect(await restore({ label: false, title: "Other" })).toEqual(["known"]);
+  expect(await listRuns()).toMatchObject([{ label: true, title: "Door", source: { success: false } }]);
+});

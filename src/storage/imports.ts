@@ -10,8 +10,9 @@ import type { Run } from "../trace/run.ts";
 import { knownTotalsOf } from "../trace/totals.ts";
 import { chunksOf, db } from "./database.ts";
 import { addToRow, emptyRow, type RunRow } from "./run-row.ts";
+import { isStartOf } from "./story.ts";
 
-export type Fate = "added" | "replaced" | "known";
+export type Fate = "added" | "replaced" | "labelled" | "known";
 
 export interface Prepared {
   row: RunRow & Required<Pick<RunRow, "imported">>;
@@ -51,18 +52,19 @@ export function storeImports(batch: Prepared[]): Promise<Fate[]> {
 }
 
 async function store({ row, events }: Prepared): Promise<Fate> {
-  if ((await db.runs.where("imported.digest").equals(row.imported.digest).count()) > 0) return "known";
+  const same = await db.runs.where("imported.digest").equals(row.imported.digest).first();
+  if (same) return fillIn(same, row);
 
   // A run that Loopscope made may still be here under its own id, from before it was exported.
   const kin = row.source
     ? await db.runs.where("imported.lineage").equals(row.imported.lineage).toArray()
     : await db.runs.where("id").equals(row.id).toArray();
   for (const earlier of kin) {
-    const stored = storyOf((await chunksOf(earlier.id).toArray()).flatMap((chunk) => chunk.events));
-    const story = storyOf(events);
-    if (isWithin(story, stored) && story.length < stored.length) return "known";
-    if (!isWithin(stored, story)) continue;
-    if (!row.source && story.length === stored.length) return "known";
+    const stored = (await chunksOf(earlier.id).toArray()).flatMap((chunk) => chunk.events);
+    const [hasGrown, isPart] = [isStartOf(stored, events), isStartOf(events, stored)];
+    // Where an imported log says the same as before, the later copy has its finished counts.
+    if (isPart && !(hasGrown && row.source)) return fillIn(earlier, row);
+    if (!hasGrown) continue;
     await write({ ...row, id: earlier.id, title: earlier.title, label: earlier.label ?? row.label }, events);
     return "replaced";
   }
@@ -73,21 +75,26 @@ async function store({ row, events }: Prepared): Promise<Fate> {
   return "added";
 }
 
+/** A second copy of a run may bring a label or a name that the stored one lacks. It never overrules one. */
+async function fillIn(stored: RunRow, copy: RunRow): Promise<Fate> {
+  const source = stored.source && {
+    ...stored.source,
+    success: stored.source.success ?? copy.source?.success ?? null,
+  };
+  const isNamed = stored.title !== stored.source?.id;
+  const filled = {
+    ...stored,
+    source,
+    label: stored.label ?? copy.label,
+    title: (isNamed ? stored : copy).title,
+  };
+  if (stringify(filled) === stringify(stored)) return "known";
+  await db.runs.put(filled);
+  return "labelled";
+}
+
 async function write(row: RunRow, events: readonly RunEvent[]): Promise<void> {
   await chunksOf(row.id).delete();
   await db.chunks.put({ runId: row.id, from: 0, events: [...events] });
   await db.runs.put(row);
-}
-
-/** What was said and done. A log that is still being written may lack a last result, and has unfinished counts. */
-function storyOf(events: readonly RunEvent[]): string[] {
-  return events.flatMap((event) => {
-    if (event.type === "tool-requested") return [`${event.tool} ${stringify(event.args)}`];
-    return "text" in event && event.text ? [event.text] : [];
-  });
-}
-
-/** Whether all of `part` comes in `whole`, in the same order. */
-function isWithin(part: string[], whole: string[]): boolean {
-  return whole.reduce((found, line) => found + Number(line === part[found]), 0) === part.length;
 }

@@ -82,10 +82,11 @@ function nameFor([first, ...others]: NamedFile[]): string {
   return others.length === 0 || inside.length > 0 ? top : `${top} and ${others.length} more`;
 }
 
-function countsOf({ status: { added, replaced, known, restored } }: ImportJob): string {
+function countsOf({ status: { added, replaced, labelled, known, restored } }: ImportJob): string {
   return [
     `${plural(added, "run")} added.`,
     replaced > 0 && `${replaced} replaced by a longer log.`,
+    labelled > 0 && `${labelled} given a label or a name.`,
     known > 0 && `${known} already stored.`,
     restored > 0 && `Saved policies and own scenarios: ${restored} restored.`,
   ]

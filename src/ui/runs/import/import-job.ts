@@ -38,7 +38,7 @@ export function namedFiles(files: File[]): NamedFile[] {
 }
 
 export async function startImport(files: NamedFile[], collection: string): Promise<void> {
-  const status = { share: 0, added: 0, replaced: 0, known: 0, restored: 0, problems: [] };
+  const status = { share: 0, added: 0, replaced: 0, labelled: 0, known: 0, restored: 0, problems: [] };
   useImportJob.setState({ job: { collection, status, state: "working", failure: null } });
   abort = new AbortController();
   void askToPersist();

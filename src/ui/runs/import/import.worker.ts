@@ -28,7 +28,15 @@ async function importFiles(
   collection: string,
   onStatus: (status: ImportStatus) => void,
 ): Promise<ImportStatus> {
-  const status: ImportStatus = { share: 0, added: 0, replaced: 0, known: 0, restored: 0, problems: [] };
+  const status: ImportStatus = {
+    share: 0,
+    added: 0,
+    replaced: 0,
+    labelled: 0,
+    known: 0,
+    restored: 0,
+    problems: [],
+  };
   const backups: Required<Saved>[] = [];
   const totalBytes = files.reduce((sum, { file }) => sum + file.size, 0);
   let doneBytes = 0;
