@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { lines, looping, trajectory } from "../../src/formats/import/testing/files.ts";
+import { lines, looping, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
 import { page as text, times } from "../../src/guards/testing/made-up-runs.ts";
 import { test } from "../support/app.ts";
 import { loopscope } from "../support/cli.ts";
@@ -99,4 +99,13 @@ test("a policy can be named, saved and used again", async ({ page, app }) => {
   await page.getByText("Saved policies").click();
   await app.button("Use Tight").click();
   await expect(limit).toHaveAttribute("aria-valuetext", "7");
+});
+
+test("the policy being tuned outlives a reload", async ({ page, app }) => {
+  await app.importFile("one.json", JSON.stringify(trajectory("one", [SEARCH])));
+  await app.goTo("Tune");
+  await page.getByRole("slider", { name: "Step limit" }).fill("6");
+  await page.waitForFunction(() => history.state?.steps);
+  await page.reload();
+  await expect(page.getByRole("slider", { name: "Step limit" })).toHaveAttribute("aria-valuetext", "7");
 });

@@ -69,7 +69,7 @@ function keptOf(keepers: readonly Sample[], loss: number): readonly Sample[] {
       .filter(({ needs }) => needs[need] !== null)
       .toSorted((a, b) => (a.needs[need] ?? 0) - (b.needs[need] ?? 0)),
   );
-  const target = keepers.length - Math.floor(loss * keepers.length);
+  const target = keepers.length - Math.floor(loss * keepers.length + 1e-9);
   for (let turn = 0; kept.size > target && queues.some(({ length }) => length > 0); turn += 1) {
     const next = queues[turn % queues.length]?.pop();
     if (next) kept.delete(next);

@@ -1,3 +1,5 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Policy } from "../../guards/policy.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { fitLimits, loosenGuards, unstopped, type Fit } from "./fit.ts";
@@ -9,15 +11,19 @@ const UNLABELLED_COVER = 0.99;
 /** A handful of successes among many unlabelled runs says too little of how long good work takes. */
 const FEWEST_SUCCESSES = 20;
 const FEWEST_TO_SPLIT = 4;
+const NOTHING_FITTED = "No new limits";
 
 export interface Recommendation {
   policy: Policy;
+  /** The step limit and the cost budget, as far as they were fitted. */
+  headline: string;
   /** Why these limits, and what was left out. */
   evidence: string[];
 }
 
 /** `loss` is the share of successes that the user agrees to lose. */
-export function recommend(samples: readonly Sample[], base: Policy, loss = 0): Recommendation {
+export function recommend(given: readonly Sample[], base: Policy, loss = 0): Recommendation {
+  const samples = shuffled(given);
   const successes = samples.filter(({ success }) => success === true);
   const unlabelled = samples.filter(({ success }) => success === null);
   const usesLabels =
@@ -30,7 +36,9 @@ export function recommend(samples: readonly Sample[], base: Policy, loss = 0): R
         loosened: [],
       };
     const { policy, loosened } = loosenGuards(base, some);
-    return { ...fitLimits(policy, some, loss), loosened };
+    // What the loop guards still cut is part of the loss.
+    const cut = some.length - unstopped(some, policy).length;
+    return { ...fitLimits(policy, some, Math.max(0, loss - cut / some.length)), loosened };
   }
 
   const basis = usesLabels ? successes : [...successes, ...unlabelled];
@@ -38,22 +46,46 @@ export function recommend(samples: readonly Sample[], base: Policy, loss = 0): R
   if (fitted.needs.steps === null && fitted.needs.toolCalls === null) {
     return {
       policy: base,
-      evidence: [
-        "No run here succeeded or ran clear of the loop guards, so there is nothing to fit limits to. The policy is unchanged.",
-      ],
+      headline: NOTHING_FITTED,
+      evidence: [`${whyNothingFits(basis)}, so there is nothing to fit limits to. The policy is unchanged.`],
     };
   }
+  const { policy, needs } = fitted;
+  const limits = [
+    needs.steps && policy.steps && plural(policy.steps.max, "step"),
+    needs.costUsd && policy.cost && formatUsd(policy.cost.maxUsd),
+  ];
+  const stillCut = usesLabels ? basis.length - unstopped(basis, policy).length : 0;
   return {
-    policy: fitted.policy,
+    policy,
+    headline: limits.filter(Boolean).join(", ") || NOTHING_FITTED,
     evidence: [
       basisSentence(fitted, usesLabels, loss),
       ...(fitted.loosened.length > 0
         ? [`It loosens ${fitted.loosened.join(" and ")}, which cut too many successes.`]
         : []),
+      ...(stillCut > 0 ? [`The loop guards still cut ${stillCut} of the ${basis.length} successes.`] : []),
       heldOutSentence(basis, (half) => fit(half).policy, usesLabels),
-      ...leftOutSentences(basis, usesLabels ? unlabelled.length : 0),
+      ...leftOutSentences(basis, usesLabels, unlabelled.length),
     ],
   };
+}
+
+/** In an order that follows from the runs themselves, so that the screen and the command split them alike. */
+function shuffled(samples: readonly Sample[]): Sample[] {
+  return samples
+    .map((sample) => ({
+      sample,
+      key: bytesToHex(sha256(utf8ToBytes(sample.title + JSON.stringify(sample.needs)))),
+    }))
+    .toSorted((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
+    .map(({ sample }) => sample);
+}
+
+function whyNothingFits(basis: readonly Sample[]): string {
+  return basis.length === 0
+    ? "Every run here is labelled as failed"
+    : "Every run that may have succeeded is stopped by a loop guard or has no steps";
 }
 
 function basisSentence({ needs: { steps, costUsd } }: Fit, usesLabels: boolean, loss: number): string {
@@ -85,15 +117,15 @@ function heldOutSentence(
     : `Fitted on half of the runs, this method stopped ${stopped} of the other ${checking.length}.`;
 }
 
-function leftOutSentences(basis: readonly Sample[], unlabelled: number): string[] {
+function leftOutSentences(basis: readonly Sample[], usesLabels: boolean, unlabelled: number): string[] {
   const unpriced = basis.filter(({ needs }) => needs.costUsd === null).length;
   const agents = new Set(basis.map(({ agent }) => agent)).size;
   return [
     unpriced === basis.length && "No cost is known call by call, so the cost budget is not fitted.",
     unpriced > 0 &&
       unpriced < basis.length &&
-      `The cost budget leaves out ${plural(unpriced, "run")} whose cost is unknown.`,
-    unlabelled > 0 && `It leaves out ${plural(unlabelled, "run")} with no label.`,
+      `The cost budget leaves out ${plural(unpriced, usesLabels ? "successful run" : "run")} whose cost is unknown.`,
+    usesLabels && unlabelled > 0 && `It leaves out ${plural(unlabelled, "run")} with no label.`,
     agents > 1 && `The runs come from ${agents} agents, and the most demanding one sets the limits.`,
   ].filter((sentence) => sentence !== false);
 }

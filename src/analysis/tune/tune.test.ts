@@ -73,12 +73,15 @@ it("works without labels from the runs that no loop guard stops, and speaks of n
 });
 
 it("leaves the policy alone where nothing succeeded", async () => {
-  expect(recommend(await samplesOf([run(reads(3), false)]), PRESETS.balanced).policy).toBe(PRESETS.balanced);
+  const { policy, evidence } = recommend(await samplesOf([run(reads(3), false)]), PRESETS.balanced);
+  expect(policy).toBe(PRESETS.balanced);
+  expect(evidence[0]).toContain("Every run here is labelled as failed");
 });
 
 it("says what it left out where there is one run, of unknown cost", async () => {
   const samples = await samplesOf([run(reads(3), true, { agent: { model_name: "home-made" } })]);
-  const { policy, evidence } = recommend(samples, PRESETS.balanced);
+  const { policy, headline, evidence } = recommend(samples, PRESETS.balanced);
+  expect(headline).toBe("7 steps");
   expect([policy.cost, judgeAll(samples, policy).savedUsd]).toEqual([PRESETS.balanced.cost, null]);
   expect(evidence.join(" ")).toMatch(/rests on 1 run.*cost budget is not fitted/);
 });
@@ -93,4 +96,20 @@ it("finds that a step limit bites, and that a budget is out of reach", () => {
     "33% of the runs end on the step limit.",
     "No run comes near the cost budget.",
   ]);
+});
+
+it("recommends the same, whatever order the runs come in", async () => {
+  const samples = await samplesOf([2, 30, 3, 40, 4, 50, 5, 60].map((count) => run(reads(count), true)));
+  const sorted = samples.toSorted((a, b) => a.steps - b.steps);
+  expect(recommend(sorted, PRESETS.balanced)).toEqual(recommend(samples, PRESETS.balanced));
+});
+
+it("counts what the loop guards still cut towards the loss, and says so", async () => {
+  const samples = await samplesOf([
+    ...times(99, (n) => run(reads(5 + (n % 40)), true)),
+    run(repeats(4), true),
+  ]);
+  const { policy, evidence } = recommend(samples, PRESETS.balanced, 0.02);
+  expect(judgeAll(samples, policy).successesCut).toBeLessThanOrEqual(2);
+  expect(evidence).toContain("The loop guards still cut 1 of the 100 successes.");
 });

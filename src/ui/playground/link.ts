@@ -56,7 +56,7 @@ function parseLink(search: string, own: Scenario[] | undefined): Link {
 }
 
 /** The address names only a preset. The changes to it ride in the history entry, for Back and for a reload. */
-function policyInHistory(): PolicyChoice | undefined {
+export function policyInHistory(): PolicyChoice | undefined {
   try {
     return parsePolicy(history.state);
   } catch {

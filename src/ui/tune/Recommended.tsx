@@ -1,7 +1,6 @@
 import type { Recommendation } from "../../analysis/tune/recommend.ts";
 import { toPolicyText } from "../../guards/policy-file.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Options, Select } from "../kit/Controls.tsx";
@@ -12,7 +11,7 @@ import { CodeButton } from "../policy/CodeButton.tsx";
 import styles from "./Tune.module.css";
 
 const LOSSES = {
-  "0": "Keep all",
+  "0": "Fit to all",
   "0.01": "Lose 1%",
   "0.02": "Lose 2%",
   "0.05": "Lose 5%",
@@ -29,19 +28,13 @@ interface RecommendedProps {
 }
 
 export function Recommended({
-  recommendation: { policy, evidence },
+  recommendation: { policy, headline, evidence },
   choice: { preset },
   hasSuccesses,
   loss,
   onLoss,
   onApply,
 }: RecommendedProps) {
-  const headline = [
-    policy.steps && plural(policy.steps.max, "step"),
-    policy.cost && formatUsd(policy.cost.maxUsd),
-  ]
-    .filter(Boolean)
-    .join(", ");
   const lossPicker = (
     <Select
       quiet
@@ -54,7 +47,7 @@ export function Recommended({
   );
   return (
     <Card title="Recommended" aside={hasSuccesses && lossPicker} className={styles.recommended}>
-      <strong>{headline || "No limits"}</strong>
+      <strong>{headline}</strong>
       <Hint>{evidence.join(" ")}</Hint>
       <Cluster>
         <Button look="primary" onClick={() => onApply({ preset, policy })}>

@@ -4,6 +4,7 @@ import type { Cut } from "../../analysis/tune/score.ts";
 import type { Policy } from "../../guards/policy.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { Card } from "../kit/Card.tsx";
+import { Hint } from "../kit/Text.tsx";
 import { useWidth } from "../kit/use-width.ts";
 import { drawPoints, MARKS, markOf } from "./draw-points.ts";
 import styles from "./Tune.module.css";
@@ -90,7 +91,7 @@ export function Scatter({ points, cuts, policy, onLimit }: ScatterProps) {
 
   return (
     <Card
-      title={`${placed.length < points.length ? `${placed.length} of ${points.length} runs` : "Every run"} · drag a line`}
+      title="Every run · drag a line"
       label="Every run"
       aside={<div className={styles.legend}>{legend}</div>}
     >
@@ -135,6 +136,11 @@ export function Scatter({ points, cuts, policy, onLimit }: ScatterProps) {
           )}
         </svg>
       </div>
+      <Hint>
+        A larger mark is many runs.
+        {placed.length < points.length &&
+          ` The chart leaves out ${plural(points.length - placed.length, "run")} with no steps or ${name === "cost" ? "no known cost" : "no tool calls"}.`}
+      </Hint>
     </Card>
   );
 }

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { useSearchParams } from "wouter";
+import { Link, useSearchParams } from "wouter";
 import type { RunRow } from "../../storage/run-row.ts";
 import { Button } from "../kit/Button.tsx";
 import { Options, Select } from "../kit/Controls.tsx";
@@ -9,6 +9,7 @@ import { Cluster } from "../kit/Layout.tsx";
 import { Failure } from "../kit/Text.tsx";
 import { refreshRunList, useRunList } from "../queries.ts";
 import { navigate } from "../routing.ts";
+import { usePolicyInHistory } from "./use-policy-in-history.ts";
 import { closeTuneWorker, tuneWorker } from "./use-tuning.ts";
 import { Workbench } from "./Workbench.tsx";
 
@@ -25,6 +26,7 @@ export function Tune() {
   const fill = useMutation({ mutationFn: () => tuneWorker().addWorkload(), onSuccess: refreshRunList });
 
   useEffect(() => closeTuneWorker, []);
+  usePolicyInHistory();
 
   const filters = Object.entries(FILTERS);
   const passes = (row: RunRow, some = filters) =>
@@ -39,8 +41,14 @@ export function Tune() {
     return (
       <Empty title="What should your limits be?">
         <p>
-          Tune tries one policy against many runs: what it saves, and what good work it cuts. There are no
-          runs here yet.
+          Tune tries one policy against many runs: what it saves, and what good work it cuts.{" "}
+          {rows.length > 0 ? (
+            <>
+              No finished run matches this address. <Link href="/tune">Tune on all runs</Link>
+            </>
+          ) : (
+            "There are no runs here yet."
+          )}
         </p>
         <Cluster>
           <Button look="primary" onClick={() => navigate("/runs")}>

@@ -29,28 +29,38 @@ export function drawPoints(canvas: HTMLCanvasElement, points: { x: number; y: nu
     // A canvas knows no CSS variables, so it takes on each tone in turn to learn its colour.
     canvas.dataset.tone = tone;
     pen.fillStyle = pen.strokeStyle = getComputedStyle(canvas).color;
-    // Runs that fall on one pixel are drawn once.
-    const spots = new Map(
-      points
-        .filter((point) => point.mark === mark)
-        .map(({ x, y }) => [Math.round(x) * 4096 + Math.round(y), { x, y }]),
-    );
     pen.beginPath();
-    for (const { x, y } of spots.values()) trace(pen, sign, x, y);
+    for (const spot of spotsOf(points.filter((point) => point.mark === mark))) trace(pen, sign, spot);
     if (sign === "●") pen.fill();
     else pen.stroke();
   }
 }
 
-function trace(pen: CanvasRenderingContext2D, sign: string, x: number, y: number): void {
+interface Spot {
+  x: number;
+  y: number;
+  runs: number;
+}
+
+/** Runs that fall on one pixel are drawn once. */
+function spotsOf(points: { x: number; y: number }[]): Iterable<Spot> {
+  const spots = new Map<number, Spot>();
+  for (const { x, y } of points) {
+    const pixel = Math.round(x) * 4096 + Math.round(y);
+    spots.set(pixel, { x, y, runs: (spots.get(pixel)?.runs ?? 0) + 1 });
+  }
+  return spots.values();
+}
+
+function trace(pen: CanvasRenderingContext2D, sign: string, { x, y, runs }: Spot): void {
+  const radius = (sign === "○" ? 4 : 2.8) + 2.2 * Math.log10(runs);
   if (sign === "×") {
-    for (const lean of [-3, 3]) {
-      pen.moveTo(x - 3, y - lean);
-      pen.lineTo(x + 3, y + lean);
+    for (const lean of [-radius, radius]) {
+      pen.moveTo(x - radius, y - lean);
+      pen.lineTo(x + radius, y + lean);
     }
     return;
   }
-  const radius = sign === "●" ? 2.6 : 4;
   pen.moveTo(x + radius, y);
   pen.arc(x, y, radius, 0, 2 * Math.PI);
 }

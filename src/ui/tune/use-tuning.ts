@@ -41,6 +41,8 @@ interface Question {
 /** The answers for these runs. While a new one is worked out, the last stays on screen. */
 export function useTuning({ ids, labels, kinds, policy, sweep, loss }: Question) {
   const [state, setState] = useState<{
+    /** The runs that the answers are about. */
+    ids?: string[];
     loaded?: Loaded;
     judged?: Judged;
     advice?: Advice;
@@ -51,10 +53,13 @@ export function useTuning({ ids, labels, kinds, policy, sweep, loss }: Question)
 
   useEffect(() => {
     let isCurrent = true;
-    const onProgress = proxy((share: number) => isCurrent && setState({ share }));
+    // A new label or tool kind is about the same runs, so the screen stays as it is until it has the news.
+    const update = (news: { share: number; loaded?: Loaded }) =>
+      isCurrent && setState((now) => ({ ...(now.ids === ids && now), ids, ...news }));
+    const onProgress = proxy((share: number) => update({ share }));
     tuneWorker()
       .load(ids, labels, kinds, onProgress)
-      .then((answer) => isCurrent && answer && setState({ loaded: answer, share: 1 }))
+      .then((answer) => answer && update({ loaded: answer, share: 1 }))
       .catch((error: unknown) => setState({ share: 0, problem: messageOf(error) }));
     return () => void (isCurrent = false);
   }, [ids, labels, kinds]);

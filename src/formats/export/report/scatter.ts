@@ -100,7 +100,7 @@ export function scatter(judged: readonly JudgedSample[], policy: Policy): Conten
   return html`<div class="wide">${image}</div>
     <p>
       <small
-        >${caption}.${unplaced > 0 && ` It leaves out ${plural(unplaced, "run")} for which one is unknown.`}</small
+        >${caption}.${unplaced > 0 && ` It leaves out ${plural(unplaced, "run")} for which one is zero or unknown.`}</small
       >
     </p>`;
 }
