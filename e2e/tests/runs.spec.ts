@@ -69,3 +69,16 @@ test("a score in the traces labels the runs that have it", async ({ page, app })
   await expect(row(page, "stuck")).toContainText("failed");
   await expect(row(page, "twice")).toContainText("no label");
 });
+
+test("one deletion after another can be undone, also after a look at a run", async ({ page, app }) => {
+  for (const name of ["stuck", "twice"]) {
+    await app.field(`Select ${name}`).press("Delete");
+    await expect(row(page, name)).toBeHidden();
+  }
+  await app.titles.click();
+  await page.goBack();
+  for (const count of [2, 3]) {
+    await app.button("Undo").click();
+    await expect(app.titles).toHaveCount(count);
+  }
+});

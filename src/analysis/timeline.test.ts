@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { importFiles, trajectory } from "../formats/import/testing/files.ts";
+import { importFiles, looping, trajectory } from "../formats/import/testing/files.ts";
 import { choosePreset } from "../guards/presets.ts";
 import { findScenario, SCENARIOS } from "../scenarios/catalogue.ts";
 import { runScenario } from "../scenarios/run-scenario.ts";
@@ -76,4 +76,12 @@ it("draws a long run with few dots, and loses no repeat among them", async () =>
   );
   expect([dots.length, callsPerDot]).toEqual([125, 16]);
   expect(arcs).toMatchObject([{ call: 1002, isWasted: true }]);
+});
+
+it("remembers the longest turn, where the user has the last word", async () => {
+  const { steps, ...rest } = looping("chat");
+  const chat = { ...rest, steps: [...steps, { source: "user", message: "Thanks, and what of Sundays?" }] };
+  const { runs } = await importFiles({ "chat.json": JSON.stringify(chat) });
+  const { meter, longestTurn } = new Timeline(choosePreset("balanced").policy).catchUp(runs[0].events);
+  expect([meter.steps, longestTurn.steps]).toEqual([0, 5]);
 });

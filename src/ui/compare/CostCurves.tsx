@@ -41,7 +41,7 @@ export function CostCurves({ timelines }: { timelines: Timeline[] }) {
             type="number"
             domain={[0, "dataMax"]}
             allowDecimals={false}
-            unit=" calls"
+            unit=" model calls"
             {...AXIS}
           />
           <YAxis width={56} tickFormatter={formatUsd} {...AXIS} />

@@ -2,7 +2,14 @@ import { memo, useState, type KeyboardEvent } from "react";
 import { Link } from "wouter";
 import type { RunRow } from "../../storage/run-row.ts";
 import { successOfRow } from "../../storage/runs.ts";
-import { formatDuration, formatTokens, formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
+import {
+  clip,
+  formatDuration,
+  formatTokens,
+  formatUsd,
+  plural,
+  REASON_HEADLINES,
+} from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Table } from "../kit/Table.tsx";
@@ -130,7 +137,11 @@ const Cells = memo(function Cells({ row }: { row: RunRow }) {
       <td>
         {outcome && <Badge tone={toneOfReason(outcome.reason)}>{REASON_HEADLINES[outcome.reason]}</Badge>}
         {outcome?.guard && <small>by {guardLabel(outcome.guard)}</small>}
-        {!outcome && source && <small>imported {source.format}</small>}
+        {!outcome && source && (
+          <small title={source.file}>
+            {source.format}, from {clip(source.file.split("/").at(-1) ?? "", 28)}
+          </small>
+        )}
         {state === "running" && <Badge tone="accent">Running</Badge>}
         {state === "damaged" && <Badge tone="stop">Damaged</Badge>}
       </td>
@@ -139,10 +150,11 @@ const Cells = memo(function Cells({ row }: { row: RunRow }) {
       </td>
       {Object.entries(FIGURES).map(([column, format]) => {
         const figure = SORT_KEYS[column as keyof typeof FIGURES](row);
-        const about = column === "Cost" && source?.hasEstimatedCost ? "~" : "";
+        const words = figure === null ? null : format(figure);
+        const about = column === "Cost" && source?.hasEstimatedCost && words?.startsWith("$") ? "~" : "";
         return (
           <td key={column} data-figure>
-            {figure === null ? <small>unknown</small> : about + format(figure)}
+            {words === null ? <small>unknown</small> : about + words}
           </td>
         );
       })}

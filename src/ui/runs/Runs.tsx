@@ -1,5 +1,6 @@
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { Link, useSearchParams } from "wouter";
+import { create } from "zustand";
 import type { RunRow } from "../../storage/run-row.ts";
 import { editRuns } from "../../storage/runs.ts";
 import { plural } from "../../trace/words.ts";
@@ -25,6 +26,9 @@ import { useDeletion } from "./use-deletion.ts";
 const LABEL_KEYS: Record<string, boolean | undefined> = { s: true, f: false, u: undefined };
 const FILTER_LABELS = Object.fromEntries(Object.entries(FILTERS).map(([name, { label }]) => [name, label]));
 
+/** It outlives the screen, so that Back from a comparison finds the same runs ticked. */
+const useTicked = create<{ ticked: ReadonlySet<string> }>(() => ({ ticked: new Set() }));
+
 function showImport(collection: string): void {
   if (location.hash.startsWith("#/runs")) navigate(`/runs?${new URLSearchParams({ collection })}`);
 }
@@ -34,7 +38,7 @@ export function Runs() {
   const [params, setParams] = useSearchParams();
   const { act, error: actionError } = useAction(refreshRunList);
   const deletion = useDeletion();
-  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
+  const { ticked } = useTicked();
 
   const collections = useMemo(() => collectionsOf(all ?? []), [all]);
   const view = useMemo(() => {
@@ -54,7 +58,8 @@ export function Runs() {
 
   function select(ids: string[], isSelected: boolean) {
     const changed = new Set(ids);
-    setTicked(new Set(isSelected ? [...selectedIds, ...ids] : selectedIds.filter((id) => !changed.has(id))));
+    const kept = selectedIds.filter((id) => !changed.has(id));
+    useTicked.setState({ ticked: new Set(isSelected ? [...kept, ...ids] : kept) });
   }
 
   function takeKey(key: string, focusedId: string): boolean {
@@ -115,7 +120,7 @@ export function Runs() {
           <Cluster>
             <output>{plural(deletion.count, "run")} deleted.</output>
             <Button onClick={() => act(deletion.undo)}>Undo</Button>
-            <Button look="quiet" onClick={deletion.finish}>
+            <Button look="quiet" onClick={() => act(deletion.finish)}>
               Free the space now
             </Button>
           </Cluster>

@@ -1,16 +1,26 @@
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
+import { create } from "zustand";
 import { deleteRuns, purgeOldRuns, purgeRuns, restoreRuns } from "../../storage/trash.ts";
 
-/** The last deletion can be undone until the next one, or until the screen is left. */
+/** The ids of each deletion that this tab can still undo, oldest first. It outlives the screen. */
+const useDeletions = create<{ deletions: string[][] }>(() => ({ deletions: [] }));
+
 export function useDeletion() {
-  const [deleted, setDeleted] = useState<string[]>([]);
-  // What fails to be purged here, or is left by a tab that closes, is purged on a later visit.
+  const { deletions } = useDeletions();
   useEffect(() => void purgeOldRuns().catch(() => undefined), []);
-  useEffect(() => () => void purgeRuns(deleted).catch(() => undefined), [deleted]);
   return {
-    count: deleted.length,
-    remove: (ids: string[]) => deleteRuns(ids).then(() => setDeleted(ids)),
-    undo: () => restoreRuns(deleted).then(() => setDeleted([])),
-    finish: () => setDeleted([]),
+    count: deletions.flat().length,
+    async remove(ids: string[]) {
+      await deleteRuns(ids);
+      useDeletions.setState((now) => ({ deletions: [...now.deletions, ids] }));
+    },
+    undo: () => {
+      useDeletions.setState({ deletions: deletions.slice(0, -1) });
+      return restoreRuns(deletions.at(-1) ?? []);
+    },
+    finish: async () => {
+      await purgeRuns(deletions.flat());
+      useDeletions.setState({ deletions: [] });
+    },
   };
 }

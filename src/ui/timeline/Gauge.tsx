@@ -36,7 +36,11 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
     ? { ...timeline.totals, ...knownTotalsOf(shown.run, timeline.totals) }
     : timeline.totals;
   const tokens = totals.inputTokens === null ? null : totals.inputTokens + (totals.outputTokens ?? 0);
-  const elapsedMs = source && totals.elapsedMs === 0 ? null : meter.turnElapsedMs(totals.elapsedMs);
+  const isLive = !source && !shown?.end;
+  const turn = isLive
+    ? { steps: meter.steps, elapsedMs: meter.turnElapsedMs(totals.elapsedMs) }
+    : timeline.longestTurn;
+  const elapsedMs = source && totals.elapsedMs === 0 ? null : turn.elapsedMs;
   const budgetUsd = policy.cost ? policy.cost.maxUsd : null;
   const slices = timeline.totals.costUsd === null ? wholeOf(totals.costUsd) : slicesOf(timeline);
   const usedUsd = slices.reduce((sum, { usd }) => sum + usd, 0);
@@ -72,7 +76,7 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
       <div className={styles.bars}>
         <Bar
           label="Steps"
-          used={source && totals.steps === 0 ? null : meter.steps}
+          used={source && totals.steps === 0 ? null : turn.steps}
           limit={policy.steps && policy.steps.max}
           format={String}
         />
@@ -84,6 +88,9 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
           format={asClock}
         />
       </div>
+      {turn.steps < totals.steps && (
+        <Hint>Steps and time are those of {isLive ? "this" : "the longest"} turn.</Hint>
+      )}
       {shown?.model && <Hint>{shown.model.priceBasis || (source && basisOf(source, totals.costUsd))}.</Hint>}
     </Card>
   );
