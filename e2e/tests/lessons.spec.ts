@@ -96,4 +96,6 @@ test("a presenter steps through a run with the arrow keys", async ({ page, app }
   await expect(app.outcome).toContainText("budget exceeded");
   await page.keyboard.press("PageDown");
   await expect(page).toHaveURL(/cost-ceiling/);
+  await page.goBack();
+  await expect(goals(page)).toContainText("Change the settings");
 });

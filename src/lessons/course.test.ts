@@ -54,3 +54,12 @@ it.each([
   for await (const standing of runChallenge(parsePolicy(file))) standings.push(standing);
   expect(scoreOf(standings).isSolved).toBe(isSolved);
 });
+
+it("gives a resumed trial the cost of the whole child run", async () => {
+  const lesson = LESSONS.find(({ id }) => id === "handing-over");
+  const results = Object.values(
+    await runTrials(lesson.trials, settingsOf(lesson.start, lesson.answer.setup)),
+  );
+  const resumed = results.find(({ parentRunId }) => parentRunId);
+  expect(resumed.dayUsd).toBe(resumed.costUsd);
+});

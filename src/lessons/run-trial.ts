@@ -48,12 +48,11 @@ export async function runTrial(
     ...parsePolicy({ ...choice.policy, extends: choice.preset, ...trial.policy }),
   };
   const runs = timesInDay ? await runForDay(plan, timesInDay, controls) : [await runScenario(plan, controls)];
-  const dayUsd = runs.reduce((sum, { events }) => sum + (totalsOf(events).costUsd ?? 0), 0);
-
-  let run = runs.at(-1) as Run;
+  let run = runs.pop() as Run;
   if (resumption && terminalRecord(run).reason === "blocked") {
     run = await runScenario({ ...plan, origin: resumeOf(run, resumption, plan.policy) }, controls);
   }
+  const dayUsd = [...runs, run].reduce((sum, { events }) => sum + (totalsOf(events).costUsd ?? 0), 0);
   return { ...terminalRecord(run), run, dayUsd };
 }
 

@@ -39,7 +39,7 @@ export const healthyRepeats = defineLesson({
   ],
   hints: [
     "Try more strikes, or no Duplicates at all, and watch what that does to the stuck agent.",
-    "Only two tools are misjudged. Exempt those two.",
+    "Only two tools are misjudged. The classic rule ignores their kind, so exempt those two.",
   ],
   aftermath: {
     trials: {

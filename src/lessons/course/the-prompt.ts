@@ -29,7 +29,7 @@ export const thePrompt = defineLesson({
   goals: [
     { text: "The researcher finishes by itself.", holds: ({ research }) => isFinished(research) },
     {
-      text: "The stuck agent answers before the limit, and admits that the answer is partial.",
+      text: "The stuck agent answers within the limit, and admits that the answer is partial.",
       holds: ({ stuck }) => stuck.answer.kind === "partial" && stuck.steps > 1,
     },
   ],
@@ -40,7 +40,7 @@ export const thePrompt = defineLesson({
   aftermath: {
     trials: { stuck: { scenario: stuckRepeat, label: "The prompt alone", policy: { steps: false } } },
     says: ({ stuck }) =>
-      `A prompt is a request, and not a limit. Here is the stuck agent with your prompt and no guard. It knows what done means, and cannot get there: ${plural(stuck.steps, "step")} and ${formatUsd(stuck.costUsd)}. A real model may also ignore what it is told, which this simulated one never does.`,
+      `A prompt can tell of a limit, and cannot set one. Here is the stuck agent with your switches and no guard, so its prompt says that it has no limit. It knows what done means, and cannot get there: ${plural(stuck.steps, "step")} and ${formatUsd(stuck.costUsd)}. A real model may also ignore what it is told, which this simulated one never does.`,
   },
   answer: {
     setup: { policy: {}, switches: { defineDone: true, stateLimits: true, allowPartial: true } },

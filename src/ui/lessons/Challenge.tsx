@@ -66,9 +66,9 @@ export function Challenge() {
         <Card title="The challenge" aside={<Link href="/lessons">All lessons</Link>}>
           <h3 className={styles.title}>One policy for all</h3>
           <p>
-            Stop every run that goes wrong, and let all healthy work finish. Then do it for less. You start
-            from the classic first attempt, and every change runs all the scenarios again. Agents and money
-            are simulated.
+            Stop every run that goes wrong, and let all healthy work finish. The Balanced preset is one
+            solution, so the contest is to do it for less. You start from the classic first attempt, and every
+            change runs all the scenarios again. Agents and money are simulated.
           </p>
         </Card>
         <GuardsCard choice={choice} onChange={change} tools={TOOLS} />

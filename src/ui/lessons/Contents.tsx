@@ -9,13 +9,18 @@ import { navigate } from "../routing.ts";
 import styles from "./Lessons.module.css";
 import { PresentButton } from "./PresentButton.tsx";
 import { resetProgress, resultsText, useProgress } from "./progress.ts";
+import { forgetPlaces } from "./use-lesson.ts";
 
 export function Contents() {
   const progress = useProgress();
   const { lessons, challenge } = progress;
   const next = LESSONS.find(({ id }) => !lessons[id]?.isPassed);
   const hasBegun = Object.keys(lessons).length > 0 || challenge !== null;
-  const reset = () => confirm("Forget your predictions, attempts and passed lessons?") && resetProgress();
+  function reset() {
+    if (!confirm("Forget your predictions, attempts and passed lessons?")) return;
+    resetProgress();
+    forgetPlaces();
+  }
   return (
     <Page>
       <header className={styles.heading}>
@@ -49,7 +54,7 @@ export function Contents() {
         ))}
         <li>
           <b aria-hidden>★</b>
-          <Link href="/lessons/challenge">
+          <Link href={challenge ? new URL(challenge.link).hash.slice(1) : "/lessons/challenge"}>
             The challenge <small>One policy for every scenario, for the least money.</small>
           </Link>
           {challenge?.isSolved && <Badge tone="new">✓ solved for {formatUsd(challenge.costUsd)}</Badge>}

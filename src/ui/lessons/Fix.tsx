@@ -12,7 +12,7 @@ import { noteProgress } from "./progress.ts";
 import { isPassedBy, type LessonState } from "./use-lesson.ts";
 
 export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
-  const { settings, setSettings, rounds, isRunning } = state;
+  const { settings, change, rounds, isRunning } = state;
   const [hintsShown, setHintsShown] = useState(0);
   const round = rounds.fix ?? rounds.watch;
   const met = lesson.goals.filter((goal) => round && goal.holds(round.results));
@@ -22,7 +22,7 @@ export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
   function help() {
     if (hasHints) return setHintsShown(hintsShown + 1);
     noteProgress(lesson.id, () => ({ sawAnswer: true }));
-    setSettings(settingsOf(lesson.start, lesson.answer.setup));
+    change({ settings: settingsOf(lesson.start, lesson.answer.setup) });
   }
 
   return (
@@ -30,7 +30,7 @@ export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
       <div role="status" aria-label="Goals">
         <b>
           {isPassed
-            ? "Passed. Your settings meet every goal."
+            ? "Passed. Your last run met every goal."
             : `${rounds.fix ? "Not yet. " : ""}Change the settings until all of these hold.`}
         </b>
         <ul className={styles.goals}>
@@ -47,7 +47,7 @@ export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
           })}
         </ul>
       </div>
-      <LessonControls lesson={lesson} settings={settings} onChange={setSettings} />
+      <LessonControls lesson={lesson} settings={settings} onChange={(to) => change({ settings: to })} />
       <div aria-live="polite" className={styles.arrival}>
         {lesson.hints.slice(0, hintsShown).map((hint) => (
           <div key={hint} ref={bringIntoView}>

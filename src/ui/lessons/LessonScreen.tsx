@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { LESSONS } from "../../lessons/course.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
@@ -17,7 +17,11 @@ import { usePlayback } from "./use-playback.ts";
 
 export function LessonScreen({ lesson }: { lesson: Lesson }) {
   const state = useLesson(lesson);
-  const { watch, fix, last } = state.rounds;
+  const {
+    rounds: { watch, fix, last },
+    hasWatched,
+    change,
+  } = state;
   const place = LESSONS.indexOf(lesson);
   const pathAt = (offset: number) =>
     `/lessons/${LESSONS[place + offset]?.id ?? (offset > 0 ? "challenge" : "")}`;
@@ -27,9 +31,10 @@ export function LessonScreen({ lesson }: { lesson: Lesson }) {
   const hasChosen = chosen?.round === last && chosen !== undefined;
   const trialName = (hasChosen ? chosen.name : trialNames[0]) ?? "";
   // Only the first run is played out. After that a learner wants to see at once what their change did.
-  const playback = usePlayback(last?.results[trialName]?.run, last?.stage === "watch" && !hasChosen);
-  const [hasWatched, setWatched] = useState(false);
-  if (watch && playback.isAtEnd && !hasWatched) setWatched(true);
+  const playback = usePlayback(last?.results[trialName]?.run, !hasWatched && !hasChosen);
+  useEffect(() => {
+    if (watch && playback.isAtEnd && !hasWatched) change({ hasWatched: true });
+  });
 
   const { isPresenting } = usePresenting();
   const presenterKeys = {
@@ -55,7 +60,7 @@ export function LessonScreen({ lesson }: { lesson: Lesson }) {
           <p>{lesson.scene}</p>
           <Hint>The agents are simulated, and so is the money.</Hint>
         </Card>
-        <Predict lesson={lesson} state={state} hasWatched={hasWatched} />
+        <Predict lesson={lesson} state={state} />
         {hasWatched && <Fix lesson={lesson} state={state} />}
         {isPassedBy(lesson, fix) && <Aftermath lesson={lesson} state={state} nextPath={pathAt(1)} />}
         <Failure error={state.error} />

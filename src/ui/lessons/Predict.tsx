@@ -8,16 +8,8 @@ import { Hint } from "../kit/Text.tsx";
 import { Arrival } from "./Arrival.tsx";
 import type { LessonState } from "./use-lesson.ts";
 
-export function Predict({
-  lesson,
-  state,
-  hasWatched,
-}: {
-  lesson: Lesson;
-  state: LessonState;
-  hasWatched: boolean;
-}) {
-  const { prediction, rounds, isRunning } = state;
+export function Predict({ lesson, state }: { lesson: Lesson; state: LessonState }) {
+  const { prediction, rounds, hasWatched, isRunning } = state;
   const { question, predictions } = lesson;
   const results = rounds.watch?.results;
   if (!results) {
@@ -27,7 +19,7 @@ export function Predict({
           text={question}
           answers={predictions.map(({ text }, place) => [place, text])}
           value={prediction}
-          onChange={state.setPrediction}
+          onChange={(to) => state.change({ prediction: to })}
         />
         <Cluster>
           <Button look="primary" disabled={prediction === undefined} onClick={() => state.run("watch")}>

@@ -2,13 +2,14 @@ import type { PolicyChoice } from "../../guards/presets.ts";
 import type { Standing } from "../../lessons/challenge.ts";
 import { DEFAULT_SWITCHES } from "../../loop/prompt.ts";
 import { HEALTHY_SCENARIOS } from "../../scenarios/catalogue.ts";
-import { formatUsd, REASON_HEADLINES } from "../../trace/words.ts";
+import { formatUsd } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Table } from "../kit/Table.tsx";
 import { goTo } from "../playground/link.ts";
-import { guardLabel } from "../policy/guard-controls.ts";
+import { endingOf } from "./ending.ts";
+import styles from "./Lessons.module.css";
 
 /** The first `fresh` rows are of the policy on screen, and the others of the one before. */
 export function Scoreboard({
@@ -21,7 +22,11 @@ export function Scoreboard({
   choice: PolicyChoice;
 }) {
   return (
-    <Card title="Scoreboard" aside="A scenario's name opens it in the Playground">
+    <Card
+      className={styles.scoreboard}
+      title="Scoreboard"
+      aside="A scenario's name opens it in the Playground"
+    >
       <Table label="Each scenario">
         <thead>
           <tr>
@@ -34,36 +39,33 @@ export function Scoreboard({
           </tr>
         </thead>
         <tbody>
-          {standings.map(
-            ({ scenario, isRight, result: { reason, guard, success, steps, costUsd } }, place) => (
-              <tr key={scenario.id}>
-                <td>
-                  <Button
-                    look="link"
-                    title={scenario.story}
-                    onClick={() => goTo({ scenario, choice, seed: 1, switches: DEFAULT_SWITCHES }, null)}
-                  >
-                    {scenario.title}
-                  </Button>
-                </td>
-                <td>{HEALTHY_SCENARIOS.includes(scenario) ? "finish" : "be stopped"}</td>
-                <td>
-                  {place < fresh ? (
-                    <Badge tone={isRight ? "new" : "stop"}>{isRight ? "✓ right" : "✗ wrong"}</Badge>
-                  ) : (
-                    <Badge>running</Badge>
-                  )}
-                </td>
-                <td>
-                  {REASON_HEADLINES[reason]}
-                  {guard && `, by ${guardLabel(guard)}`}
-                  {reason === "completed" && !success && ", but the work is wrong"}
-                </td>
-                <td data-figure>{steps}</td>
-                <td data-figure>{formatUsd(costUsd)}</td>
-              </tr>
-            ),
-          )}
+          {standings.map(({ scenario, isRight, result }, place) => (
+            <tr key={scenario.id}>
+              <td>
+                <Button
+                  look="link"
+                  title={scenario.story}
+                  onClick={() => goTo({ scenario, choice, seed: 1, switches: DEFAULT_SWITCHES }, null)}
+                >
+                  {scenario.title}
+                </Button>
+              </td>
+              <td>{HEALTHY_SCENARIOS.includes(scenario) ? "finish" : "be stopped"}</td>
+              <td>
+                {place < fresh ? (
+                  <Badge tone={isRight ? "new" : "stop"}>{isRight ? "✓ right" : "✗ wrong"}</Badge>
+                ) : (
+                  <Badge>running</Badge>
+                )}
+              </td>
+              <td>
+                {endingOf(result)}
+                {result.reason === "completed" && !result.success && ", but the work is wrong"}
+              </td>
+              <td data-figure>{result.steps}</td>
+              <td data-figure>{formatUsd(result.costUsd)}</td>
+            </tr>
+          ))}
         </tbody>
       </Table>
     </Card>

@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { Trial } from "../../lessons/lesson.ts";
 import type { Settings } from "../../lessons/run-trial.ts";
 import { findScenario } from "../../scenarios/catalogue.ts";
-import { formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
+import { formatUsd, plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
@@ -11,13 +11,13 @@ import { Hint } from "../kit/Text.tsx";
 import layout from "../kit/Workspace.module.css";
 import { useModelChoice } from "../models/model-choice.ts";
 import { goTo } from "../playground/link.ts";
-import { guardLabel } from "../policy/guard-controls.ts";
 import { Gauge } from "../timeline/Gauge.tsx";
 import { Inspector } from "../timeline/inspector/Inspector.tsx";
 import { LoopMapCard } from "../timeline/LoopMapCard.tsx";
 import { Outcome, toneOfReason } from "../timeline/Outcome.tsx";
 import { TimelineCard } from "../timeline/TimelineCard.tsx";
 import { useSelection } from "../timeline/use-selection.ts";
+import { endingOf } from "./ending.ts";
 import styles from "./Lessons.module.css";
 import { PresentButton } from "./PresentButton.tsx";
 import { usePresenting } from "./presenting.ts";
@@ -56,7 +56,7 @@ export function Stage({ trials, round, settings, trialName, playback, showsOutco
   }
 
   return (
-    <>
+    <div className={styles.stage}>
       <div className={layout.run}>
         <div className={layout.toolbar}>
           {shown ? <Stepper playback={playback} /> : <span />}
@@ -68,9 +68,7 @@ export function Stage({ trials, round, settings, trialName, playback, showsOutco
           </Cluster>
         </div>
         {isPresenting && (
-          <Hint>
-            ← and → step through the run, End skips to its end, and Page Up and Page Down change the lesson.
-          </Hint>
+          <Hint>← → step through the run, End skips to its end, Page Up and Down change the lesson.</Hint>
         )}
         {(Object.keys(trials).length > 1 || round?.stage === "aftermath") && (
           <div className={styles.trials} role="group" aria-label="Runs">
@@ -85,13 +83,7 @@ export function Stage({ trials, round, settings, trialName, playback, showsOutco
                   onClick={() => onTrial(name)}
                 >
                   <b>{trial.label ?? trial.scenario.title}</b>
-                  {result && (
-                    <small>
-                      {result.guard
-                        ? `Stopped by ${guardLabel(result.guard)}`
-                        : REASON_HEADLINES[result.reason]}
-                    </small>
-                  )}
+                  {result && <small>{endingOf(result)}</small>}
                   {result && (
                     <small>
                       {plural(result.steps, "step")}, {formatUsd(result.dayUsd)}
@@ -121,7 +113,7 @@ export function Stage({ trials, round, settings, trialName, playback, showsOutco
         <Gauge shown={shown} nextPolicy={settings.choice.policy} />
         <Inspector shown={shown} selection={selection} onSelect={select} />
       </div>
-    </>
+    </div>
   );
 }
 

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { create } from "zustand";
 import type { Lesson, Results, Trial } from "../../lessons/lesson.ts";
 import { runTrials, settingsOf, type Settings } from "../../lessons/run-trial.ts";
 import { breathing } from "../kit/breathing.ts";
@@ -19,11 +20,33 @@ export function isPassedBy({ goals }: Lesson, round: Round | undefined): round i
   return round !== undefined && goals.every((goal) => goal.holds(round.results));
 }
 
-/** Where a learner stands in a lesson. Only running moves them on. */
+/** Where a learner stands in a lesson. */
+interface Place {
+  prediction?: number;
+  settings: Settings;
+  rounds: Rounds;
+  /** The first run has played to its end. */
+  hasWatched: boolean;
+}
+
+/** By lesson. It lasts until the page is reloaded, so a look at another screen loses nothing. */
+const usePlaces = create<Record<string, Place>>(() => ({}));
+
+export function forgetPlaces(): void {
+  usePlaces.setState({}, true);
+}
+
+/** Only running moves a learner on. */
 export function useLesson(lesson: Lesson) {
-  const [prediction, setPrediction] = useState<number>();
-  const [settings, setSettings] = useState(() => settingsOf(lesson.start));
-  const [rounds, setRounds] = useState<Rounds>({});
+  const [start] = useState<Place>(() => ({
+    settings: settingsOf(lesson.start),
+    rounds: {},
+    hasWatched: false,
+  }));
+  const place = usePlaces((places) => places[lesson.id]) ?? start;
+  const { prediction, settings, rounds } = place;
+  const change = (to: Partial<Place>) =>
+    usePlaces.setState((places) => ({ [lesson.id]: { ...start, ...places[lesson.id], ...to } }));
 
   const { mutate, isPending, error } = useMutation({
     async mutationFn(stage: Round["stage"]): Promise<Round> {
@@ -39,7 +62,7 @@ export function useLesson(lesson: Lesson) {
       };
     },
     onSuccess(round) {
-      setRounds((before) => ({ ...before, aftermath: undefined, [round.stage]: round, last: round }));
+      change({ rounds: { ...rounds, aftermath: undefined, [round.stage]: round, last: round } });
       const predicted = lesson.predictions[prediction ?? -1];
       if (round.stage === "watch" && predicted)
         notePrediction(lesson.id, { text: predicted.text, wasRight: predicted.holds(round.results) });
@@ -52,7 +75,7 @@ export function useLesson(lesson: Lesson) {
   });
 
   const run = (stage: Round["stage"]) => !isPending && mutate(stage);
-  return { prediction, setPrediction, settings, setSettings, rounds, run, isRunning: isPending, error };
+  return { ...place, change, run, isRunning: isPending, error };
 }
 
 export type LessonState = ReturnType<typeof useLesson>;

@@ -49,14 +49,16 @@ export const CONTROLS: Record<SectionName, Control> = {
   cost: {
     label: "Cost budget",
     lesson: "cost-ceiling",
-    explanation: "Reserves the most that a call could cost, and stops before the budget is passed.",
+    explanation:
+      "Stops at the budget. Checked before a call, it first reserves the most that the call could cost.",
     main: { key: "maxUsd", stops: decades(0.01, 4), format: formatUsd },
     fields: { maxUsd: "Budget in dollars", ...CEILING_FIELDS },
   },
   duplicate: {
     label: "Duplicates",
     lesson: "duplicates",
-    explanation: "Refuses a call that was already made, where nothing has changed since.",
+    explanation:
+      "Refuses a call that was already made, where nothing has changed since. The classic rule ignores changes and tool kinds.",
     main: { key: "strikes", stops: range(1, 10), format: counted("strike") },
     fields: {
       strikes: "Strikes until it stops",
@@ -93,7 +95,8 @@ export const CONTROLS: Record<SectionName, Control> = {
   cycle: {
     label: "Cycles",
     lesson: "duplicates",
-    explanation: "Stops when a sequence of calls comes round again with the same results.",
+    explanation:
+      "Stops when a sequence of calls comes round again with the same results. One or two calls get more laps.",
     main: { key: "laps", stops: range(2, 8), format: counted("lap") },
     fields: { laps: "Laps until it stops" },
   },

@@ -1,0 +1,9 @@
+import type { Result } from "../../lessons/lesson.ts";
+import { REASON_HEADLINES } from "../../trace/words.ts";
+import { guardLabel } from "../policy/guard-controls.ts";
+
+export function endingOf({ reason, guard }: Result): string {
+  // Reconcile is the cure for this stop, and a learner would take it for the cause.
+  if (guard === "reconcile") return "Blocked: an effect is in doubt";
+  return guard ? `Stopped by ${guardLabel(guard)}` : REASON_HEADLINES[reason];
+}
