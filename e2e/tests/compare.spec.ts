@@ -25,7 +25,7 @@ test("a stopped run is resumed only with what it needs, and parent and child lin
   await page.getByRole("radio", { name: "Refuse it" }).check();
   await app.button("Resume").click();
   await expect(app.outcome).toContainText("Completed");
-  await expect(app.rows.filter({ hasText: "resumed here" })).toContainText("blocked, by permissions");
+  await expect(app.rows.filter({ hasText: "resumed here" })).toContainText("Blocked, by permissions");
 
   await page.getByRole("link", { name: "Parent run" }).click();
   await expect(app.outcome).toContainText("Blocked");

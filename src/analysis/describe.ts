@@ -2,7 +2,7 @@
 import { parseReflection } from "../guards/observe/reflection.ts";
 import { withoutPartialMark } from "../loop/answer.ts";
 import { asText, isObject, type Json } from "../trace/json.ts";
-import { clip, formatDuration, plural } from "../trace/words.ts";
+import { clip, formatDuration, plural, REASON_HEADLINES } from "../trace/words.ts";
 import {
   callsIn,
   isWasted,
@@ -70,7 +70,7 @@ function noteLine({ event }: NoteEntry): string {
   const { continues, agent, model } = event;
   if (!continues) return `The run goes on as ${agent}, on ${model.name}`;
   if (continues.how === "fork") return "All above is copied from the parent run. From here it runs anew.";
-  return `The parent run ended here as ${continues.reason}${continues.guard ? `, by ${continues.guard}` : ""}.`;
+  return `The parent run ended here. ${REASON_HEADLINES[continues.reason]}${continues.guard ? `, by ${continues.guard}` : ""}.`;
 }
 
 export function markersOf(entry: Entry): Marker[] {

@@ -8,11 +8,11 @@ it("keeps an unknown cost and a missing label unknown", () => {
     resultsByArm([
       trial,
       { ...trial, success: false, wastedCalls: 3, costUsd: 3 },
-      { ...trial, arm: "b", success: null, costUsd: null },
+      { ...trial, arm: "b", success: null, costUsd: null, madeNoProgress: true },
     ]),
   ).toEqual([
     { arm: "a", runs: 2, succeeded: 1, judged: 2, looped: 1, meanUsd: 2 },
-    { arm: "b", runs: 1, succeeded: null, judged: 0, looped: 0, meanUsd: null },
+    { arm: "b", runs: 1, succeeded: null, judged: 0, looped: 1, meanUsd: null },
   ]);
 });
 

@@ -9,6 +9,8 @@ export interface Trial {
   arm: string;
   success: boolean | null;
   wastedCalls: number;
+  /** A progress guard ended it, perhaps before it could waste many calls. */
+  madeNoProgress: boolean;
   costUsd: number | null;
 }
 
@@ -32,7 +34,8 @@ export function resultsByArm(trials: readonly Trial[]): ArmResult[] {
       runs: own.length,
       succeeded: judged > 0 ? own.filter(({ success }) => success).length : null,
       judged,
-      looped: own.filter(({ wastedCalls }) => wastedCalls >= LOOP_CALLS).length,
+      looped: own.filter(({ wastedCalls, madeNoProgress }) => madeNoProgress || wastedCalls >= LOOP_CALLS)
+        .length,
       meanUsd: totalUsd === null ? null : totalUsd / own.length,
     };
   });

@@ -57,7 +57,9 @@ describe("resuming", () => {
   it("needs more money where the money ran out", async () => {
     const parent = await run("context-snowball");
     const message = "Read two more reports.";
-    expect(() => resume(parent, { message })).toThrow("still used up");
+    expect(() => resume(parent, { message })).toThrow("cost budget is still used up");
+    expect(() => resume(parent, { message }, { cost: { maxUsd: 0.75 }, tokens: false })).toThrow("above $1.");
+    expect(() => resume(parent, { message }, { cost: false })).toThrow("token budget is still used up");
     const { costUsd, steps } = terminalRecord(
       await resume(parent, { message }, { cost: { maxUsd: 2 }, tokens: false }),
     );

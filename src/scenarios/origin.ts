@@ -8,6 +8,8 @@ import { eventsOf, type RunEvent } from "../trace/events.ts";
 import { InputError } from "../trace/input-error.ts";
 import type { Run } from "../trace/run.ts";
 import { terminalRecord } from "../trace/terminal-record.ts";
+import { totalsOf } from "../trace/totals.ts";
+import { formatTokens, formatUsd } from "../trace/words.ts";
 
 /** The steps that a run can be forked at, by the position of the event that opens each. */
 export function forkPointsOf({ events }: Run): number[] {
@@ -68,8 +70,7 @@ export function resumeOf(run: Run, given: Resumption, policy: Policy): Origin {
     unsettled && `Find out whether call ${unsettled.call} took effect, and say so.`,
     needs.approvalOf && isApproved === undefined && "Approve the blocked call, or refuse it.",
     needs.mending && !isMended && "Mend the cause of the failure first.",
-    needs.budgets.some((name) => isStillSpent(run, name, policy)) &&
-      "A budget is still used up. Raise it, or switch it off.",
+    ...needs.budgets.map((name) => !isCountedByTurn(name, policy) && shortfallOf(run, name, policy, given)),
     needs.message &&
       isNudge(message, false) &&
       'Tell the agent something new. "Continue" would only stop it again.',
@@ -93,10 +94,36 @@ export function isCountedByTurn(name: Budget, policy: Policy): boolean {
   return name === "steps" || name === "deadline" || (budget && "per" in budget && budget.per === "turn");
 }
 
-function isStillSpent({ settings }: Run, name: Budget, policy: Policy): boolean {
-  const isUnchanged =
-    stringify([policy[name], policy.tools]) === stringify([settings?.policy[name], settings?.policy.tools]);
-  return isUnchanged && !isCountedByTurn(name, policy);
+/** Says what is wrong where the budget would stop the child before its first step. */
+function shortfallOf(
+  { events, settings }: Run,
+  name: Budget,
+  policy: Policy,
+  given: Resumption,
+): string | false {
+  if (name === "toolCalls") {
+    const limitsOf = (from?: { toolCalls?: unknown; tools?: unknown }) =>
+      stringify([from?.toolCalls, from?.tools]);
+    return (
+      limitsOf(policy) === limitsOf(settings?.policy) &&
+      "The call limit is still used up. Raise it, or switch it off."
+    );
+  }
+  // A summary makes the next call smaller than the one that was stopped, so that one is no guide.
+  if (given.replacesHistory) return false;
+  const stop = eventsOf(events, "guard-fired").findLast(({ verdict }) => verdict.guard === name);
+  const measured = stop?.verdict.evidence.measured ?? 0;
+  // The forced answer was paid for after the stop.
+  const after = totalsOf(stop ? events.slice(events.indexOf(stop)) : []);
+  const [limit, needed, format] =
+    name === "cost"
+      ? [policy.cost && policy.cost.maxUsd, measured + (after.costUsd ?? 0), formatUsd]
+      : [policy.tokens && policy.tokens.max, measured + after.inputTokens + after.outputTokens, formatTokens];
+  return (
+    limit !== false &&
+    limit <= needed &&
+    `The ${name === "cost" ? "cost" : "token"} budget is still used up. Raise it above ${format(needed)}, or switch it off.`
+  );
 }
 
 function isStop(event: RunEvent): boolean {

@@ -20,6 +20,8 @@ const runRow = runHeader.extend({
   model: modelInfo.nullable(),
   /** The agent that began the run. */
   agent: z.string().optional(),
+  /** It goes on from where its parent ended, and its totals include all of the parent's. */
+  isResumed: z.boolean().optional(),
   totals,
   /** `null` until the run has ended. */
   outcome: z
@@ -64,6 +66,7 @@ export function addToRow(row: RunRow, event: RunEvent): RunRow {
   return {
     ...row,
     model: event.type === "leg-started" ? event.model : row.model,
+    ...(event.type === "leg-started" && event.continues && { isResumed: event.continues.how === "resume" }),
     agent: row.agent ?? event.agent,
     totals: addToTotals(row.totals, event),
     outcome:

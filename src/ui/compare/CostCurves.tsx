@@ -44,7 +44,7 @@ export function CostCurves({ timelines }: { timelines: Timeline[] }) {
             unit=" model calls"
             {...AXIS}
           />
-          <YAxis width={56} tickFormatter={formatUsd} {...AXIS} />
+          <YAxis width={56} tickFormatter={(usd: number) => `$${Number(usd.toPrecision(3))}`} {...AXIS} />
           <Tooltip
             formatter={(usd) => formatUsd(Number(usd))}
             labelFormatter={(calls) => `After model call ${Number(calls)}`}

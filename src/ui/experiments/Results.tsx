@@ -21,6 +21,7 @@ export function Results({ collection, rows }: { collection: string; rows: RunRow
       arm: row.arm ?? "",
       success: successOfRow(row),
       wastedCalls: row.repeats?.calls ?? 0,
+      madeNoProgress: row.outcome?.reason === "no_progress",
       costUsd: row.totals.costUsd,
     })),
   );
@@ -64,7 +65,7 @@ export function Results({ collection, rows }: { collection: string; rows: RunRow
       </Table>
       <Hint>
         A run succeeded where its answer, even a partial one, passes the task's check, or you marked it so. It
-        looped where {LOOP_CALLS} or more calls brought nothing new.{" "}
+        looped where {LOOP_CALLS} or more calls brought nothing new, or a guard stopped it for no progress.{" "}
         {cancelled > 0 && `This leaves out ${plural(cancelled, "cancelled run")}.`}
       </Hint>
     </Card>

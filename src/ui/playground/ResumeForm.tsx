@@ -19,7 +19,8 @@ export function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone: () => v
   const needs = resumeNeedsOf(shown.run);
   const choice = useDraft((draft) => draft.choice);
   const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
-  const [given, setGiven] = useState<Resumption>({});
+  const isContextFull = needs.guard === "context";
+  const [given, setGiven] = useState<Resumption>({ replacesHistory: isContextFull });
   const give = (more: Resumption) => setGiven({ ...given, ...more });
   const { act, error } = useAction(onDone);
 
@@ -29,15 +30,14 @@ export function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone: () => v
     <>
       <Quote tone="stop">{shown.end?.evidence.sentence}</Quote>
       <Hint>
-        A child run takes over with the history, the money spent and all that was done. Nothing that was sent
-        is sent again.
+        A child run takes over with the history, the money spent and all that was done. It has Send once on,
+        so nothing that was sent is sent again.
       </Hint>
       {needs.budgets.map((budget) => (
         <div key={budget}>
           <GuardRow
             name={budget}
             isProminent
-
             choice={choice}
             onChange={(to) => useDraft.setState({ choice: to })}
           />
@@ -72,7 +72,7 @@ export function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone: () => v
           </Button>
         </Cluster>
       )}
-      {isOutOfBudget && !isSimulated && (
+      {isOutOfBudget && (!isSimulated || isContextFull) && (
         <Switch
           value={given.replacesHistory ?? false}
           onChange={(replacesHistory) => give({ replacesHistory })}

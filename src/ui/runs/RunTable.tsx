@@ -158,7 +158,9 @@ const Cells = memo(function Cells({ row }: { row: RunRow }) {
           </td>
         );
       })}
-      <td className={styles.aside}>{model?.name}</td>
+      <td className={styles.aside} title={model?.name}>
+        {model && clip(model.name, 26)}
+      </td>
       <td className={styles.aside}>{SORT_KEYS.Policy(row)}</td>
       <td className={styles.aside}>{startedAt && when.format(new Date(startedAt))}</td>
     </>

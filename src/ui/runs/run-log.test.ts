@@ -26,3 +26,8 @@ it("counts failures in the cost of a success, and leaves out runs with no label 
   expect(summaryOf(ROWS)).toMatchObject({ usdPerSuccess: 4, leftOut: 2 });
   expect(summaryOf([ROWS[2]]).usdPerSuccess).toBeNull();
 });
+
+it("counts a resumed run's parent once", () => {
+  const child = { ...row("child", 3, true), parentRunId: "parent", isResumed: true };
+  expect(summaryOf([row("parent", 1, false), child]).usdPerSuccess).toBe(3);
+});

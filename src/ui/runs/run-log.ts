@@ -102,7 +102,10 @@ function searchTextOf(row: RunRow): string {
     .toLowerCase();
 }
 
-export function summaryOf(rows: readonly RunRow[]) {
+export function summaryOf(all: readonly RunRow[]) {
+  // A run and its resumption are one task, whose whole cost the later one holds.
+  const resumed = new Set(all.map(({ isResumed, parentRunId }) => isResumed && parentRunId));
+  const rows = all.filter(({ id }) => !resumed.has(id));
   // Failures are paid for too. A run with no label or no cost would tilt the figure, so it is left out.
   const counted = rows.filter((row) => successOfRow(row) !== null && row.totals.costUsd !== null);
   const successes = counted.filter(successOfRow).length;
