@@ -104,11 +104,11 @@ export class Timeline {
       case "user-said":
       case "tools-skipped":
         if (!this.#isOpening(event) && !(event.type === "user-said" && event.injected)) {
-          this.entries.push({ ...placed, type: "note", event });
+          this.entries.push({ type: "note", event, ...placed });
         }
         break;
       case "model-requested": {
-        const entry: ModelEntry = { ...placed, type: "model", request: event };
+        const entry: ModelEntry = { type: "model", request: event, ...placed };
         this.modelCalls.push(entry);
         this.entries.push(entry);
         break;
@@ -122,7 +122,7 @@ export class Timeline {
         const echo = seen?.type === "call" ? this.#echoOf(seen) : null;
         // An imported call may have no recorded model call behind it.
         const asker = event.call <= this.#lastAsked ? step : undefined;
-        const entry: CallEntry = { ...placed, type: "call", request: event, step: asker, echo, mishaps: [] };
+        const entry: CallEntry = { type: "call", request: event, step: asker, echo, mishaps: [], ...placed };
         // A step that makes one call shares its row.
         if (this.entries.at(-1) === step && callsIn(step) === 1) this.entries.pop();
         this.calls.push(entry);
@@ -157,7 +157,7 @@ export class Timeline {
   #addVerdict(verdict: Verdict, placed: Placed): void {
     if (verdict.action === "stop" && this.entries.at(-1)?.type !== "stop") {
       this.#dropUnsentRequest();
-      this.entries.push({ ...placed, type: "stop" });
+      this.entries.push({ type: "stop", ...placed });
     }
     const owner =
       verdict.action === "stop" ? this.entries.at(-1) : this.entries.findLast(({ type }) => type !== "stop");

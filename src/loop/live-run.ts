@@ -157,7 +157,7 @@ export class LiveRun {
   }
 
   #append(draft: EventDraft): RunEvent {
-    return this.#keep({ ...draft, atMs: this.setup.clock.nowMs(), agent: this.leg.agent.name });
+    return this.#keep({ atMs: this.setup.clock.nowMs(), agent: this.leg.agent.name, ...draft });
   }
 
   #keep(event: RunEvent): RunEvent {

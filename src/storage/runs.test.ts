@@ -5,6 +5,7 @@ import { findScenario } from "../scenarios/catalogue.ts";
 import { runScenario } from "../scenarios/run-scenario.ts";
 import { totalsOf } from "../trace/totals.ts";
 import { db } from "./database.ts";
+import { emptyRow } from "./run-row.ts";
 import { RunWriter } from "./run-writer.ts";
 import { listRuns, loadRun } from "./runs.ts";
 import { deleteRuns, purgeRuns, restoreRuns } from "./trash.ts";
@@ -81,3 +82,9 @@ it.each([{ title: 7 }, { totals: null }, { startedAt: "soon" }, { storedAtMs: un
     expect(await listRuns()).toMatchObject([{ id: run.id }, { id: "bad", state: "damaged" }]);
   },
 );
+
+it("lists every one of thousands of runs once, newest first", async () => {
+  const ids = Array.from({ length: 4001 }, (_, n) => `run ${n}`);
+  await db.runs.bulkPut(ids.map((id, n) => ({ ...emptyRow(header), id, storedAtMs: -n })));
+  expect((await listRuns()).map(({ id }) => id)).toEqual(ids);
+});

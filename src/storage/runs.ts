@@ -3,12 +3,19 @@ import { chunksOf, db } from "./database.ts";
 import { lockedRunIds } from "./run-locks.ts";
 import { damagedRow, isWhole, type RunRow } from "./run-row.ts";
 
+const PAGE_ROWS = 2000;
+
 /** Newest first, without their events. */
 export async function listRuns(): Promise<RunRow[]> {
   const running = await lockedRunIds();
-  // Reading by key and sorting here is faster than reading through an index.
-  const rows = await db.runs.toArray();
-  return rows.map((row) => listed(row, running)).toSorted((a, b) => b.storedAtMs - a.storedAtMs);
+  const rows: RunRow[] = [];
+  // Page by page, a long list does not hold up the screen. By key and sorted here is faster than by an index.
+  let page = await db.runs.limit(PAGE_ROWS).toArray();
+  while (page.length > 0) {
+    rows.push(...page.map((row) => listed(row, running)));
+    page = await db.runs.where("id").above(page.at(-1)?.id).limit(PAGE_ROWS).toArray();
+  }
+  return rows.toSorted((a, b) => b.storedAtMs - a.storedAtMs);
 }
 
 function listed(row: RunRow, running: ReadonlySet<string>): RunRow {

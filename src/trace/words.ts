@@ -11,11 +11,15 @@ export const REASON_HEADLINES: Record<StopReason, string> = {
   cancelled: "Cancelled",
 };
 
+// `toLocaleString` builds one of these at each call, and Tune words thousands of verdicts at a time.
+const withDigits = (digits: number) =>
+  new Intl.NumberFormat("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+const [cents, mills, ordinary] = [withDigits(2), withDigits(3), new Intl.NumberFormat("en-US")];
+
 export function formatUsd(usd: number | null): string {
   if (usd === null) return "unknown";
   if (usd > 0 && usd < 0.0005) return "<$0.001";
-  const digits = usd > 0 && usd < 0.0095 ? 3 : 2;
-  return `$${usd.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
+  return `$${(usd > 0 && usd < 0.0095 ? mills : cents).format(usd)}`;
 }
 
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
@@ -36,7 +40,7 @@ export function formatPercent(share: number): string {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${ordinary.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 const list = new Intl.ListFormat("en-GB");

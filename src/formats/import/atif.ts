@@ -102,7 +102,7 @@ function movesOf(trajectory: JsonObject, lane: string | undefined): Move[] {
     const references = results.flatMap((result) => objectsOf(result.subagent_trajectory_ref));
     const own = ownMoves(step, results, stringOf(step.model_name) ?? stringOf(agent.model_name) ?? null);
     return [
-      ...own.map((move) => ({ ...move, ...placed })),
+      ...own.map((move) => Object.assign(move, placed)),
       ...references.flatMap((one) => subAgentMoves(idOf(one.trajectory_id))),
     ];
   });

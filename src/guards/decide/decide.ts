@@ -54,6 +54,7 @@ export class Judge {
   /** The verdict that stopped the run. After it the meter still runs, and the guards are silent. */
   stop: Verdict | undefined;
   readonly #policy: Policy;
+  readonly #hasExemptions: boolean;
   readonly #panel: Panel;
   readonly #shared: Watchers = [];
   /** Each sub-agent has loop guards of its own, and shares the rest. */
@@ -62,6 +63,7 @@ export class Judge {
 
   constructor(policy: Policy, mode: keyof typeof PANELS = "replay") {
     this.#policy = policy;
+    this.#hasExemptions = Object.values(policy.tools).some(({ exempt }) => exempt);
     this.#panel = PANELS[mode];
   }
 
@@ -89,7 +91,9 @@ export class Judge {
 
   #laneOf(seen: Observation): Watchers {
     if (seen.type === "turn") this.#lanes.clear();
-    const lane = this.#lanes.get(seen.lane) ?? [];
+    const known = this.#lanes.get(seen.lane);
+    if (known && this.#lanes.size === 1) return known;
+    const lane = known ?? [];
     // One agent's change is a change for all, so the others' loop guards start afresh.
     if (seen.type === "result" && seen.gain === "change" && this.#lanes.size > 1) this.#lanes.clear();
     this.#lanes.set(seen.lane, lane);
@@ -98,7 +102,7 @@ export class Judge {
 
   #ask(lane: Watchers, seen: Sighting): Verdict[] {
     const verdicts: Verdict[] = [];
-    const isExempt = this.#isExempt(seen);
+    const isExempt = this.#hasExemptions && this.#isExempt(seen);
     for (const { rank, guard } of this.#panel[seen.type] ?? []) {
       if (isExempt && guard.isLoopGuard) continue;
       const watchers = guard.isLoopGuard ? lane : this.#shared;

@@ -76,7 +76,7 @@ export class CallHistory {
     const parts = partsOf(tool, kind, comparable);
     const others = [...this.#running.values()];
     const raced = others.some((other) => other.kind !== "read");
-    const made: Call = { ...parts, call, tool, kind, effect: effectOfCall(tool, kind, parts), raced };
+    const made: Call = { call, tool, kind, effect: effectOfCall(tool, kind, parts), raced, ...parts };
     const followsItself = this.#lastSignature === made.signature;
     this.#lastSignature = made.signature;
     this.#running.set(call, made);
@@ -89,7 +89,7 @@ export class CallHistory {
       kind,
       hasArguments,
       literal: this.#number(literalOf(tool, comparable)),
-      repeat: past ? { ...this.#repeatOf(made, past), followsItself } : null,
+      repeat: past ? { followsItself, ...this.#repeatOf(made, past) } : null,
       resembles:
         !past && !raced && isSearch(made) ? this.#searches.resembling(made, this.#effects.actedAt) : [],
       alreadySent: kind === "send" ? (this.#effects.sent.get(parts.signature) ?? null) : null,

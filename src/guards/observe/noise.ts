@@ -33,8 +33,14 @@ export function isRemark(key: string): boolean {
   return REMARK_KEY.test(key);
 }
 
+/** Most patterns begin at the edge of a word, which is tested once for all of them. */
 function anyOf(...patterns: string[]): RegExp {
-  return new RegExp(patterns.join("|"), "gi");
+  const atEdge = patterns.filter((pattern) => pattern.startsWith("\\b"));
+  const others = patterns.filter((pattern) => !atEdge.includes(pattern));
+  return new RegExp(
+    [`\\b(?:${atEdge.map((pattern) => pattern.slice(2)).join("|")})`, ...others].join("|"),
+    "gi",
+  );
 }
 
 const TRY_NUMBER = String.raw`\b(?:${TRY_WORDS})\b["' :=#]{1,4}\d+(?: ?(?:/|of) ?\d+)?`;

@@ -119,11 +119,7 @@ export class Observer {
       this.#approved?.tool === event.tool && stringify(this.#approved.args) === stringify(event.args);
     if (isApproved) this.#approved = undefined;
     this.#lastCall = event;
-    // A spread would give each observation a hidden class of its own, and make every replay half as fast.
-    return Object.assign(this.#callsOf(event).seeCall(event, kind), {
-      denial: denialOf(spec, event),
-      isApproved,
-    });
+    return { denial: denialOf(spec, event), isApproved, ...this.#callsOf(event).seeCall(event, kind) };
   }
 
   #seeResult(event: EventOf<"tool-returned">): Seen | undefined {

@@ -1,3 +1,4 @@
+import { memo } from "react";
 import { Legend, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import type { Score } from "../../analysis/tune/score.ts";
 import type { SectionName } from "../../guards/policy.ts";
@@ -5,7 +6,7 @@ import { formatPercent } from "../../trace/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { AXIS, LEGEND, LINE, TOOLTIP } from "../kit/chart-look.ts";
 import { Options, Select } from "../kit/Controls.tsx";
-import { CONTROLS, SLIDING_LABELS } from "../policy/guard-controls.ts";
+import { SLIDING_LABELS } from "../policy/guard-controls.ts";
 import type { Sweep } from "./sweep.ts";
 
 /** Retries change what the loop does, which replay cannot show. */
@@ -18,9 +19,11 @@ interface TradeOffProps {
   onName: (name: SectionName) => void;
 }
 
-export function TradeOff({ name, sweep: { values, current }, curve, onName }: TradeOffProps) {
-  const format = CONTROLS[name].main?.format ?? String;
-  const data = curve.slice(0, values.length).map((score, place) => ({
+/** It is costly to draw, and follows the last advice and not every move of a slider. */
+export const TradeOff = memo(function TradeOff({ name, sweep, curve, onName }: TradeOffProps) {
+  const { values, current, control } = sweep;
+  const format = control.main?.format ?? String;
+  const data = curve.map((score, place) => ({
     value: values[place],
     saved: score.costUsd
       ? (score.savedUsd ?? 0) / score.costUsd
@@ -40,7 +43,7 @@ export function TradeOff({ name, sweep: { values, current }, curve, onName }: Tr
         height={190}
         data={data}
         margin={{ top: 6, right: 8 }}
-        title={`What each value of ${CONTROLS[name].label} saves and loses`}
+        title={`What each value of ${control.label} saves and loses`}
       >
         <XAxis
           dataKey="value"
@@ -75,4 +78,4 @@ export function TradeOff({ name, sweep: { values, current }, curve, onName }: Tr
       </LineChart>
     </Card>
   );
-}
+});

@@ -9,7 +9,6 @@ import { Cluster } from "../kit/Layout.tsx";
 import { Failure } from "../kit/Text.tsx";
 import { refreshRunList, useRunList } from "../queries.ts";
 import { navigate } from "../routing.ts";
-import { usePolicyInHistory } from "./use-policy-in-history.ts";
 import { closeTuneWorker, tuneWorker } from "./use-tuning.ts";
 import { Workbench } from "./Workbench.tsx";
 
@@ -26,7 +25,6 @@ export function Tune() {
   const fill = useMutation({ mutationFn: () => tuneWorker().addWorkload(), onSuccess: refreshRunList });
 
   useEffect(() => closeTuneWorker, []);
-  usePolicyInHistory();
 
   const filters = Object.entries(FILTERS);
   const passes = (row: RunRow, some = filters) =>

@@ -19,6 +19,7 @@ import { Recommended } from "./Recommended.tsx";
 import { Scatter } from "./Scatter.tsx";
 import { StoppedRuns } from "./StoppedRuns.tsx";
 import { sweepOf } from "./sweep.ts";
+import { usePolicyInHistory } from "./use-policy-in-history.ts";
 import { useTuning, type Loaded } from "./use-tuning.ts";
 import { WorthLabelling } from "./WorthLabelling.tsx";
 
@@ -35,6 +36,7 @@ export function Workbench({
   labels: Record<string, boolean>;
   pickers: ReactNode;
 }) {
+  usePolicyInHistory();
   const choice = useDraft((draft) => draft.choice);
   const { policy } = choice;
   const [swept, setSwept] = useState<SectionName>("steps");
@@ -46,7 +48,7 @@ export function Workbench({
     labels: useStable(labels),
     kinds,
     policy,
-    sweep: sweep.policies,
+    sweep,
     loss,
   });
 
@@ -115,7 +117,7 @@ export function Workbench({
               onApply={setChoice}
             />
 
-            <TradeOff name={swept} sweep={sweep} curve={advice.curve} onName={setSwept} />
+            <TradeOff name={swept} sweep={advice.sweep} curve={advice.curve} onName={setSwept} />
 
             <Card title="What the runs say">
               {advice.findings.map(({ headline, detail }) => (

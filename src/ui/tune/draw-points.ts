@@ -26,11 +26,13 @@ export function drawPoints(canvas: HTMLCanvasElement, points: { x: number; y: nu
   pen.globalAlpha = 0.8;
 
   for (const [mark, { sign, tone }] of Object.entries(MARKS)) {
+    const spots = spotsOf(points.filter((point) => point.mark === mark));
+    if (spots.length === 0) continue;
     // A canvas knows no CSS variables, so it takes on each tone in turn to learn its colour.
     canvas.dataset.tone = tone;
     pen.fillStyle = pen.strokeStyle = getComputedStyle(canvas).color;
     pen.beginPath();
-    for (const spot of spotsOf(points.filter((point) => point.mark === mark))) trace(pen, sign, spot);
+    for (const spot of spots) trace(pen, sign, spot);
     if (sign === "●") pen.fill();
     else pen.stroke();
   }
@@ -43,13 +45,13 @@ interface Spot {
 }
 
 /** Runs that fall on one pixel are drawn once. */
-function spotsOf(points: { x: number; y: number }[]): Iterable<Spot> {
+function spotsOf(points: { x: number; y: number }[]): Spot[] {
   const spots = new Map<number, Spot>();
   for (const { x, y } of points) {
     const pixel = Math.round(x) * 4096 + Math.round(y);
     spots.set(pixel, { x, y, runs: (spots.get(pixel)?.runs ?? 0) + 1 });
   }
-  return spots.values();
+  return [...spots.values()];
 }
 
 function trace(pen: CanvasRenderingContext2D, sign: string, { x, y, runs }: Spot): void {

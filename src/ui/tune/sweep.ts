@@ -7,6 +7,7 @@ import { CONTROLS } from "../policy/guard-controls.ts";
 const MOST_VALUES = 14;
 
 export interface Sweep {
+  control: (typeof CONTROLS)[SectionName];
   values: number[];
   policies: Policy[];
   /** The setting's value now; `null` where its guard is off. */
@@ -19,6 +20,7 @@ export function sweepOf(choice: PolicyChoice, name: SectionName): Sweep {
   const settings: JsonObject | false = choice.policy[name];
   const values = stops.filter((_, place) => place % Math.ceil(stops.length / MOST_VALUES) === 0);
   return {
+    control: CONTROLS[name],
     values,
     policies: values.map((value) => editSetting(choice, name, key, value).policy),
     current: settings ? Number(settings[key]) : null,

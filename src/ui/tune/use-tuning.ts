@@ -2,12 +2,13 @@ import { proxy, wrap, type Remote } from "comlink";
 import { useEffect, useState } from "react";
 import type { Policy } from "../../guards/policy.ts";
 import { messageOf } from "../../trace/words.ts";
+import type { Sweep } from "./sweep.ts";
 import type { TuneWorker } from "./tune.worker.ts";
 
 type Answer<Question extends keyof TuneWorker> = NonNullable<Awaited<ReturnType<TuneWorker[Question]>>>;
 export type Loaded = Answer<"load">;
 export type Judged = Answer<"judge">;
-export type Advice = Answer<"advise">;
+export type Advice = Answer<"advise"> & { sweep: Sweep };
 
 let running: { worker: Worker; remote: Remote<TuneWorker> } | undefined;
 
@@ -34,7 +35,7 @@ interface Question {
   labels: Record<string, boolean>;
   kinds: Pick<Policy, "tools">;
   policy: Policy;
-  sweep: Policy[];
+  sweep: Sweep;
   loss: number;
 }
 
@@ -74,8 +75,8 @@ export function useTuning({ ids, labels, kinds, policy, sweep, loss }: Question)
     const rest = setTimeout(
       () =>
         void tuneWorker()
-          .advise(policy, sweep, loss)
-          .then((advice) => advice && keep({ advice })),
+          .advise(policy, sweep.policies, loss)
+          .then((advice) => advice && keep({ advice: { ...advice, sweep } })),
       REST_MS,
     );
     return () => clearTimeout(rest);
