@@ -35,8 +35,14 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
     ? guessedTools(shown)
     : task.agents.flatMap((agent) => agent.tools.map(({ spec }) => spec));
 
-  const verdicts =
-    whatIf?.verdicts ?? eventsOf(shown?.run.events ?? [], "guard-fired").map(({ verdict }) => verdict);
+  const recorded = useMemo(
+    () => ({
+      verdicts: eventsOf(shown?.run.events ?? [], "guard-fired").map(({ verdict }) => verdict),
+      reflections: shown?.timeline.modelCalls.filter(isReflection).length ?? 0,
+    }),
+    [shown],
+  );
+  const { verdicts } = whatIf ?? recorded;
   const stopper = verdicts.find(({ action }) => action === "stop")?.guard;
 
   function badgeFor(name: SectionName) {
@@ -44,9 +50,7 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
     if (name === stopper)
       return <Badge tone={whatIf ? "accent" : "stop"}>{whatIf ? "would stop it" : "stopped it"}</Badge>;
     const firings =
-      name === "reflection"
-        ? (shown?.timeline.modelCalls.filter(isReflection).length ?? 0)
-        : verdicts.filter(({ guard }) => guard === name).length;
+      name === "reflection" ? recorded.reflections : verdicts.filter(({ guard }) => guard === name).length;
     return firings > 0 && <Badge tone={name === "reflection" ? "reflection" : "repeat"}>{firings}</Badge>;
   }
 

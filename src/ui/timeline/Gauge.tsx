@@ -1,3 +1,4 @@
+import { memo } from "react";
 import { spendingOf, type Spending } from "../../analysis/spending.ts";
 import { Timeline } from "../../analysis/timeline.ts";
 import type { Policy } from "../../guards/policy.ts";
@@ -27,7 +28,13 @@ interface Slice {
 }
 
 /** Before any run, it shows the limits of `nextPolicy` with nothing used. */
-export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; nextPolicy: Policy }) {
+export const Gauge = memo(function Gauge({
+  shown,
+  nextPolicy,
+}: {
+  shown: ShownRun | undefined;
+  nextPolicy: Policy;
+}) {
   const source = shown?.run.source;
   const policy = shown && !source ? shown.choice.policy : nextPolicy;
   const timeline = shown?.timeline ?? new Timeline(policy);
@@ -94,7 +101,7 @@ export function Gauge({ shown, nextPolicy }: { shown: ShownRun | undefined; next
       {shown?.model && <Hint>{shown.model.priceBasis || (source && basisOf(source, totals.costUsd))}.</Hint>}
     </Card>
   );
-}
+});
 
 function billingOf({ simulated, billed }: ModelInfo): string {
   if (simulated) return "simulated, nothing billed";
@@ -133,6 +140,8 @@ interface DialProps {
 
 function Dial({ slices, spentUsd, budgetUsd, fullUsd }: DialProps) {
   const scope = budgetUsd === null ? "with no budget" : `of ${formatUsd(budgetUsd)}`;
+  // A change too small to be seen should start no animation.
+  const shareOf = (usd: number) => Number((usd / fullUsd).toFixed(3));
   const startOf = (place: number) => slices.slice(0, place).reduce((sum, { usd }) => sum + usd, 0);
   return (
     <div
@@ -152,8 +161,8 @@ function Dial({ slices, spentUsd, budgetUsd, fullUsd }: DialProps) {
             d={DIAL}
             pathLength={1}
             data-tone={tone}
-            strokeDasharray={`${usd / fullUsd} 2`}
-            strokeDashoffset={-startOf(place) / fullUsd}
+            strokeDasharray={`${shareOf(usd)} 2`}
+            strokeDashoffset={-shareOf(startOf(place))}
           />
         ))}
         {budgetUsd !== null && fullUsd > budgetUsd && (
