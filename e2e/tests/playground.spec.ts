@@ -150,3 +150,12 @@ test("what-if says that it cannot test retries", async ({ page, app }) => {
   await page.getByRole("switch", { name: "Retries" }).uncheck();
   await expect(app.whatIf).toContainText(/Cannot be tested on this run:.*Retries/);
 });
+
+test("leaving by the address bar keeps the scenario and limits", async ({ page, app }) => {
+  await app.open("slow-job", "classic");
+  await expect(app.field("Preset")).toHaveValue("classic");
+  await page.goto("/#/settings");
+  await page.getByRole("region", { name: "Storage" }).waitFor();
+  await app.goTo("Playground");
+  await expect(page).toHaveURL(/scenario=slow-job&preset=classic/);
+});

@@ -1,9 +1,17 @@
 /** Path and query both live in the hash, so that no part of a link is sent to the web server. */
 import { useSyncExternalStore } from "react";
 
+const subscribers = new Set<() => void>();
+
+/** One listener tells all. With one each, React would draw the old screen under the new query in between. */
+function tellAll(): void {
+  for (const subscriber of subscribers) subscriber();
+}
+
 function subscribe(onChange: () => void): () => void {
-  addEventListener("hashchange", onChange);
-  return () => removeEventListener("hashchange", onChange);
+  addEventListener("hashchange", tellAll);
+  subscribers.add(onChange);
+  return () => subscribers.delete(onChange);
 }
 
 export function navigate(
