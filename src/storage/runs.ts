@@ -8,14 +8,17 @@ const PAGE_ROWS = 2000;
 /** Newest first, without their events. */
 export async function listRuns(): Promise<RunRow[]> {
   const running = await lockedRunIds();
-  const rows: RunRow[] = [];
-  // Page by page, a long list does not hold up the screen. By key and sorted here is faster than by an index.
-  let page = await db.runs.limit(PAGE_ROWS).toArray();
-  while (page.length > 0) {
-    rows.push(...page.map((row) => listed(row, running)));
-    page = await db.runs.where("id").above(page.at(-1)?.id).limit(PAGE_ROWS).toArray();
-  }
-  return rows.toSorted((a, b) => b.storedAtMs - a.storedAtMs);
+  // Asked for in pages, the browser reads one while this thread checks the last, and the screen is not held up.
+  const pages = await db.transaction("r", db.runs, async () => {
+    const starts = (await db.runs.toCollection().primaryKeys()).filter((_, place) => place % PAGE_ROWS === 0);
+    return Promise.all(
+      starts.map(async (start) => {
+        const page = await db.runs.where("id").aboveOrEqual(start).limit(PAGE_ROWS).toArray();
+        return page.map((row) => listed(row, running));
+      }),
+    );
+  });
+  return pages.flat().toSorted((a, b) => b.storedAtMs - a.storedAtMs);
 }
 
 function listed(row: RunRow, running: ReadonlySet<string>): RunRow {

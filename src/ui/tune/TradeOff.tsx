@@ -30,6 +30,12 @@ export const TradeOff = memo(function TradeOff({ name, sweep, curve, onName }: T
       : score.savedSteps / Math.max(1, score.steps),
     lost: score.successesCut === null ? score.stopped / score.runs : score.successesCut / score.successes,
   }));
+  const savedName = curve[0]?.costUsd ? "money saved" : "steps saved";
+  const lostName = curve[0]?.successes ? "good runs cut" : "runs stopped";
+  const inWords = data.map(
+    ({ value = 0, saved, lost }) =>
+      `At ${format(value)}: ${formatPercent(saved)} ${savedName}, ${formatPercent(lost)} ${lostName}.`,
+  );
   const picker = (
     <Select quiet aria-label="Setting to vary" value={name} onChange={onName}>
       <Options of={SWEEPABLE} />
@@ -44,6 +50,7 @@ export const TradeOff = memo(function TradeOff({ name, sweep, curve, onName }: T
         data={data}
         margin={{ top: 6, right: 8 }}
         title={`What each value of ${control.label} saves and loses`}
+        desc={inWords.join(" ")}
       >
         <XAxis
           dataKey="value"
@@ -62,15 +69,10 @@ export const TradeOff = memo(function TradeOff({ name, sweep, curve, onName }: T
         />
         <Legend {...LEGEND} />
         {current !== null && <ReferenceLine x={current} stroke="var(--color-muted)" />}
-        <Line
-          dataKey="saved"
-          name={curve[0]?.costUsd ? "money saved" : "steps saved"}
-          stroke="var(--color-accent)"
-          {...LINE}
-        />
+        <Line dataKey="saved" name={savedName} stroke="var(--color-accent)" {...LINE} />
         <Line
           dataKey="lost"
-          name={curve[0]?.successes ? "good runs cut" : "runs stopped"}
+          name={lostName}
           stroke="var(--color-stop-text)"
           strokeDasharray="5 3"
           {...LINE}
