@@ -61,3 +61,9 @@ it("takes a label and a name from a second copy, and overrules none", async () =
   expect(await restore({ label: false, title: "Other" })).toEqual(["known"]);
   expect(await listRuns()).toMatchObject([{ label: true, title: "Door", source: { success: false } }]);
 });
+
+it("gives back an argument of any name", async () => {
+  await store(trajectory("a", [["set", JSON.parse('{"__proto__": 1}'), "Set."]]));
+  const { events } = await loadRun((await listRuns())[0].id);
+  expect(Object.keys(events.find(({ type }) => type === "tool-requested").args)).toEqual(["__proto__"]);
+});

@@ -1,4 +1,5 @@
-import { interruptedEnd, isOver, runSchema, type Run } from "../trace/run.ts";
+import { runEvent } from "../trace/events.ts";
+import { interruptedEnd, isOver, runHeader, type Run } from "../trace/run.ts";
 import { chunksOf, db } from "./database.ts";
 import { lockedRunIds } from "./run-locks.ts";
 import { damagedRow, isWhole, type RunRow } from "./run-row.ts";
@@ -38,11 +39,13 @@ export async function loadRun(id: string): Promise<Run> {
   if (!row)
     throw new Error("This run is not stored in this browser. Runs stay on the device that made them.");
 
-  const { data: run, error } = runSchema.safeParse({
-    ...row,
-    events: chunks.flatMap(({ events }) => events),
-  });
-  if (!run) throw new Error(`This stored run is damaged, at ${error.issues[0]?.path.join(".")}.`);
+  const { data: header, error } = runHeader.safeParse(row);
+  if (!header) throw new Error(`This stored run is damaged, at ${error.issues[0]?.path.join(".")}.`);
+  // The events are checked and kept as they are. Zod's copy would drop an argument named "__proto__".
+  const run = { ...header, events: chunks.flatMap(({ events }) => events) };
+  const damagedAt = run.events.findIndex((event) => !runEvent.safeParse(event).success);
+  if (damagedAt >= 0) throw new Error(`This stored run is damaged, at events.${damagedAt}.`);
+
   const isInterrupted = !isOver(run) && !running.has(id);
   return isInterrupted ? { ...run, events: [...run.events, interruptedEnd(run.events.at(-1))] } : run;
 }
