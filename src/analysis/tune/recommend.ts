@@ -121,7 +121,7 @@ function leftOutSentences(basis: readonly Sample[], usesLabels: boolean, unlabel
   const unpriced = basis.filter(({ needs }) => needs.costUsd === null).length;
   const agents = new Set(basis.map(({ agent }) => agent)).size;
   return [
-    unpriced === basis.length && "No cost is known call by call, so the cost budget is not fitted.",
+    unpriced === basis.length && "None of those has a cost call by call, so the cost budget is not fitted.",
     unpriced > 0 &&
       unpriced < basis.length &&
       `The cost budget leaves out ${plural(unpriced, usesLabels ? "successful run" : "run")} whose cost is unknown.`,
