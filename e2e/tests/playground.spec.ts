@@ -151,10 +151,14 @@ test("what-if says that it cannot test retries", async ({ page, app }) => {
   await expect(app.whatIf).toContainText(/Cannot be tested on this run:.*Retries/);
 });
 
-test("leaving by the address bar keeps the scenario and limits", async ({ page, app }) => {
+test("leaving by the address bar keeps the scenario and preset", async ({ page, app }) => {
   await app.open("slow-job", "classic");
   await expect(app.field("Preset")).toHaveValue("classic");
-  await page.goto("/#/settings");
+  // The Playground is drawn again after the address has changed, and before the event that says so.
+  await page.getByRole("switch", { name: "Step limit" }).evaluate((toggle) => {
+    location.hash = "#/settings";
+    toggle.click();
+  });
   await page.getByRole("region", { name: "Storage" }).waitFor();
   await app.goTo("Playground");
   await expect(page).toHaveURL(/scenario=slow-job&preset=classic/);

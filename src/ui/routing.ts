@@ -1,36 +1,27 @@
 /** Path and query both live in the hash, so that no part of a link is sent to the web server. */
-import { useSyncExternalStore } from "react";
+import { create } from "zustand";
 
-const subscribers = new Set<() => void>();
-
-/** One listener tells all. With one each, React would draw the old screen under the new query in between. */
-function tellAll(): void {
-  for (const subscriber of subscribers) subscriber();
-}
-
-function subscribe(onChange: () => void): () => void {
-  addEventListener("hashchange", tellAll);
-  subscribers.add(onChange);
-  return () => subscribers.delete(onChange);
-}
+/**
+ * One copy for all readers. The address itself changes before its event comes, and a screen that read it in between
+ * would be drawn under the next screen's query.
+ */
+const useHash = create<string>(() => location.hash);
+addEventListener("hashchange", () => useHash.setState(location.hash));
 
 export function navigate(
   to: string,
   { replace = false, state }: { replace?: boolean; state?: unknown } = {},
 ): void {
   history[replace ? "replaceState" : "pushState"](state, "", `#${to}`);
-  dispatchEvent(new HashChangeEvent("hashchange"));
+  useHash.setState(location.hash);
 }
 
 export function useHashPath(): [string, typeof navigate] {
-  return [
-    useSyncExternalStore(subscribe, () => location.hash.replace(/^#\/?|\?.*/g, "").replace(/^/, "/")),
-    navigate,
-  ];
+  return [useHash((hash) => hash.replace(/^#\/?|\?.*/g, "").replace(/^/, "/")), navigate];
 }
 
 export function useHashSearch(): string {
-  return useSyncExternalStore(subscribe, () => location.hash.replace(/^[^?]*\??/, ""));
+  return useHash((hash) => hash.replace(/^[^?]*\??/, ""));
 }
 
 export function runPath(id: string): string {
