@@ -74,16 +74,11 @@ export function loopMapOf({ entries, calls, totals }: Timeline): LoopMap {
       return { x, entry, shape, lane, isWasted: isWasted(entry), evidence };
     });
   });
-  const arcs = dots.flatMap(
-    ({
-      lane,
-      entry: {
-        echo,
-        request: { call },
-      },
-      isWasted: wasted,
-    }) => (echo ? [{ from: at(echo.of), to: at(call), lane, call, how: echo.how, isWasted: wasted }] : []),
-  );
+  const arcs = dots.flatMap(({ lane, entry, isWasted: wasted }) => {
+    const { echo } = entry;
+    const { call } = entry.request;
+    return echo ? [{ from: at(echo.of), to: at(call), lane, call, how: echo.how, isWasted: wasted }] : [];
+  });
   const reflections = reflectionsOf(entries, callsPerDot).map(({ lastCall, entry }) => ({
     x: at(lastCall + 0.5),
     entry,

@@ -1,10 +1,9 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { stringify } from "safe-stable-stringify";
 import { repeatsOf } from "../analysis/spending.ts";
 import { testabilityOf } from "../analysis/testability.ts";
 import { Timeline } from "../analysis/timeline.ts";
 import { PRESETS } from "../guards/presets.ts";
+import { digestOf } from "../trace/digest.ts";
 import type { RunEvent } from "../trace/events.ts";
 import type { Run } from "../trace/run.ts";
 import { knownTotalsOf } from "../trace/totals.ts";
@@ -24,9 +23,7 @@ export function prepareImport(run: Run, collection: string): Prepared {
   const { events, source, ...header } = run;
   const timeline = new Timeline(PRESETS.balanced).catchUp(events);
   // Keys are sorted, since a backup may write them in another order.
-  const digest = bytesToHex(
-    sha256(utf8ToBytes(stringify([source?.id.replace(source.file, "") ?? run.id, events]))),
-  );
+  const digest = digestOf(stringify([source?.id.replace(source.file, "") ?? run.id, events]));
   const imported = {
     digest,
     lineage: source ? `${source.format} ${source.id}` : run.id,

@@ -1,6 +1,5 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Policy } from "../../guards/policy.ts";
+import { digestOf } from "../../trace/digest.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { fitLimits, loosenGuards, unstopped, type Fit } from "./fit.ts";
 import type { Sample } from "./sample.ts";
@@ -29,16 +28,17 @@ export function recommend(given: readonly Sample[], base: Policy, loss = 0): Rec
   const usesLabels =
     successes.length > 0 && successes.length >= Math.min(FEWEST_SUCCESSES, unlabelled.length);
 
-  function fit(some: readonly Sample[]): Fit {
+  function fit(some: readonly Sample[]): Fit & { stillCut: number } {
     if (!usesLabels)
       return {
         ...fitLimits(base, unstopped(some, base), Math.max(loss, 1 - UNLABELLED_COVER)),
         loosened: [],
+        stillCut: 0,
       };
     const { policy, loosened } = loosenGuards(base, some);
     // What the loop guards still cut is part of the loss.
-    const cut = some.length - unstopped(some, policy).length;
-    return { ...fitLimits(policy, some, Math.max(0, loss - cut / some.length)), loosened };
+    const stillCut = some.length - unstopped(some, policy).length;
+    return { ...fitLimits(policy, some, Math.max(0, loss - stillCut / some.length)), loosened, stillCut };
   }
 
   const basis = usesLabels ? successes : [...successes, ...unlabelled];
@@ -50,12 +50,11 @@ export function recommend(given: readonly Sample[], base: Policy, loss = 0): Rec
       evidence: [`${whyNothingFits(basis)}, so there is nothing to fit limits to. The policy is unchanged.`],
     };
   }
-  const { policy, needs } = fitted;
+  const { policy, needs, stillCut } = fitted;
   const limits = [
     needs.steps && policy.steps && plural(policy.steps.max, "step"),
     needs.costUsd && policy.cost && formatUsd(policy.cost.maxUsd),
   ];
-  const stillCut = usesLabels ? basis.length - unstopped(basis, policy).length : 0;
   return {
     policy,
     headline: limits.filter(Boolean).join(", ") || NOTHING_FITTED,
@@ -76,7 +75,7 @@ function shuffled(samples: readonly Sample[]): Sample[] {
   return samples
     .map((sample) => ({
       sample,
-      key: bytesToHex(sha256(utf8ToBytes(sample.title + JSON.stringify(sample.needs)))),
+      key: digestOf(sample.title + JSON.stringify(sample.needs)),
     }))
     .toSorted((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
     .map(({ sample }) => sample);

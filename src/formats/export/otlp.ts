@@ -1,6 +1,5 @@
 /** OTLP/JSON: a trace for each run, with a span for each agent, model call and tool call. */
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { digestOf } from "../../trace/digest.ts";
 import { endOf, successOf } from "../../trace/run.ts";
 import { agentWork, modelWork, toolWork, type Work } from "./genai.ts";
 import { aboutRun, type JudgedRun, type PlacedVerdict } from "./judged-run.ts";
@@ -27,16 +26,16 @@ export function toOtlp(runs: readonly JudgedRun[]): string {
   return toStrictJson({ resourceSpans: [{ resource, scopeSpans }] });
 }
 
-function digestOf(text: string, digits: number): string {
-  return bytesToHex(sha256(utf8ToBytes(text))).slice(0, digits);
+function hexIdOf(text: string, digits: number): string {
+  return digestOf(text).slice(0, digits);
 }
 
 /** Ids come from what is exported, so that the same export gives the same file and equal ids are never merged. */
 function traceOf(judged: JudgedRun, place: number) {
-  const traceId = digestOf(JSON.stringify([place, judged.run]), 32);
+  const traceId = hexIdOf(JSON.stringify([place, judged.run]), 32);
   const spans = spansOf(judged);
   const ids = new Map<Span | undefined, string>(
-    spans.map((span, number) => [span, digestOf(traceId + number, 16)]),
+    spans.map((span, number) => [span, hexIdOf(traceId + number, 16)]),
   );
   return spans.map((span) => ({
     traceId,
