@@ -8,6 +8,7 @@ export async function* importWithProgress(
 ): AsyncGenerator<Imported> {
   let [file, bytes, runs] = [0, 0, 0];
   function show(): void {
+    if (!progress.isDue) return;
     const read = `${(bytes / 1e6).toFixed(1)} MB and ${plural(runs, "run")}`;
     progress.show(`Reading file ${file} of ${sources.length}: ${read} so far`);
   }

@@ -17,8 +17,13 @@ export class Progress {
     this.#nowMs = nowMs;
   }
 
+  /** Whether `show` would draw now. */
+  get isDue(): boolean {
+    return this.#screen.isTTY && this.#nowMs() >= this.#dueMs;
+  }
+
   show(text: string): void {
-    if (!this.#screen.isTTY || this.#nowMs() < this.#dueMs) return;
+    if (!this.isDue) return;
     this.#dueMs = this.#nowMs() + REDRAW_MS;
     this.#isShown = true;
     // A line that wraps could not be erased.

@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { gzipSync, constants } from "node:zlib";
 import { expect, it, onTestFinished } from "vitest";
 import { lines, looping } from "../formats/import/testing/files.ts";
 import { passedOverLines } from "../formats/import/trace-file.ts";
@@ -82,6 +83,14 @@ it.each([
 ])("reports %s", async (_, files, named, message) => {
   const { unreadable } = await read(await folderOf(files), ...named);
   expect(unreadable).toMatchObject([{ message: expect.stringContaining(message) }]);
+});
+
+it("keeps every whole run of a large gzip file that is cut short", async () => {
+  const padded = Array.from({ length: 300 }, (_, n) => looping(`run-${n}`, { notes: "x".repeat(20_000) }));
+  const unfinished = gzipSync(lines(padded), { finishFlush: constants.Z_SYNC_FLUSH });
+  const { runs, unreadable } = await read(await folderOf({ "a.jsonl.gz": unfinished }));
+  expect(runs).toHaveLength(300);
+  expect(unreadable).toMatchObject([{ message: "The gzip data is damaged or cut short." }]);
 });
 
 it("lets --out replace a policy in the folder, and no trace", async () => {

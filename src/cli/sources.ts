@@ -1,7 +1,7 @@
-import { createReadStream, type Dirent } from "node:fs";
+import type { Dirent } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
-import { ReadableStream } from "node:stream/web";
+import { fileSource, STANDARD_INPUT } from "../formats/import/file-source.ts";
 import type { Problem } from "../formats/import/problem.ts";
 import type { Source } from "../formats/import/text-chunks.ts";
 import {
@@ -25,8 +25,6 @@ interface Entry {
   inFolder?: Source["inFolder"];
 }
 
-const STANDARD_INPUT = "/dev/stdin";
-
 /** The files at these paths, each once. A folder is searched, and `-` is standard input. */
 export async function sourcesAt(paths: string[]): Promise<FoundSources> {
   const sources = new Map<string, Source>();
@@ -36,20 +34,13 @@ export async function sourcesAt(paths: string[]): Promise<FoundSources> {
       for (const { name, realPath, inFolder } of await entriesAt(path, problems)) {
         // A file that is passed over under one name may be read under another.
         const key = inFolder?.expected === "other" ? `other ${resolve(name)}` : realPath;
-        if (!inFolder || !sources.has(key))
-          sources.set(key, { name, inFolder, stream: () => streamOf(name) });
+        if (!inFolder || !sources.has(key)) sources.set(key, { ...fileSource(name), inFolder });
       }
     } catch (error) {
       problems.push({ file: path, message: messageOf(error) });
     }
   }
   return { sources: [...sources.values()], problems };
-}
-
-function streamOf(file: string) {
-  // Standard input cannot always be opened by its name: not on Windows, and not where it is a socket.
-  const bytes = file === STANDARD_INPUT ? process.stdin : createReadStream(file);
-  return ReadableStream.from(bytes) as ReturnType<Source["stream"]>;
 }
 
 async function entriesAt(path: string, problems: Problem[]): Promise<Entry[]> {

@@ -13,19 +13,22 @@ export interface Source {
   inFolder?: { folder: string; expected: Expected };
   /** Called once, since a pipe cannot be read twice. */
   stream(): ReadableStream<Bytes>;
+  /** Takes the place of `DecompressionStream`, where the platform has something faster. */
+  gunzip?(packed: ReadableStream<Bytes>): ReadableStream<Bytes>;
 }
 
 interface Compression {
   name: string;
   magic: number[];
-  unpack(packed: ReadableStream<Bytes>): Promise<ReadableStream<Bytes>>;
+  unpack(packed: ReadableStream<Bytes>, source: Source): Promise<ReadableStream<Bytes>>;
 }
 
 const COMPRESSIONS: Compression[] = [
   {
     name: "gzip",
     magic: [0x1f, 0x8b],
-    unpack: async (packed) =>
+    unpack: async (packed, source) =>
+      source.gunzip?.(packed) ??
       packed.pipeThrough(new DecompressionStream("gzip") as unknown as TransformStream<Bytes, Bytes>),
   },
   {
@@ -56,7 +59,7 @@ async function* unzipped(source: Source, { fileBytes }: Limits): AsyncGenerator<
   const [ahead, whole] = source.stream().tee();
   const head = await headOf(ahead);
   const zipped = COMPRESSIONS.find(({ magic }) => magic.every((byte, place) => head[place] === byte));
-  const reader = (zipped ? await zipped.unpack(whole) : whole).getReader();
+  const reader = (zipped ? await zipped.unpack(whole, source) : whole).getReader();
 
   let size = 0;
   try {

@@ -1,12 +1,10 @@
-import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { ReadableStream } from "node:stream/web";
 import { LRUCache } from "lru-cache";
+import { fileSource } from "../../formats/import/file-source.ts";
 import { importRuns } from "../../formats/import/import-runs.ts";
 import { isCutShort } from "../../formats/import/json-splitter.ts";
 import type { Problem } from "../../formats/import/problem.ts";
-import type { Source } from "../../formats/import/text-chunks.ts";
 import { expectedAt } from "../../formats/import/trace-file.ts";
 import { endOf } from "../../trace/run.ts";
 import { messageOf } from "../../trace/words.ts";
@@ -71,7 +69,7 @@ export class LogReader {
 
     const problems: Problem[] = [];
     const ids = new Set<string>();
-    for await (const found of importRuns(files.map(({ name }) => sourceOf(name)))) {
+    for await (const found of importRuns(files.map(({ name }) => fileSource(name)))) {
       if ("problem" in found && !isCutShort(found.problem.message)) problems.push(found.problem);
       if (!("run" in found)) continue;
       const run = redact(found.run);
@@ -85,12 +83,4 @@ export class LogReader {
     // A file with no run in it is no trace, or has only just begun.
     return ids.size > 0 ? problems : [];
   }
-}
-
-function sourceOf(name: string): Source {
-  return {
-    name,
-
-    stream: () => ReadableStream.from(createReadStream(name)) as ReturnType<Source["stream"]>,
-  };
 }
