@@ -3,6 +3,7 @@
  * seven patterns. Its rules for ASCII are applied here as the characters are read, and it is left the rest.
  */
 import { estimateTokenCount } from "tokenx";
+import { codeAt } from "../trace/chars.ts";
 
 const [SPACE, PUNCTUATION, DIGIT, LOWER_CASE, OTHER, BEYOND_ASCII] = [1, 2, 4, 8, 16, 32];
 const IN_WORD = DIGIT | LOWER_CASE | OTHER | BEYOND_ASCII;
@@ -16,23 +17,24 @@ const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
 });
 
 function kindAt(text: string, place: number): number {
-  const code = text.charCodeAt(place);
+  const code = codeAt(text, place);
   return code < 128 ? (KINDS[code] as number) : BEYOND_ASCII;
 }
 
 export function countTokens(text: string): number {
+  const { length } = text;
   let tokens = 0;
   // A piece is a word or a row of punctuation, with the white space after it.
-  for (let start = 0, place = 0; start < text.length; start = place) {
+  for (let start = 0, place = 0; start < length; start = place) {
     const alike = kindAt(text, start) === PUNCTUATION ? PUNCTUATION : IN_WORD;
     let kinds = 0;
-    for (let kind; place < text.length && (kind = kindAt(text, place)) & alike; place += 1) kinds |= kind;
+    for (let kind; place < length && (kind = kindAt(text, place)) & alike; place += 1) kinds |= kind;
     const chars = place - start;
     let newlineAt = -1;
-    for (; place < text.length && kindAt(text, place) === SPACE; place += 1)
-      if (newlineAt < 0 && text.charCodeAt(place) === NEWLINE) newlineAt = place;
+    for (; place < length && kindAt(text, place) === SPACE; place += 1)
+      if (newlineAt < 0 && codeAt(text, place) === NEWLINE) newlineAt = place;
 
-    if (kinds & BEYOND_ASCII || (place < text.length && isOddSpaceAt(text, place))) {
+    if (kinds & BEYOND_ASCII || (place < length && isOddSpaceAt(text, place))) {
       place = endOfSpacedWord(text, start + chars);
       tokens += estimateTokenCount(text.slice(start, place));
       continue;
@@ -52,7 +54,7 @@ function tokensOfWord(kinds: number, chars: number): number {
 
 /** White space beyond ASCII, such as a no-break space, joins the white space before it. */
 function isOddSpaceAt(text: string, place: number): boolean {
-  return text.charCodeAt(place) >= 128 && /\s/.test(text.charAt(place));
+  return codeAt(text, place) >= 128 && /\s/.test(text.charAt(place));
 }
 
 const SPACED_WORD = /\S*\s*/y;

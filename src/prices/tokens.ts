@@ -1,3 +1,4 @@
+import { asciiTable, hasStretch } from "../trace/chars.ts";
 import type { Prompt } from "../trace/transcript.ts";
 import type { Message, ToolSpec } from "../trace/values.ts";
 import { countTokens } from "./count-tokens.ts";
@@ -7,6 +8,7 @@ const FRAMING_TOKENS = 8;
 /** A file in base64 is billed by what it shows. Counted as text, one screenshot would use up a budget. */
 const SHORTEST_FILE_CHARS = 2000;
 const ENCODED_FILE = new RegExp(`(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{${SHORTEST_FILE_CHARS}}[A-Za-z0-9+/]*`);
+const BASE64 = asciiTable(/[A-Za-z0-9+/]/);
 const FILE_TOKENS = 2000;
 
 /** A transcript is sent again at every step, so each of its parts is counted only once. */
@@ -21,19 +23,8 @@ function textOf(part: Message | ToolSpec): string {
 
 /** A best guess at the tokens of one message. It is a heuristic, not any provider's tokenizer. */
 export function estimateTextTokens(text: string): number {
-  const parts = mayHoldFile(text) ? text.split(ENCODED_FILE) : [text];
+  const parts = hasStretch(text, BASE64, SHORTEST_FILE_CHARS) ? text.split(ENCODED_FILE) : [text];
   return countTokens(parts.join(" ")) + (parts.length - 1) * FILE_TOKENS + FRAMING_TOKENS;
-}
-
-/**
- * A quick test before the costly pattern. Any base64 file must cover one whole aligned block of half its least
- * length, and ordinary text fails each block within a few characters.
- */
-function mayHoldFile(text: string): boolean {
-  const stretch = SHORTEST_FILE_CHARS / 2;
-  for (let end = stretch; end <= text.length; end += stretch)
-    if (!/[^A-Za-z0-9+/]/.test(text.slice(end - stretch, end))) return true;
-  return false;
 }
 
 export function estimatePartTokens(part: Message | ToolSpec): number {

@@ -16,8 +16,12 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
-/** A quick test that most texts fail, so that they are not scanned token by token. */
-const LONG_NUMBER = /(?:^|[:,[])\s*-?(?:\d{16}|(?:0\.0*)?[1-9](?:\.?\d){17}|[\d.]+[eE]\+?\d{3})/;
+/**
+ * A quick test that most texts fail, so that they are not scanned token by token. It opens with the number's first
+ * digit and looks back from there, since the engine skips quickly to a digit.
+ */
+const LONG_NUMBER =
+  /\d(?<=(?:^|[:,[])\s*-?\d)(?<=(?=\d{16}|(?:0\.0*)?[1-9](?:\.?\d){17}|[\d.]+[eE]\+?\d{3})\d)/;
 
 /**
  * JavaScript reads the ids 9007199254740992 and 9007199254740993 as one number. In quotes, each keeps its digits.
