@@ -4,7 +4,7 @@ import type { Saved } from "../formats/export/loopscope.ts";
 import { LIMITS } from "../formats/import/limits.ts";
 import { runProblem } from "../formats/import/problem.ts";
 import type { PassedOver } from "../formats/import/trace-file.ts";
-import { copyKeyOf } from "./copy-key.ts";
+import { copyKeyOf } from "../trace/same-run.ts";
 import { importWithProgress } from "./import-with-progress.ts";
 import { openOutput } from "./output-file.ts";
 import { EXIT, printPieces } from "./output.ts";

@@ -5,6 +5,7 @@
 import { stringify } from "safe-stable-stringify";
 import { digestOf } from "./digest.ts";
 import { eventsOf, type RunEvent } from "./events.ts";
+import { quickHashOf } from "./quick-hash.ts";
 import { endOf, type Run } from "./run.ts";
 
 /** What an export without content has in the place of a text. */
@@ -12,20 +13,29 @@ export const LEFT_OUT = "(left out)";
 
 /** A hash of a run's id and events. The file's name is left out, and keys are sorted, since a copy may differ in those. */
 export function contentDigestOf(run: Run): string {
-  return digestOf(stringify(contentOf(run)));
+  return digestOf(stringify([ownIdOf(run), run.events]));
 }
 
-export function contentOf({ id, source, events }: Run) {
-  return [source?.id.replace(source.file, "") ?? id, events];
+/** Equal for copies of one run. */
+export function fingerprintOf(run: Run, digest = contentDigestOf(run)): string {
+  return digestOf(stringify([digest, ...circumstancesOf(run)]));
 }
 
 /**
- * Equal for copies of one run. Unrelated runs exported without content can have equal events, so their id, label and
- * source are hashed too.
+ * Equal for the same runs as `fingerprintOf`, and many times as fast, for a key that is not kept. The fingerprint is
+ * stored, so its method cannot change.
  */
-export function fingerprintOf(run: Run, digest = contentDigestOf(run)): string {
-  const rest = isAnonymous(run) ? [run.id, run.label, { ...run.source, file: "" }] : [];
-  return digestOf(stringify([digest, run.startedAt, ...rest]));
+export function copyKeyOf(run: Run): string {
+  return stringify([ownIdOf(run), quickHashOf(run.events), ...circumstancesOf(run)]);
+}
+
+function ownIdOf({ id, source }: Run): string {
+  return source?.id.replace(source.file, "") ?? id;
+}
+
+/** Unrelated runs exported without content can have equal events, so their id, label and source count too. */
+function circumstancesOf(run: Run): unknown[] {
+  return [run.startedAt, ...(isAnonymous(run) ? [run.id, run.label, { ...run.source, file: "" }] : [])];
 }
 
 /**

@@ -1,0 +1,52 @@
+import { codeAt } from "./chars.ts";
+
+/** Two multipliers give two unrelated halves of a hash. */
+const [ONE, OTHER] = [0x9e_37_79_b1 | 0, 0x5f_35_64_95];
+
+type Sums = Int32Array & [number, number];
+
+/**
+ * A 64-bit hash of JSON data, in which the order of an object's keys does not count. It is the sum of a hash for each
+ * value and the path to it, so nothing has to be sorted or written out. It guards against chance, not against forgery.
+ */
+export function quickHashOf(data: unknown): string {
+  const sums = new Int32Array(2) as Sums;
+  add(sums, data, 1);
+  return sums.join();
+}
+
+function add(sums: Sums, value: unknown, path: number): void {
+  if (typeof value === "string") return addText(sums, value, path);
+  // All else is hashed under another path, so that 1 differs from "1".
+  if (typeof value !== "object" || value === null) return addText(sums, String(value), ~path);
+  addText(sums, Array.isArray(value) ? "[" : "{", ~path);
+  for (const key in value) {
+    const inner = (value as Record<string, unknown>)[key];
+    if (inner !== undefined) add(sums, inner, pathTo(key, path));
+  }
+}
+
+function addText(sums: Sums, text: string, path: number): void {
+  const { length } = text;
+  let one = mix(path, length, ONE);
+  let other = mix(path, length, OTHER);
+  for (let place = 0; place < length; place += 1) {
+    const code = codeAt(text, place);
+    one = mix(one, code, ONE);
+    other = mix(other, code, OTHER);
+  }
+  sums[0] += one;
+  sums[1] += other;
+}
+
+function pathTo(key: string, from: number): number {
+  const { length } = key;
+  let path = mix(from, length, OTHER);
+  for (let place = 0; place < length; place += 1) path = mix(path, codeAt(key, place), ONE);
+  return path;
+}
+
+function mix(hash: number, value: number, multiplier: number): number {
+  const product = Math.imul(hash ^ value, multiplier);
+  return product ^ (product >>> 15);
+}
