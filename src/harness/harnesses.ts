@@ -69,7 +69,7 @@ export const HARNESSES: Record<string, Harness> = {
   },
   "Gemini CLI": {
     header:
-      /^(?=[^]*\nProcess Group PGID: \S{1,12}$)(?:Command: [^]*?\nDirectory: .{0,500}\n)?(?:Output|Stdout): /,
+      /^(?=Command: |Output: |Stdout: )(?=[^]*\nProcess Group PGID: \S{1,12}$)(?:Command: [^]*?\nDirectory: .{0,500}\n)?(?:Output|Stdout): /,
     footer:
       /(?:\nStderr: \(empty\))?(?:\nError: \(none\))?(?:\nExit Code: (?:(?<code>-?\d+)|\(none\)))?(?:\n(?:Signal|Background PIDs): .*){0,2}\nProcess Group PGID: \S+$/,
     summary: /^<state_snapshot>/,

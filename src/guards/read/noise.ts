@@ -1,4 +1,5 @@
 /** Noise is what differs between two calls or results that mean the same. */
+import { asciiTable, hasStretch } from "../../trace/chars.ts";
 import { memoisedByName } from "./memoised.ts";
 
 /** `requestId`, `request-id` and `REQUEST_ID` all give `request`, `id`. */
@@ -60,7 +61,11 @@ export function stripArgumentNoise(text: string): string {
 
 const UUID = String.raw`\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b`;
 
-const IN_RESULT = anyOf(
+const MEASURE_WORDS = String.raw`(?:elapsed|duration|took|latency|uptime|age)\w{0,8}`;
+const PROCESS_WORDS = "(?:pid|process|thread)(?: id)?";
+const TIME_UNIT = String.raw` ?(?:[mnµ]?s|secs?|(?:milli)?seconds?|(?<=\d)[mhd]|(?:min(?:ute)?|hour|day)s? ago)\b`;
+
+export const RESULT_NOISE = anyOf(
   // An id is kept whole for now, or a piece of it such as "123d" would be taken for a duration.
   String.raw`\b(?<id>${UUID})`,
   TRY_NUMBER,
@@ -70,16 +75,44 @@ const IN_RESULT = anyOf(
   // Ten digits are a time only under a name for one. Otherwise they may be a count of bytes.
   String.raw`(?:time|stamp|epoch|date|[_a-z]At|_at|\bts|\bnow|\bat)["' :=]{1,4}1\d{9}(?:\d{3}|\.\d+)?\b`,
   // Time that is still to come counts down, and so shows progress.
-  String.raw`\b(?=\d)(?<!(?:eta|remaining|left)\W{1,4})(?:\d{1,4}[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[mnµ]?s|secs?|(?:milli)?seconds?|(?<=\d)[mhd]|(?:min(?:ute)?|hour|day)s? ago)\b(?! (?:left|remaining|to go))`,
-  String.raw`\b(?:elapsed|duration|took|latency|uptime|age)\w{0,8}["' :=]{1,4}[\d.]+\w*`,
-  String.raw`\b(?:pid|process|thread)(?: id)?["' :=#]{1,4}\d+`,
+  String.raw`\b(?=\d)(?<!(?:eta|remaining|left)\W{1,4})(?:\d{1,4}[hm] ?){0,2}\d+(?:\.\d+)?${TIME_UNIT}(?! (?:left|remaining|to go))`,
+  String.raw`\b${MEASURE_WORDS}["' :=]{1,4}[\d.]+\w*`,
+  String.raw`\b${PROCESS_WORDS}["' :=#]{1,4}\d+`,
   String.raw`(?<=\w)\[\d{3,}\](?=:)`,
   // With `{6,}` the engine keeps a note for each digit, and a token of megabytes overflows its stack.
   String.raw`\b0x[\da-f]{6}[\da-f]*\b`,
   String.raw`/tmp/tmp[\w.-]+`,
 );
 
-const FRESH_ID = anyOf(UUID, String.raw`\b[\da-f]{16,128}\b`);
+/**
+ * Every match of `RESULT_NOISE` but an id holds one of these clues. The engine skips quickly to their first
+ * characters, where it would try the patterns themselves at every word.
+ */
+const NOISE_CLUE = new RegExp(
+  [
+    String.raw`[\d.](?<=["' :=#].)(?:(?<=(?:${TRY_WORDS}|${MEASURE_WORDS}|${PROCESS_WORDS})["' :=#]{1,4}.)|\d{9})`,
+    String.raw`\d(?!\d)(?::\d\d|${TIME_UNIT}|\]:|x[\da-f]{6})`,
+    String.raw`[:=](?<=(?:${ID_OWNERS})[ _-]?(?:id|key)["']? ?.)`,
+    "/tmp/tmp",
+  ].join("|"),
+  "gi",
+);
+
+/** Noise never spans two lines, so only the lines that hold a clue are searched. */
+export function withoutNoise(text: string): string {
+  let [quiet, from] = ["", 0];
+  for (NOISE_CLUE.lastIndex = 0; NOISE_CLUE.test(text); NOISE_CLUE.lastIndex = from) {
+    const start = text.lastIndexOf("\n", NOISE_CLUE.lastIndex - 1) + 1;
+    const end = text.indexOf("\n", NOISE_CLUE.lastIndex) + 1 || text.length;
+    quiet += text.slice(from, start) + text.slice(start, end).replace(RESULT_NOISE, "$<id>");
+    from = end;
+  }
+  return quiet + text.slice(from);
+}
+
+const SHORTEST_ID_CHARS = 16;
+const ID_CHARS = asciiTable(/[\da-f-]/i);
+const FRESH_ID = anyOf(UUID, String.raw`\b[\da-f]{${SHORTEST_ID_CHARS},128}\b`);
 
 /** Where nothing else is left, as in `{"job": "…"}`, the id was the answer. */
 const ONLY_A_LABEL = /^[^\p{L}\p{N}]*(?:[\p{L}\p{N}_]+[^\p{L}\p{N}]+)?$/u;
@@ -89,8 +122,8 @@ const MOST_STRAY_IDS = 2;
 
 /** Times, durations, process ids, attempt numbers and stray ids. Other numbers may show progress, and stay. */
 export function stripResultNoise(text: string): string {
-  const quiet = text.replace(IN_RESULT, "$<id>");
-  const ids = new Set(quiet.match(FRESH_ID));
+  const quiet = withoutNoise(text);
+  const ids = new Set(hasStretch(quiet, ID_CHARS, SHORTEST_ID_CHARS) ? quiet.match(FRESH_ID) : []);
   if (ids.size === 0 || ids.size > MOST_STRAY_IDS) return quiet;
   const rest = quiet.replace(FRESH_ID, "");
   return ONLY_A_LABEL.test(rest) ? quiet : rest;

@@ -5,6 +5,9 @@ const COURTESY =
 const ABOUT_THE_LOOP =
   /\btool (?:use|call)|\buse a tool\b|\bautomated message\b|\bnot (?:yet )?(?:complete|done|finished)|\btry again\b/i;
 
+/** A longer message has more to say than "go on". */
+const LONGEST_PROD_CHARS = 300;
+
 /**
  * Whether a message in the user's role is only a prod to go on. A person can ask the same thing twice, so a
  * repeated message is a nudge only where it also speaks of going on.
@@ -12,5 +15,9 @@ const ABOUT_THE_LOOP =
 export function isNudge(text: string, saidBefore: boolean): boolean {
   if (text.trim() === "") return true;
   if (saidBefore && (GO_ON.test(text) || ABOUT_THE_LOOP.test(text))) return true;
-  return GO_ON.test(text) && text.replace(GO_ON, "").replace(COURTESY, "").length <= 2;
+  return (
+    text.length <= LONGEST_PROD_CHARS &&
+    GO_ON.test(text) &&
+    text.replace(GO_ON, "").replace(COURTESY, "").length <= 2
+  );
 }

@@ -1,11 +1,12 @@
 /** Every character of every result passes through here, so lines and words are hashed as they are read and never cut out. */
+import { codeAt } from "../../trace/chars.ts";
 
 const LINE_NUMBER = /[^\S\n]*\d+(?:[.:)|][^\S\n]|[\t→])[^\S\n]*(?=\S)(?!\\n|[{}[\]]|",)/y;
 
 /** From here on come the scripts that put no spaces between words. */
 const FIRST_IDEOGRAPH = 0x2e_80;
 
-const [NEWLINE, QUOTE, BACKSLASH] = [10, 34, 92];
+const [NEWLINE, SPACE, QUOTE, ZERO, NINE, BACKSLASH] = [10, 32, 34, 48, 57, 92];
 const [IN_WORD, BETWEEN_WORDS, MAY_BREAK] = [0, 1, 2];
 /** The class of each ASCII character. Any other character counts as part of a word. */
 const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
@@ -19,12 +20,14 @@ const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
  */
 export function phrasesOf(text: string): number[] {
   const phrases: number[] = [];
-  for (let place = 0; place < text.length;) place = readLine(text, afterLineNumber(text, place), phrases);
+  const { length } = text;
+  for (let place = 0; place < length;)
+    place = readLine(text, afterLineNumber(text, place, length), length, phrases);
   return phrases;
 }
 
 /** Adds the phrases of the line that starts at `from`, and gives the start of the next. */
-function readLine(text: string, from: number, phrases: number[]): number {
+function readLine(text: string, from: number, length: number, phrases: number[]): number {
   // The hashes of the last word, and of the last two and three.
   let one = 0;
   let two = 0;
@@ -32,7 +35,7 @@ function readLine(text: string, from: number, phrases: number[]): number {
   let words = 0;
   let word = 0;
   for (let place = from; ; place += 1) {
-    const code = place < text.length ? text.charCodeAt(place) : NEWLINE;
+    const code = place < length ? codeAt(text, place) : NEWLINE;
     const kind = code < 128 ? KINDS[code] : IN_WORD;
     if (kind === IN_WORD) {
       word = mix(word, code);
@@ -60,7 +63,12 @@ function breakCharsAt(text: string, place: number, code: number): number {
   return 1;
 }
 
-function afterLineNumber(text: string, place: number): number {
+function afterLineNumber(text: string, from: number, length: number): number {
+  let place = from;
+  while (place < length - 1 && codeAt(text, place) === SPACE) place += 1;
+  // Most lines go on with a letter or a sign, and are spared the pattern.
+  const code = codeAt(text, place);
+  if (code > SPACE && code < 128 && (code < ZERO || code > NINE)) return place;
   LINE_NUMBER.lastIndex = place;
   return LINE_NUMBER.test(text) ? LINE_NUMBER.lastIndex : place;
 }

@@ -1,6 +1,7 @@
 import { stringify } from "safe-stable-stringify";
 import { isObject, type Json } from "../../trace/json.ts";
 import type { ToolKind } from "../../trace/values.ts";
+import { memoisedByName } from "./memoised.ts";
 import { isNoiseArgument, isRemark, stripArgumentNoise, wordsOfName } from "./noise.ts";
 
 /** A call taken apart for comparison. */
@@ -26,14 +27,6 @@ export interface CallParts {
 
 type Role = "freeText" | "subjects" | "positions";
 
-interface Argument {
-  path: string;
-  role: Role;
-  value: string;
-  /** The value without its noise; `null` where it is all noise. */
-  quiet: string | null;
-}
-
 const POSITION_KEY =
   /^(page|seite|p[aá]gina|offset|skip|cursor|start|end|limit|count|size|k)$|(^|_)(page_(no|num|number|size|token|index)|per_page|(next|continuation)_\w+|cursor|offset|limit|(start|end)_(line|index|at)|line_(start|end)|range|max_results|top_k)$/;
 const PROSE_KEY = /(^|_)(q|query|queries|question|search|keywords?|terms?|topic|prompt)$/;
@@ -46,6 +39,21 @@ const SQL =
 const MESSAGE_KEY = /(^|_)(text|body|message|msg|content|comment)$/;
 const HANDLE_KEY = /(^|_)(ref|uid|bid|index|element_id)$/;
 
+/** What an argument's name suggests. */
+const traitsOf = memoisedByName((key) => {
+  const words = wordsOfName(key);
+  const name = words.join("_");
+  return {
+    isHandle: HANDLE_KEY.test(name),
+    isMessage: MESSAGE_KEY.test(name),
+    isPosition: POSITION_KEY.test(name),
+    isCursor: /cursor|token/.test(name),
+    isExact: name === "" || EXACT_KEY.test(name),
+    isProse: PROSE_KEY.test(name),
+    isFreshId: ["id", "key", "nonce"].includes(words.at(-1) ?? ""),
+  };
+});
+
 /** `elementOf` says what a handle such as "e14" stands for on the page in view. */
 export function partsOf(
   tool: string,
@@ -53,48 +61,53 @@ export function partsOf(
   args: Json,
   elementOf: (handle: string) => string | undefined,
 ): CallParts {
-  const handles: string[] = [];
-  let hasMessage = false;
   const isOnly = isObject(args) && Object.keys(args).length === 1;
   const hasCommand = kind === "auto" && isObject(args) && ("command" in args || "cmd" in args);
-  const all = leavesOf(args, "", "").map(({ path, key, value }): Argument => {
-    const text = typeof value === "string" ? value.trim() : stringify(value);
-    const name = wordsOfName(key).join("_");
-    const element = HANDLE_KEY.test(name) ? elementOf(text.replace(/^@/, "")) : undefined;
-    if (element) {
-      handles.push(text);
-      return { path, role: "subjects", value: element, quiet: element };
-    }
-    hasMessage ||= MESSAGE_KEY.test(name) && /\s|\P{ASCII}/u.test(text);
-    const role = roleOf(name, text, kind);
-    const folded = role === "freeText" ? text.toLowerCase().replace(/\s+/g, " ") : text;
-    // In text that is written or sent, "timeout=60" is content and must not be stripped as noise.
-    const hasContent = kind === "write" || kind === "send";
-    const quiet = hasContent ? folded : stripArgumentNoise(folded).trim();
-    const isNoise = !hasContent || isFreshId(key) ? isNoiseArgument(key, tool, isOnly) : false;
-    return { path, role, value: folded, quiet: isNoise || (hasCommand && isRemark(key)) ? null : quiet };
-  });
-  const meant = all.filter(({ quiet }) => quiet !== null);
-  const valuesOf = (role: Role) => meant.filter((arg) => arg.role === role).map(({ quiet }) => quiet ?? "");
-  const spell = (some: Argument[], field: "value" | "quiet") =>
-    JSON.stringify([tool, ...some.flatMap((arg) => [arg.path, arg[field]])]);
-  const signature = spell(meant, "quiet");
-  const framing = meant.filter(({ role }) => role !== "freeText");
-  // Most calls have no noise and no free text, so reuse the signature: serialising a long call is costly.
-  return {
-    signature,
-    exact: all.every(({ value, quiet }) => value === quiet) ? signature : spell(all, "value"),
-    frame: framing.length === meant.length ? signature : spell(framing, "quiet"),
-    freeText: valuesOf("freeText"),
-    subjects: valuesOf("subjects"),
-    positions: valuesOf("positions"),
-    handles,
-    hasMessage,
+  // In text that is written or sent, "timeout=60" is content and must not be stripped as noise.
+  const hasContent = kind === "write" || kind === "send";
+  const name = counted(tool);
+  const parts: CallParts = {
+    signature: name,
+    exact: name,
+    frame: name,
+    freeText: [],
+    subjects: [],
+    positions: [],
+    handles: [],
+    hasMessage: false,
   };
+
+  /** `quiet` is the value without its noise, or `null` where it is all noise. */
+  function add(path: string, role: Role, value: string, quiet: string | null): void {
+    parts.exact += counted(path) + counted(value);
+    if (quiet === null) return;
+    const spelt = counted(path) + counted(quiet);
+    parts.signature += spelt;
+    if (role !== "freeText") parts.frame += spelt;
+    parts[role].push(quiet);
+  }
+
+  forEachLeaf(args, "", "", (path, key, value) => {
+    const text = typeof value === "string" ? value.trim() : JSON.stringify(value);
+    const traits = traitsOf(key);
+    const element = traits.isHandle ? elementOf(text.replace(/^@/, "")) : undefined;
+    if (element) {
+      parts.handles.push(text);
+      return add(path, "subjects", element, element);
+    }
+    parts.hasMessage ||= traits.isMessage && /\s|\P{ASCII}/u.test(text);
+    const role = roleOf(traits, text, kind);
+    const folded = role === "freeText" ? text.toLowerCase().replace(/\s+/g, " ") : text;
+    const isNoise = (!hasContent || traits.isFreshId) && isNoiseArgument(key, tool, isOnly);
+    if (isNoise || (hasCommand && isRemark(key))) return add(path, role, folded, null);
+    add(path, role, folded, hasContent ? folded : stripArgumentNoise(folded).trim());
+  });
+  return parts;
 }
 
-function isFreshId(key: string): boolean {
-  return ["id", "key", "nonce"].includes(wordsOfName(key).at(-1) ?? "");
+/** Led by its length, a text needs no escapes to be told from the next. */
+function counted(text: string): string {
+  return `${text.length}:${text}`;
 }
 
 /** The classic rule's idea of a call: sorted and lower-cased, and otherwise as it was written. */
@@ -102,12 +115,18 @@ export function literalOf(tool: string, args: Json): string {
   return `${tool} ${stringify(args)}`.toLowerCase();
 }
 
-function leavesOf(value: Json, path: string, key: string): { path: string; key: string; value: Json }[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, `${path}[${index}]`, key));
-  if (!isObject(value)) return [{ path, key, value }];
-  return Object.entries(value)
-    .toSorted(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([name, inner]) => leavesOf(inner, `${path}.${name}`, name));
+function forEachLeaf(
+  value: Json,
+  path: string,
+  key: string,
+  visit: (path: string, key: string, value: Json) => void,
+): void {
+  if (Array.isArray(value))
+    value.forEach((item, index) => forEachLeaf(item, `${path}[${index}]`, key, visit));
+  else if (!isObject(value)) visit(path, key, value);
+  else
+    for (const name of Object.keys(value).sort())
+      forEachLeaf(value[name] ?? null, `${path}.${name}`, name, visit);
 }
 
 /** A longer text is a document, and is compared as it stands. */
@@ -117,11 +136,9 @@ function isProse(text: string): boolean {
   return text.length <= LONGEST_PROSE_CHARS && PROSE.test(text) && !SQL.test(text);
 }
 
-function roleOf(key: string, text: string, kind: ToolKind): Role {
+function roleOf(key: ReturnType<typeof traitsOf>, text: string, kind: ToolKind): Role {
   // A page may be a number or a name, and "start" may be an offset or a date.
-  if (POSITION_KEY.test(key) && (/^\d+$/.test(text) || /cursor|token/.test(key))) return "positions";
-  if (kind === "write" || key === "" || EXACT_KEY.test(key) || !isProse(text)) {
-    return "subjects";
-  }
-  return PROSE_KEY.test(key) || /\s/.test(text) ? "freeText" : "subjects";
+  if (key.isPosition && (key.isCursor || /^\d+$/.test(text))) return "positions";
+  if (kind === "write" || key.isExact || !isProse(text)) return "subjects";
+  return key.isProse || /\s/.test(text) ? "freeText" : "subjects";
 }
