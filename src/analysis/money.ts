@@ -25,21 +25,44 @@ export interface CostedRun {
   costUsd: number | null;
 }
 
-/** A run and its resumption are one task, and the later one holds the cost of both. */
-export function withoutResumed<One extends Pick<CostedRun, "id" | "resumes">>(runs: readonly One[]): One[] {
-  const resumed = new Set(runs.map(({ resumes }) => resumes));
-  return runs.filter(({ id }) => !resumed.has(id));
+type Linked = Pick<CostedRun, "id" | "resumes">;
+
+/** A run and its resumption are one task, and the later one holds the cost of both. So a resumed run is no task. */
+export function taskTestOf(runs: readonly Linked[]): (run: Linked) => boolean {
+  const resumed = new Set<string>();
+  for (const { resumes } of runs) if (resumes !== null) resumed.add(resumes);
+  return (run) => resumed.size === 0 || !resumed.has(run.id);
 }
 
-/** Failures are paid for too. A run with no label or no cost would tilt the figure, so it is left out. */
+export function withoutResumed<One extends Linked>(runs: readonly One[]): One[] {
+  return runs.filter(taskTestOf(runs));
+}
+
+/** Failures are paid for too. A task with no label or no cost would tilt the figure, so it is left out. */
+export class CostPerSuccess {
+  successes = 0;
+  #totalUsd = 0;
+
+  get usd(): number | null {
+    return this.successes > 0 ? this.#totalUsd / this.successes : null;
+  }
+
+  /** Says whether the task counts. */
+  add(success: boolean | null, costUsd: number | null): boolean {
+    if (success === null || costUsd === null) return false;
+    if (success) this.successes += 1;
+    this.#totalUsd += costUsd;
+    return true;
+  }
+}
+
 export function costPerSuccessOf<One extends CostedRun>(runs: readonly One[]) {
   const tasks = withoutResumed(runs);
-  const counted = tasks.filter(({ success, costUsd }) => success !== null && costUsd !== null);
-  const successes = counted.filter(({ success }) => success).length;
-  const totalUsd = counted.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
+  const cost = new CostPerSuccess();
+  const counted = tasks.filter(({ success, costUsd }) => cost.add(success, costUsd));
   return {
-    usdPerSuccess: successes > 0 ? totalUsd / successes : null,
-    successes,
+    usdPerSuccess: cost.usd,
+    successes: cost.successes,
     counted,
     leftOut: tasks.length - counted.length,
   };

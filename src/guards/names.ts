@@ -20,9 +20,11 @@ type KeyOf<Name extends SectionName> = string extends keyof Settings[Name]
   ? never
   : keyof Settings[Name] & string;
 
-const inFull = (value: number, minimumFractionDigits = 0) =>
-  value.toLocaleString("en-US", { minimumFractionDigits, maximumFractionDigits: 20 });
-const dollars = (usd: number) => `$${inFull(usd, 2)}`;
+const withAllDigits = (minimumFractionDigits: number) =>
+  new Intl.NumberFormat("en-US", { minimumFractionDigits, maximumFractionDigits: 20 });
+const [plain, withCents] = [withAllDigits(0), withAllDigits(2)];
+const inFull = (value: number) => plain.format(value);
+const dollars = (usd: number) => `$${withCents.format(usd)}`;
 const tokens = (count: number) =>
   Number(count.toPrecision(3)) === count ? formatTokens(count) : inFull(count);
 const duration = (seconds: number) =>

@@ -92,7 +92,7 @@ const REACH = 12;
 
 /** The mark nearest to a pointer. If several runs share it, `place` is the index of the run that is drawn on top. */
 export function markNear(
-  { dots, points }: ReturnType<typeof layOutScatter>,
+  { dots, points }: Layout,
   cuts: ArrayLike<unknown>,
   pointer: { x: number; y: number },
 ) {
@@ -111,12 +111,13 @@ export function markNear(
   return { x: nearest.x, y: nearest.y, place: top.place, runs: here.length };
 }
 
-/** `cuts` has a truthy value for each run that the policy cuts. */
-export function drawScatter(
-  { axis, x, y, right, dots, points, unplaced }: ReturnType<typeof layOutScatter>,
+type Layout = ReturnType<typeof layOutScatter>;
+
+/** The runs themselves, which a moving limit need not draw again. `cuts` has a truthy value for each that is cut. */
+export function drawRuns(
+  { dots, points }: Layout,
   cuts: ArrayLike<unknown>,
-  policy: Policy,
-): ScatterDrawing {
+): { shapes: Shape[]; keys: Key[] } {
   const groups = MARKS.map((mark) => {
     const counts = new Uint32Array(points.length);
     for (const { place, success, pixel } of dots)
@@ -124,7 +125,17 @@ export function drawScatter(
         counts[pixel] = (counts[pixel] ?? 0) + 1;
     return { mark, counts };
   }).filter(({ counts }) => counts.some(Boolean));
+  return {
+    shapes: groups.map(({ mark, counts }) => marks(mark, points, counts)),
+    keys: groups.map(({ mark }) => ({ words: mark.words, sign: marks(mark, ["0 0"], [1]) })),
+  };
+}
 
+export function drawScatter(
+  { axis, x, y, right, dots, unplaced }: Layout,
+  runs: ReturnType<typeof drawRuns>,
+  policy: Policy,
+): ScatterDrawing {
   const shapes = [
     ...STEP_TICKS.filter((steps) => x(steps) < right).map((steps) =>
       label(steps === 1 ? "1 step" : String(steps), x(steps), HEIGHT - 8, { textAnchor: "middle" }),
@@ -136,7 +147,7 @@ export function drawScatter(
         path(`M${LEFT} ${y(tick)}H${right}`, { stroke: "line" }),
         label(axis.format(tick), LEFT - 6, y(tick) + 4, { textAnchor: "end" }),
       ]),
-    ...groups.map(({ mark, counts }) => marks(mark, points, counts)),
+    ...runs.shapes,
   ];
 
   const limits: LimitLine[] = [];
@@ -168,7 +179,7 @@ export function drawScatter(
     shapes,
     limits,
     height: HEIGHT,
-    keys: groups.map(({ mark }) => ({ words: mark.words, sign: marks(mark, ["0 0"], [1]) })),
+    keys: runs.keys,
     description: `${plural(dots.length, "run")} by the steps of their longest turn and their ${axis.words}`,
     note: `A larger mark is many runs.${unplaced > 0 ? leftOut : ""}`,
   };

@@ -34,7 +34,7 @@ export function libraryInputsOf(events: readonly RunEvent[]): Map<number, InputS
 /** All of a policy that a reservation depends on. */
 export type Reserving = Pick<Policy, "maxOutputTokens" | "forcedAnswer">;
 
-type Peaks = Record<"run" | "turn", Amount>;
+export type Peaks = Record<"run" | "turn", Amount>;
 
 /** A cache. Dragging a slider asks for these at every move, and seldom changes what is reserved. */
 const knownPeaks = new WeakMap<Sample["recording"], Map<number, Peaks>>();

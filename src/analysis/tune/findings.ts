@@ -3,7 +3,8 @@ import type { Observation } from "../../guards/observation.ts";
 import type { Policy } from "../../guards/policy.ts";
 import { formatPercent, formatUsd, plural } from "../../trace/words.ts";
 import { withoutResumed } from "../money.ts";
-import { withReservations, type Sample } from "./sample.ts";
+import { reservedPeaksOf } from "./budget-needs.ts";
+import type { Sample } from "./sample.ts";
 import type { Score } from "./score.ts";
 
 export interface Finding {
@@ -53,7 +54,7 @@ function stepLimitBites({ policy: { steps }, score: { stopsByGuard, runs } }: Ma
 function budgetOutOfReach({ samples, policy }: Material): Finding | undefined {
   const { cost } = policy;
   const dearestUsd = samples.reduce(
-    (most, sample) => Math.max(most, withReservations(sample, policy).needs.costUsd ?? 0),
+    (most, sample) => Math.max(most, reservedPeaksOf(sample, policy).run.costUsd ?? 0),
     0,
   );
   if (!cost || dearestUsd === 0 || dearestUsd > cost.maxUsd / 3) return undefined;

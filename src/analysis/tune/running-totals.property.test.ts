@@ -2,8 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { PRESETS } from "../../guards/presets.ts";
 import { runWorkload } from "../../scenarios/workload.ts";
-import { NO_PAUSE } from "./pausing.ts";
-import { RunningTotals } from "./running-totals.ts";
+import { cutsUnder, runTotalsOf, totalsKeyOf } from "./running-totals.ts";
 import { sampleOf } from "./sample.ts";
 import { cutOf } from "./score.ts";
 import { samplesOf } from "./testing/samples.ts";
@@ -78,13 +77,13 @@ it("gives the figures of a full replay, whatever the limits", async () => {
   for await (const run of runWorkload()) if (samples.push(sampleOf(run, { tools: {} })) >= 120) break;
   const guards = new Set();
 
-  await fc.assert(
-    fc.asyncProperty(bases, fc.array(limits, { minLength: 4, maxLength: 4 }), async (base, moves) => {
-      const totals = await RunningTotals.of(samples, limited(base, moves[0]), NO_PAUSE);
+  fc.assert(
+    fc.property(bases, fc.array(limits, { minLength: 4, maxLength: 4 }), (base, moves) => {
+      const totals = samples.map(runTotalsOf(limited(base, moves[0])));
       for (const policy of moves.map((move) => limited(base, move))) {
         const cuts = samples.map((sample) => cutOf(sample, policy));
-        expect(totals.answers(policy)).toBe(true);
-        expect(totals.cutsUnder(policy).map(figuresOf)).toEqual(cuts.map(figuresOf));
+        expect(totalsKeyOf(policy)).toBe(totalsKeyOf(limited(base, moves[0])));
+        expect(cutsUnder(totals, policy).map(figuresOf)).toEqual(cuts.map(figuresOf));
         for (const cut of cuts) guards.add(`${cut?.by} ${cut?.guard}`);
       }
     }),
@@ -102,7 +101,6 @@ it.each([
   { forcedAnswer: false },
   { maxOutputTokens: 99 },
   { cost: { ...PRESETS.balanced.cost, check: "after" } },
-])("does not answer a change of %j", async (change) => {
-  const totals = await RunningTotals.of([], PRESETS.balanced, NO_PAUSE);
-  expect(totals.answers({ ...PRESETS.balanced, ...change })).toBe(false);
+])("does not answer a change of %j", (change) => {
+  expect(totalsKeyOf({ ...PRESETS.balanced, ...change })).not.toBe(totalsKeyOf(PRESETS.balanced));
 });

@@ -4,71 +4,57 @@
  * far. Those totals never fall, so a binary search finds where any limits stop the run.
  */
 import { keptBackMs } from "../../guards/decide/deadline.ts";
-import { Judge } from "../../guards/decide/decide.ts";
+import { Judge, rankOf } from "../../guards/decide/decide.ts";
 import type { Meter } from "../../guards/decide/meter.ts";
 import type { Amount, RequestSeen } from "../../guards/observation.ts";
 import type { Policy, Settings } from "../../guards/policy.ts";
 import { DEFAULTS } from "../../guards/presets.ts";
-import { mapPausing, type Pause } from "./pausing.ts";
-import type { Sample } from "./sample.ts";
-import { cutOf, liveLimitOf, type CutFigures } from "./score.ts";
+import { reservedPeaksOf, type Peaks } from "./budget-needs.ts";
+import { pointOf, withReservations, type Point, type Sample } from "./sample.ts";
+import { liveLimitOf, type CutFigures } from "./score.ts";
+import { Sheets } from "./sheets.ts";
 
 /** The columns of a row: what each budget has measured, and then what the run has used. An unknown cost is `NaN`. */
 const [STEPS, CALLS, IN_REPLY, USD, TOKENS, MS_BEFORE, MS_AFTER, USED_STEPS, USED_USD, WIDTH] = [
   0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
 ] as const;
 
-interface RunTotals {
-  sample: Sample;
+/** All that the figures need of a run, whatever the limits of the budgets. */
+export interface RunTotals {
+  /** With what the policy reserves. */
+  point: Point;
+  peaks: Peaks;
   /** A row for each moment at which a total rose. */
-  rows: number[];
+  rows: Float64Array;
   /** What the other guards do where no budget stops the run first. */
   stop: CutFigures | undefined;
   refusedBy: string | undefined;
-  /** The place in `rows` of the moment of that stop, where it has a row. */
-  stopRow: number;
 }
 
-export class RunningTotals {
-  readonly #key: string;
-  readonly #runs: readonly RunTotals[];
+/** Equal for policies that differ only in the limits of their budgets. Totals made under one answer them all. */
+export function totalsKeyOf(policy: Policy): string {
+  const ceilings = [policy.cost || DEFAULTS.cost, policy.tokens || DEFAULTS.tokens];
+  return JSON.stringify([withLimitsLifted(policy), ceilings.map(({ check, per }) => [check, per])]);
+}
 
-  private constructor(policy: Policy, runs: readonly RunTotals[]) {
-    this.#key = keyOf(policy);
-    this.#runs = runs;
-  }
-
-  static async of(samples: readonly Sample[], policy: Policy, pause: Pause): Promise<RunningTotals> {
-    const lifted = withLimitsLifted(policy);
-    const runs = await mapPausing(samples, pause, (sample) => totalsOf(sample, policy, lifted));
-    return new RunningTotals(policy, runs);
-  }
-
-  /** Whether the policy differs from the first one only in the limits of its budgets. */
-  answers(policy: Policy): boolean {
-    return keyOf(policy) === this.#key;
-  }
-
-  /** The figures of `cutOf` for each sample, under a policy that it `answers`. */
-  cutsUnder(policy: Policy): (CutFigures | null)[] {
-    const passedAt = budgetsOf(policy);
-    return this.#runs.map(({ sample, rows, stop, refusedBy, stopRow }) => {
-      let [low, high] = [0, rows.length / WIDTH];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        if (passedAt(rows, middle * WIDTH)) high = middle;
-        else low = middle + 1;
-      }
-      const row = low * WIDTH;
-      // Where a budget and another guard stop the run at once, the engine says which gives the reason.
-      if (row === stopRow) return cutOf(sample, policy);
-      const budget = row < rows.length && passedAt(rows, row);
-      if (budget) return stopOf(sample, budget, rows[row + USED_STEPS] ?? 0, rows[row + USED_USD] ?? NaN);
-      if (stop || !sample.success) return stop ?? null;
-      const guard = refusedBy ?? liveLimitOf(sample, policy)?.guard;
-      return guard ? { by: refusedBy ? "refusal" : "limit", guard, savedSteps: 0, savedUsd: null } : null;
-    });
-  }
+/** The figures of `cutOf` for each run. */
+export function cutsUnder(runs: readonly RunTotals[], policy: Policy): (CutFigures | null)[] {
+  const passedAt = budgetsOf(policy);
+  return runs.map(({ point, peaks, rows, stop, refusedBy }) => {
+    let [low, high] = [0, rows.length / WIDTH - 1];
+    // Most runs stay within every budget, which their last row shows.
+    let budget = high < 0 ? undefined : passedAt(rows, high);
+    while (budget && low < high) {
+      const middle = (low + high) >> 1;
+      const passed = passedAt(rows, middle);
+      if (passed) [high, budget] = [middle, passed];
+      else low = middle + 1;
+    }
+    if (budget) return stopOf(point, budget, cell(rows, high, USED_STEPS), cell(rows, high, USED_USD));
+    if (stop || !point.success) return stop ?? null;
+    const guard = refusedBy ?? liveLimitOf(point, policy, peaks)?.guard;
+    return guard ? { by: refusedBy ? "refusal" : "limit", guard, savedSteps: 0, savedUsd: null } : null;
+  });
 }
 
 /** A step limit stays on, since the fuse would take its place. */
@@ -77,41 +63,64 @@ function withLimitsLifted(policy: Policy): Policy {
   return { ...policy, steps, toolCalls: false, cost: false, tokens: false, deadline: false };
 }
 
-function keyOf(policy: Policy): string {
-  const ceilings = [policy.cost || DEFAULTS.cost, policy.tokens || DEFAULTS.tokens];
-  return JSON.stringify([withLimitsLifted(policy), ceilings.map(({ check, per }) => [check, per])]);
-}
-
 /**
- * Returns a function that names the first budget whose limit the row at `at` exceeds, in the engine's order of
+ * Returns a function that names the first budget whose limit a row exceeds, in the engine's order of
  * priority.
  */
-function budgetsOf(policy: Policy): (rows: readonly number[], at: number) => string | undefined {
+function budgetsOf(policy: Policy): (rows: Float64Array, row: number) => string | undefined {
   const { steps, toolCalls, cost, tokens, deadline } = policy;
   const keptMs = keptBackMs(policy);
   const passes = (total: number, limit: number, { check }: Pick<Settings["cost"], "check">) =>
     check === "after" ? total >= limit : total > limit;
 
-  return (rows, at) => {
-    const total = (column: number) => rows[at + column] ?? -Infinity;
-    if (steps && total(STEPS) >= steps.max) return "steps";
-    if (toolCalls && (total(CALLS) > toolCalls.max || total(IN_REPLY) > toolCalls.perReply))
+  return (rows, row) => {
+    if (steps && cell(rows, row, STEPS) >= steps.max) return "steps";
+    if (
+      toolCalls &&
+      (cell(rows, row, CALLS) > toolCalls.max || cell(rows, row, IN_REPLY) > toolCalls.perReply)
+    )
       return "toolCalls";
-    if (cost && passes(total(USD), cost.maxUsd, cost)) return "cost";
-    if (tokens && passes(total(TOKENS), tokens.max, tokens)) return "tokens";
+    if (cost && passes(cell(rows, row, USD), cost.maxUsd, cost)) return "cost";
+    if (tokens && passes(cell(rows, row, TOKENS), tokens.max, tokens)) return "tokens";
     if (!deadline) return undefined;
     const limitMs = deadline.maxSeconds * 1000;
-    return total(MS_BEFORE) + keptMs >= limitMs || total(MS_AFTER) + keptMs > limitMs
+    return cell(rows, row, MS_BEFORE) + keptMs >= limitMs || cell(rows, row, MS_AFTER) + keptMs > limitMs
       ? "deadline"
       : undefined;
   };
 }
 
-function totalsOf(sample: Sample, policy: Policy, lifted: Policy): RunTotals {
+function cell(rows: Float64Array, row: number, column: number): number {
+  return rows[row * WIDTH + column] as number;
+}
+
+export function runTotalsOf(policy: Policy): (sample: Sample) => RunTotals {
+  const lifted = withLimitsLifted(policy);
+  const sheets = new Sheets();
+  return (sample) => ({
+    point: pointOf(withReservations(sample, policy)),
+    peaks: reservedPeaksOf(sample, policy),
+    ...replayLifted(sample, policy, lifted, sheets),
+  });
+}
+
+/** A guard that ranks after this one gives way to a budget that stops the run at the same moment. */
+const LAST_BUDGET_RANK = rankOf("deadline");
+
+function replayLifted(
+  sample: Sample,
+  policy: Policy,
+  lifted: Policy,
+  sheets: Sheets,
+): Omit<RunTotals, "point" | "peaks"> {
   const judge = new Judge(lifted);
   const { meter } = judge;
-  const totals: RunTotals = { sample, rows: [], stop: undefined, refusedBy: undefined, stopRow: -1 };
-  const most = new Float64Array(USED_STEPS).fill(-Infinity);
+  const observations = sample.recording.observationsUnder(policy);
+  const rows = sheets.roomFor(observations.length * WIDTH);
+  let filled = 0;
+  let stop: CutFigures | undefined;
+  let refusedBy: string | undefined;
+  const most = Array<number>(USED_STEPS).fill(-Infinity);
   let [steps, calls, reply, inReply, hasRisen] = [0, 0, 0, 0, false];
 
   function measure(column: number, value: number): void {
@@ -120,10 +129,10 @@ function totalsOf(sample: Sample, policy: Policy, lifted: Policy): RunTotals {
     hasRisen = true;
   }
 
-  for (const seen of sample.recording.observationsUnder(policy)) {
+  for (const seen of observations) {
     const verdicts = judge.decide(seen);
     const refusal = verdicts.length > 0 ? verdicts.find(({ action }) => action === "refuse") : undefined;
-    totals.refusedBy ??= refusal?.guard;
+    refusedBy ??= refusal?.guard;
 
     if (seen.type === "request") {
       if (seen.purpose === "step") measure(STEPS, meter.steps);
@@ -143,18 +152,19 @@ function totalsOf(sample: Sample, policy: Policy, lifted: Policy): RunTotals {
     }
 
     const usedUsd = meter.spent.run.costUsd ?? NaN;
-    if (hasRisen) {
-      if (judge.stop) totals.stopRow = totals.rows.length;
-      for (let column = 0; column < most.length; column += 1) totals.rows.push(most[column] ?? -Infinity);
-      totals.rows.push(steps, usedUsd);
+    if (hasRisen && (!judge.stop || rankOf(judge.stop.guard) > LAST_BUDGET_RANK)) {
+      for (let column = 0; column < USED_STEPS; column += 1) rows[filled + column] = most[column] ?? NaN;
+      rows[filled + USED_STEPS] = steps;
+      rows[filled + USED_USD] = usedUsd;
+      filled += WIDTH;
       hasRisen = false;
     }
     if (judge.stop) {
-      totals.stop = stopOf(sample, judge.stop.guard, steps, usedUsd);
+      stop = stopOf(sample, judge.stop.guard, steps, usedUsd);
       break;
     }
   }
-  return totals;
+  return { rows: sheets.take(filled), stop, refusedBy };
 }
 
 /** What the cost or token budget compares with its limit before a call. */
@@ -172,7 +182,7 @@ function heldOf(
 }
 
 function stopOf(
-  { steps, itemisedUsd }: Sample,
+  { steps, itemisedUsd }: Point,
   guard: string,
   usedSteps: number,
   usedUsd: number,

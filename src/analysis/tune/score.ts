@@ -2,10 +2,10 @@ import { FUSE_STEPS } from "../../guards/decide/fuse.ts";
 import type { Amount } from "../../guards/observation.ts";
 import type { Policy } from "../../guards/policy.ts";
 import { formatTokens, formatUsd } from "../../trace/words.ts";
-import { costPerSuccessOf, savedUsdOf, withoutResumed } from "../money.ts";
+import { CostPerSuccess, savedUsdOf, taskTestOf } from "../money.ts";
 import { replay } from "../replay.ts";
-import { reservedPeaksOf } from "./budget-needs.ts";
-import type { Sample } from "./sample.ts";
+import { reservedPeaksOf, type Peaks } from "./budget-needs.ts";
+import type { Point, Sample } from "./sample.ts";
 
 /** What a policy does against one run, and what that spares. */
 export interface Cut {
@@ -39,7 +39,7 @@ export function cutOf(sample: Sample, policy: Policy): Cut | null {
     const { guard, toolCall, evidence } = refusal;
     return { by: "refusal", guard, toolCall, sentence: `Refused: ${evidence.sentence}`, ...spared };
   }
-  const limit = liveLimitOf(sample, policy);
+  const limit = liveLimitOf(sample, policy, reservedPeaksOf(sample, policy));
   if (!limit) return null;
   return {
     by: "limit",
@@ -52,10 +52,10 @@ export function cutOf(sample: Sample, policy: Policy): Cut | null {
 
 /** A limit that a run would meet only in a live run. Formatting numbers is slow, so its sentence comes on demand. */
 export function liveLimitOf(
-  sample: Sample,
+  { needs: { steps, outputTokens } }: Point,
   policy: Policy,
+  peaks: Peaks,
 ): { guard: string; explain(): string } | undefined {
-  const { steps, outputTokens } = sample.needs;
   const { tokens, cost, maxOutputTokens } = policy;
   if (!policy.steps && (steps ?? 0) > FUSE_STEPS)
     return {
@@ -68,7 +68,7 @@ export function liveLimitOf(
     return { guard: "maxOutputTokens", explain };
   }
   const peakOf = (unit: keyof Amount, budget: Policy["tokens" | "cost"]) =>
-    (budget && budget.check === "before" && reservedPeaksOf(sample, policy)[budget.per][unit]) || 0;
+    (budget && budget.check === "before" && peaks[budget.per][unit]) || 0;
   const [neededUsd, neededTokens] = [peakOf("costUsd", cost), peakOf("tokens", tokens)];
   if (cost && neededUsd > cost.maxUsd)
     return { guard: "cost", explain: () => overBudget(formatUsd(neededUsd), formatUsd(cost.maxUsd)) };
@@ -86,44 +86,57 @@ function overBudget(needed: string, budget: string): string {
 export type Score = ReturnType<typeof scoreOf>;
 
 /** What a policy does to many runs. Savings are counted over the runs whose cost is known call by call. */
-export function scoreOf(samples: readonly Sample[], cuts: readonly (CutFigures | null)[]) {
-  const judged = samples.map(({ id, resumes, success, costUsd, itemisedUsd, steps }, place) => {
-    const cut = cuts[place] ?? null;
-    return { id, resumes, success, costUsd, itemisedUsd, steps, cut };
-  });
-  const sum = (some: typeof judged, value: (one: (typeof judged)[number]) => number | boolean) =>
-    some.reduce((total, one) => total + Number(value(one)), 0);
-  const good = judged.filter(({ success }) => success === true);
-  const bad = judged.filter(({ success }) => success === false);
-  const tasks = withoutResumed(judged);
-  const priced = tasks.filter(({ itemisedUsd }) => itemisedUsd !== null);
-
+export function scoreOf(samples: readonly Point[], cuts: readonly (CutFigures | null)[]) {
+  const good = { runs: 0, cut: 0, refused: 0 };
+  const bad = { runs: 0, cut: 0 };
+  const priced = { runs: 0, usd: 0, savedUsd: 0 };
   const stopsByGuard: Record<string, number> = {};
-  for (const cut of cuts)
-    if (cut?.by === "stop") stopsByGuard[cut.guard] = (stopsByGuard[cut.guard] ?? 0) + 1;
+  const isTask = taskTestOf(samples);
+  const [before, after] = [new CostPerSuccess(), new CostPerSuccess()];
+  let [stopped, steps, savedSteps] = [0, 0, 0];
 
-  const underPolicy = judged.map(({ id, resumes, success, costUsd, cut }) => ({
-    id,
-    resumes,
-    success: success && !cut,
-    costUsd: costUsd === null ? null : costUsd - (cut?.savedUsd ?? 0),
-  }));
+  // One pass, since a slider asks for this at every move.
+  samples.forEach((sample, place) => {
+    const { success, costUsd, itemisedUsd } = sample;
+    const cut = cuts[place];
+    if (cut?.by === "stop") {
+      stopped += 1;
+      stopsByGuard[cut.guard] = (stopsByGuard[cut.guard] ?? 0) + 1;
+    }
+    if (success !== null) {
+      const labelled = success ? good : bad;
+      labelled.runs += 1;
+      if (cut) labelled.cut += 1;
+      if (success && cut?.by === "refusal") good.refused += 1;
+    }
+
+    if (!isTask(sample)) return;
+    const savedUsd = cut?.savedUsd ?? 0;
+    steps += sample.steps;
+    savedSteps += cut?.savedSteps ?? 0;
+    before.add(success, costUsd);
+    after.add(success && !cut, costUsd === null ? null : costUsd - savedUsd);
+    if (itemisedUsd === null) return;
+    priced.runs += 1;
+    priced.usd += itemisedUsd;
+    priced.savedUsd += savedUsd;
+  });
 
   return {
     runs: samples.length,
-    stopped: sum(judged, ({ cut }) => cut?.by === "stop"),
-    successes: good.length,
-    successesCut: good.length > 0 ? sum(good, ({ cut }) => cut !== null) : null,
-    successesRefused: good.length > 0 ? sum(good, ({ cut }) => cut?.by === "refusal") : null,
-    failures: bad.length,
-    failuresStopped: bad.length > 0 ? sum(bad, ({ cut }) => cut !== null) : null,
-    steps: sum(tasks, ({ steps }) => steps),
-    savedSteps: sum(tasks, ({ cut }) => cut?.savedSteps ?? 0),
-    pricedRuns: priced.length,
-    costUsd: priced.length > 0 ? sum(priced, ({ itemisedUsd }) => itemisedUsd ?? 0) : null,
-    savedUsd: priced.length > 0 ? sum(priced, ({ cut }) => cut?.savedUsd ?? 0) : null,
-    usdPerSuccessBefore: costPerSuccessOf(judged).usdPerSuccess,
-    usdPerSuccess: costPerSuccessOf(underPolicy).usdPerSuccess,
+    stopped,
+    successes: good.runs,
+    successesCut: good.runs > 0 ? good.cut : null,
+    successesRefused: good.runs > 0 ? good.refused : null,
+    failures: bad.runs,
+    failuresStopped: bad.runs > 0 ? bad.cut : null,
+    steps,
+    savedSteps,
+    pricedRuns: priced.runs,
+    costUsd: priced.runs > 0 ? priced.usd : null,
+    savedUsd: priced.runs > 0 ? priced.savedUsd : null,
+    usdPerSuccessBefore: before.usd,
+    usdPerSuccess: after.usd,
     stopsByGuard,
   };
 }

@@ -12,7 +12,8 @@ export function worthLabelling<Run extends Pick<Sample, "success" | "needs">>(
   runs: readonly Run[],
   cuts: readonly (CutFigures | null)[],
 ): Run[] {
-  const open = runs.flatMap((run, place) => (run.success === null ? [{ run, cut: cuts[place] }] : []));
+  const open: { run: Run; cut: CutFigures | null | undefined }[] = [];
+  for (const [place, run] of runs.entries()) if (run.success === null) open.push({ run, cut: cuts[place] });
   const longest = open
     .filter(({ cut }) => !cut)
     .toSorted((a, b) => (b.run.needs.steps ?? 0) - (a.run.needs.steps ?? 0));

@@ -1,4 +1,4 @@
-import { drawScatter, layOutScatter } from "../../analysis/drawing/scatter.ts";
+import { drawRuns, drawScatter, layOutScatter } from "../../analysis/drawing/scatter.ts";
 import { figuresOf, listCutRuns, type CutRun } from "../../analysis/tune/figures.ts";
 import type { Finding } from "../../analysis/tune/findings.ts";
 import type { Recommendation } from "../../analysis/tune/recommend.ts";
@@ -63,7 +63,8 @@ function scatter(
   cuts: TuneResult["cuts"],
   { policy }: PolicyChoice,
 ): Content {
-  const { limits, keys, note, ...drawing } = drawScatter(layOutScatter(samples, CHART_WIDTH), cuts, policy);
+  const layout = layOutScatter(samples, CHART_WIDTH);
+  const { limits, keys, note, ...drawing } = drawScatter(layout, drawRuns(layout, cuts), policy);
   const shapes = [...drawing.shapes, ...limits.flatMap((limit) => limit.shapes)];
   return [chart({ ...drawing, shapes }, keys), element("small", {}, `${drawing.description}. ${note}`)];
 }

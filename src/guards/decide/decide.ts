@@ -45,7 +45,8 @@ function indexByInput(guards: readonly GuardDefinition[]): GuardsByInput {
 }
 
 export const GUARDS: readonly GuardDefinition[] = [completion, ...SAFETY, ...PROGRESS, ...BUDGET];
-const GUARDS_BY_INPUT = indexByInput([...GUARDS, fuse]);
+const RANKED = [...GUARDS, fuse];
+const GUARDS_BY_INPUT = indexByInput(RANKED);
 
 /** Watchers indexed by rank, each created on first use. An entry is `null` for a guard that is off. */
 type Watchers = (Watcher | null | undefined)[];
@@ -79,7 +80,7 @@ export class Judge {
       verdicts.push(
         ...this.#ask(lane, { type: "refusal", call: seen.call, reply: seen.reply, tool: seen.tool }),
       );
-      verdicts.sort((a, b) => rankOf(a) - rankOf(b));
+      verdicts.sort((a, b) => rankOf(a.guard) - rankOf(b.guard));
     }
     this.stop = verdicts.find(({ action }) => action === "stop");
     return verdicts;
@@ -133,8 +134,8 @@ export class Judge {
   }
 }
 
-function rankOf(verdict: GuardVerdict): number {
-  return GUARDS.findIndex(({ name }) => name === verdict.guard);
+export function rankOf(guard: string): number {
+  return RANKED.findIndex(({ name }) => name === guard);
 }
 
 /** Whether these verdicts, given on a call, keep it from running. */

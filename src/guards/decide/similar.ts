@@ -30,6 +30,7 @@ export const similar = defineLoopGuard("similar", ["call", "result"], ({ thresho
     }
 
     const { call, resembles } = seen;
+    if (resembles.length === 0) return undefined;
     const spent = rewordingOf(
       resembles.filter((earlier) => exhausted.has(earlier.call)),
       threshold,

@@ -1,5 +1,11 @@
 import { useMemo, useState, type PointerEvent } from "react";
-import { drawScatter, layOutScatter, markNear, type LimitLine } from "../../analysis/drawing/scatter.ts";
+import {
+  drawRuns,
+  drawScatter,
+  layOutScatter,
+  markNear,
+  type LimitLine,
+} from "../../analysis/drawing/scatter.ts";
 import type { Point } from "../../analysis/tune/sample.ts";
 import type { Policy } from "../../guards/policy.ts";
 import { plural } from "../../trace/words.ts";
@@ -21,7 +27,8 @@ interface ScatterProps {
 export function Scatter({ points, areCut, policy, onOpen, onLimit }: ScatterProps) {
   const [ref, width] = useWidth();
   const layout = useMemo(() => layOutScatter(points, width), [points, width]);
-  const scatter = useMemo(() => drawScatter(layout, areCut, policy), [layout, areCut, policy]);
+  const runs = useMemo(() => drawRuns(layout, areCut), [layout, areCut]);
+  const scatter = useMemo(() => drawScatter(layout, runs, policy), [layout, runs, policy]);
   const [mark, setMark] = useState<ReturnType<typeof markNear>>();
   const pointed = mark && points[mark.place];
   const markAt = (event: PointerEvent<SVGGraphicsElement>) => markNear(layout, areCut, pointOf(event));

@@ -1,5 +1,5 @@
 import { proxy } from "comlink";
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { Reserving } from "../../analysis/tune/budget-needs.ts";
 import type { Policy } from "../../guards/policy.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
@@ -45,6 +45,10 @@ export function useTuning({ refs, kinds, reserving, policy, sweep, loss, listed 
     problem?: string;
   }>({ share: 0 });
   const { loaded } = state;
+  // The runs are loaded again only for another tool kind or reservation, and then under the policy of the moment.
+  const load = useEffectEvent((onProgress: (share: number) => void) =>
+    tuneWorker().load(refs, policy, onProgress),
+  );
 
   useEffect(() => {
     let isCurrent = true;
@@ -52,9 +56,7 @@ export function useTuning({ refs, kinds, reserving, policy, sweep, loss, listed 
     // ones arrive.
     const update = (news: { share: number; loaded?: Loaded }) =>
       isCurrent && setState((now) => ({ ...(now.ids === ids && now), ids, ...news }));
-    const onProgress = proxy((share: number) => update({ share }));
-    tuneWorker()
-      .load(refs, kinds, reserving, onProgress)
+    load(proxy((share: number) => update({ share })))
       .then((answer) => answer && update({ loaded: answer, share: 1 }))
       .catch((error: unknown) => setState({ share: 0, problem: messageOf(error) }));
     return () => void (isCurrent = false);
