@@ -126,7 +126,9 @@ class EventWriter {
   }
 
   #addReply(move: AgentMove, { model, usage, costUsd, endMs }: NonNullable<AgentMove["reply"]>): void {
-    const estimateUsd = costUsd === null && usage && model ? this.#price(model, usage) : null;
+    // No reply comes of no input. The file has lost the count, and a price would be too low.
+    const isCounted = usage && (usage.inputTokens > 0 || usage.outputTokens === 0);
+    const estimateUsd = costUsd === null && isCounted && model ? this.#price(model, usage) : null;
     this.hasEstimatedCost ||= estimateUsd !== null;
     const charge = { usage, costUsd: costUsd ?? estimateUsd };
     // Nothing was reserved, so a budget is tested on what the call really used.
