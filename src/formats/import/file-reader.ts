@@ -10,6 +10,7 @@ import { JournalReader } from "./journal-reader.ts";
 import { isCutShort, type Piece } from "./json-splitter.ts";
 import { parseLoopscopeFile } from "./loopscope-file.ts";
 import type { Problem } from "./problem.ts";
+import { Snapshots } from "./snapshots.ts";
 import type { PassedOver } from "./trace-file.ts";
 import type { Trace } from "./trace.ts";
 import type { Unread } from "./unread.ts";
@@ -35,6 +36,7 @@ export class FileReader {
   readonly #shared: Map<Format, Reader>;
   readonly #own = new Map<Format, Reader>();
   readonly #journal = new JournalReader();
+  readonly #snapshots = new Snapshots();
   readonly #problems: string[] = [];
   #problemCount = 0;
   #format: Format | undefined;
@@ -88,6 +90,7 @@ export class FileReader {
   }
 
   *finish(): Generator<Found> {
+    yield* this.#snapshots.finish();
     yield* this.#journal.finish(this.#file);
     yield* finishReaders(this.#own, this.#file);
     for (const message of this.#messages()) yield { problem: { file: this.#file, message } };
@@ -113,8 +116,11 @@ export class FileReader {
     const readers = format.spansFiles ? this.#shared : this.#own;
     const reader = readers.get(format) ?? format.createReader();
     readers.set(format, reader);
-    for (const one of reader.read(record, this.#file))
-      yield "moves" in one ? { trace: one, format: format.name } : { unread: one, file: this.#file };
+    for (const one of reader.read(record, this.#file)) {
+      if (!("moves" in one)) yield { unread: one, file: this.#file };
+      else if (format.hasSnapshots) yield* this.#snapshots.add({ trace: one, format: format.name });
+      else yield* [...this.#snapshots.finish(), { trace: one, format: format.name }];
+    }
   }
 
   #messages(): string[] {

@@ -31,6 +31,8 @@ export interface Format {
   hasOtherRecords?: boolean;
   /** One run may be spread over several files, so one reader serves a whole import and not one file. */
   spansFiles?: boolean;
+  /** A later record of a file may hold the same run, further on. See `snapshots.ts`. */
+  hasSnapshots?: boolean;
   createReader(): Reader;
 }
 

@@ -134,6 +134,9 @@ it.each([
   ["id,timestamp,name,userId,sessionId,bookmarked,input\n", /Langfuse CSV.*as JSON/],
   ["id,name,run_type,start_time\n", /LangSmith CSV.*list_runs/],
   ["PK\x03\x04\x14\0", /a zip archive/],
+  [`{"messages": ["content='When is high tide?' additional_kwargs={}"]}`, /as Python prints them/],
+  ["[ModelRequest(parts=[UserPromptPart(content='Hello')])]", /as Python prints them/],
+  ["[{'role': 'user', 'content': 'Hello'}]", /as Python prints them/],
   ['{ "version": 1, "extends": "balanced" }', /a policy file/],
   ["", /The file is empty/],
   ['{"format":"loopscope","version":9}', /version 9/],
@@ -234,6 +237,15 @@ describe("a report on an imported run", () => {
       refused: [2, 3],
       stop: { reason: "no_progress", guard: "duplicate", toolCall: 3, savedUsd: expect.closeTo(0.007, 9) },
     });
+  });
+
+  it.each([
+    [{ prompt_tokens: "n/a", completion_tokens: 100 }, null],
+    [{ prompt_tokens: 0, completion_tokens: 0 }, expect.closeTo(0.014, 9)],
+  ])("prices a run in which one call has %j", async (metrics, costUsd) => {
+    const record = looping("a");
+    record.steps[1].metrics = metrics;
+    expect(await reportFor(record)).toMatchObject({ costUsd });
   });
 
   it("leaves unknown what the file does not say, and tests no guard on it", async () => {

@@ -37,6 +37,13 @@ const SIGNATURES: [RegExp, NotATrace][] = [
     /^\{"type":"(?:summary|file-history-snapshot|queue-operation|permission-mode|last-prompt|(?:ai|custom)-title)"/,
     { message: "This is a Claude Code session with no messages. Open another one.", isRoutine: true },
   ],
+  [
+    /\b(?:(?:Human|System)Message\(content=|ModelRequest\(parts=)|"content=.* additional_kwargs=\{|^\s*\[?\{'(?:role|messages)': /,
+    {
+      message:
+        "This holds messages as Python prints them, and not as JSON. Save them with the framework's own method, such as LangChain's messages_to_dict or Pydantic AI's all_messages_json.",
+    },
+  ],
 ];
 
 /** A table is known by any one of its sets of columns. */

@@ -17,6 +17,7 @@ import {
   RESPONSES,
 } from "./request.ts";
 import { SMOLAGENTS } from "./smolagents.ts";
+import { STRANDS_SESSION } from "./strands-session.ts";
 import { SWE_AGENT } from "./swe-agent.ts";
 import { TAU_BENCH } from "./tau-bench.ts";
 
@@ -39,4 +40,5 @@ export const MESSAGE_FORMATS: Format[] = [
   PYDANTIC_AI,
   SMOLAGENTS,
   BEDROCK_CONVERSE,
+  STRANDS_SESSION,
 ];

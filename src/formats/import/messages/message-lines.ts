@@ -1,12 +1,13 @@
 import type { Json } from "../../../trace/json.ts";
 import { FIT, type Format, type Reader } from "../format.ts";
 import { isMessage } from "./recognise.ts";
+import { updatesIn } from "./saved-state.ts";
 import { conversationOf } from "./shapes.ts";
 
-/** One message, item or response object a line. The file is one run. */
+/** One message, item, response object or LangGraph update a line. The file is one run. */
 export const MESSAGE_LINES: Format = {
   name: "Message lines",
-  recognises: isMessage,
+  recognises: (record) => isMessage(record) || updatesIn(record) !== undefined,
   fit: () => FIT.message,
   createReader,
 };
@@ -17,7 +18,7 @@ function createReader(): Reader {
   let source = "";
   return {
     read(record, file) {
-      items.push(record);
+      for (const item of updatesIn(record) ?? [record]) items.push(item);
       source = file;
       return [];
     },

@@ -7,6 +7,7 @@ import { scoresOf } from "../scores.ts";
 import type { Trace } from "../trace.ts";
 import { camelCased } from "./blocks/gemini.ts";
 import { isForeign, isMessage } from "./recognise.ts";
+import { withoutState } from "./saved-state.ts";
 import { conversationOf, dialectOf, type Dialect } from "./shapes.ts";
 
 export const CHAT_COMPLETIONS = requestFormat("OpenAI Chat Completions", "chat");
@@ -20,9 +21,13 @@ export const LANGCHAIN = requestFormat("LangChain", "langchain");
 function requestFormat(name: string, dialect: Dialect): Format {
   return {
     name,
-    recognises: (record) => isRequest(record) && requestDialect(record) === dialect,
+    recognises(record) {
+      const request = withoutState(record);
+      return isRequest(request) && requestDialect(request) === dialect;
+    },
     fit: () => FIT.conversation,
-    createReader: recordByRecord(readRequest),
+    hasSnapshots: true,
+    createReader: recordByRecord((record, file) => readRequest(withoutState(record), file)),
   };
 }
 

@@ -22,6 +22,7 @@ export function seriesFormat({ name, keys, isItem, read }: Series): Format {
   return {
     name,
     recognises: (record) => isItem(objectOf(record)) || listIn(record) !== undefined,
+    hasSnapshots: true,
     createReader() {
       const lines: Json[] = [];
       let source = "";

@@ -1,0 +1,77 @@
+/**
+ * Some logs write a whole conversation again at every step, as a log of requests or LangGraph's "values" stream does.
+ * Each such record is a snapshot, and only the fullest one of a conversation is a run.
+ */
+import type { Move, Trace, TracedCall } from "./trace.ts";
+import { unreadIn } from "./unread.ts";
+
+/** Past this many, the conversation that has been quiet for longest is taken to have ended. */
+const MOST_OPEN = 100;
+
+interface Snapshot {
+  trace: Trace;
+  format: string;
+}
+
+export class Snapshots {
+  /** From the conversation that has been quiet for longest to the latest. */
+  readonly #open: (Snapshot & { hasGrown: boolean })[] = [];
+
+  /** Gives the runs that can no longer grow. */
+  add(next: Snapshot): Snapshot[] {
+    const { trace } = next;
+    // A log may be newest first, as a thread's history is.
+    if (trace.id !== null && this.#open.some((open) => isStartOf(trace, open.trace))) return [];
+    const place = this.#open.findLastIndex((open) => continues(trace, open.trace, open.hasGrown));
+    if (place !== -1) this.#open.splice(place, 1);
+    this.#open.push({ hasGrown: place !== -1, ...next });
+    return this.#open.splice(0, Math.max(0, this.#open.length - MOST_OPEN));
+  }
+
+  finish(): Snapshot[] {
+    return this.#open.splice(0);
+  }
+}
+
+/** Two trials of a task may begin alike, so without an id the later must be just one reply or a new turn further on. */
+function continues(later: Trace, earlier: Trace, hasGrown: boolean): boolean {
+  if (!isStartOf(earlier, later)) return false;
+  if (later.id !== null) return true;
+  if (isStartOf(later, earlier)) return hasGrown;
+  const added = later.moves.slice(earlier.moves.length);
+  return added[0]?.type === "user" || added.filter(({ type }) => type === "agent").length <= 1;
+}
+
+function isStartOf(part: Trace, whole: Trace): boolean {
+  return (
+    part.id === whole.id &&
+    !isJudged(part) &&
+    part.system === whole.system &&
+    part.moves.every((move, place) => isEarlierForm(move, whole.moves[place])) &&
+    unreadIn(part).length <= unreadIn(whole).length
+  );
+}
+
+/** A run with a label or a score is finished. */
+function isJudged({ success, scores = {} }: Trace): boolean {
+  return success !== null || Object.keys(scores).length > 0;
+}
+
+function isEarlierForm(move: Move, later: Move | undefined): boolean {
+  if (move.type !== later?.type || move.timeMs !== later.timeMs) return false;
+  if (move.type === "user" && later.type === "user") return move.text === later.text;
+  if (move.type !== "agent" || later.type !== "agent") return true;
+  return (
+    move.text === later.text && move.calls.every((call, place) => isEarlierCall(call, later.calls[place]))
+  );
+}
+
+/** The result may still be to come. */
+function isEarlierCall({ id, tool, args, result }: TracedCall, later: TracedCall | undefined): boolean {
+  return (
+    id === later?.id &&
+    tool === later.tool &&
+    (!result || result.text === later.result?.text) &&
+    JSON.stringify(args) === JSON.stringify(later.args)
+  );
+}
