@@ -45,8 +45,12 @@ export function formatPercent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
+export function formatCount(count: number): string {
+  return ordinary.format(count);
+}
+
 export function plural(count: number, noun: string): string {
-  return `${ordinary.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 const list = new Intl.ListFormat("en-GB");

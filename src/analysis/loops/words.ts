@@ -1,5 +1,12 @@
 /** Loops in words, the same on screen, in the terminal and in the reports. */
-import { formatDuration, formatPercent, formatTokens, formatUsd, plural } from "../../trace/words.ts";
+import {
+  formatCount,
+  formatDuration,
+  formatPercent,
+  formatTokens,
+  formatUsd,
+  plural,
+} from "../../trace/words.ts";
 import type { LoopGroup, LoopsSummary } from "./group.ts";
 import { KINDS } from "./kinds.ts";
 import type { Effect, Loop, LoopEnd, Remedy, Waste } from "./loop.ts";
@@ -36,7 +43,7 @@ export function placeOf(loop: Loop): string {
 }
 
 function countsOf({ calls, replies = 0 }: Pick<Waste, "calls"> & Partial<Waste>): string {
-  const ofReplies = replies === 1 ? "1 reply" : `${replies.toLocaleString("en-US")} replies`;
+  const ofReplies = replies === 1 ? "1 reply" : `${formatCount(replies)} replies`;
   if (replies === 0) return plural(calls, "call");
   return calls === 0 ? ofReplies : `${plural(calls, "call")} and ${ofReplies}`;
 }
@@ -70,7 +77,7 @@ export function summaryHeadline({ groups, unit, waste, totals, runs }: LoopsSumm
   if (groups.length === 0) return `No loop was found in ${plural(runs, "run")}`;
   if (unit !== "calls") return `Loops cost ${amountIn(unit, waste)} of ${amountIn(unit, totals)}`;
   if (waste.calls === 0) return `Loops took ${countsOf(waste)}`;
-  return `Loops took ${waste.calls.toLocaleString("en-US")} of ${plural(totals.calls, "call")}`;
+  return `Loops took ${formatCount(waste.calls)} of ${plural(totals.calls, "call")}`;
 }
 
 /** What follows the headline, with what is unknown. */
@@ -80,7 +87,7 @@ export function summarySentences(summary: LoopsSummary): string[] {
     ((groups[0]?.waste[unit] ?? 0) + (groups[1]?.waste[unit] ?? 0)) / (waste[unit] || Infinity);
   return [
     runsWithLoops > 0 &&
-      `${runsWithLoops.toLocaleString("en-US")} of ${plural(runs, "run")} went into a loop, and ${gotOut || "none"} got out.`,
+      `${formatCount(runsWithLoops)} of ${plural(runs, "run")} went into a loop, and ${gotOut || "none"} got out.`,
     groups.length > 2 &&
       unmeasuredLoops === 0 &&
       topShare >= 0.5 &&

@@ -1,5 +1,5 @@
 /** A score in words, the same on the screen, in the terminal and in the report. */
-import { formatUsd, plural } from "../../trace/words.ts";
+import { formatCount, formatUsd, plural } from "../../trace/words.ts";
 import type { Point } from "./sample.ts";
 import type { Cut, CutFigures, Score } from "./score.ts";
 
@@ -12,7 +12,7 @@ export interface ScoreFigure {
 export function figuresOf(score: Score): ScoreFigure[] {
   const { runs, stopped, successes, successesCut, successesRefused, failures, failuresStopped } = score;
   const { usdPerSuccess, usdPerSuccessBefore } = score;
-  const refused = successesRefused ? `, ${successesRefused.toLocaleString("en-US")} by a refused call` : "";
+  const refused = successesRefused ? `, ${formatCount(successesRefused)} by a refused call` : "";
   return [
     // Where every run has a label, the next two figures say it all.
     successes + failures < runs && share("Runs stopped", stopped, runs),
@@ -57,14 +57,14 @@ export function listCutRuns<Run extends Point, How extends CutFigures>(
 function share(title: string, part: number, whole: number, more = ""): ScoreFigure {
   return {
     title,
-    value: part.toLocaleString("en-US"),
-    note: `of ${whole.toLocaleString("en-US")} (${((100 * part) / whole).toFixed(1)}%)${more}`,
+    value: formatCount(part),
+    note: `of ${formatCount(whole)} (${((100 * part) / whole).toFixed(1)}%)${more}`,
   };
 }
 
 function savedFigure({ runs, steps, savedSteps, costUsd, savedUsd, pricedRuns }: Score): ScoreFigure {
   if (savedUsd === null) {
-    const note = `of ${steps.toLocaleString("en-US")}; the cost is unknown`;
+    const note = `of ${formatCount(steps)}; the cost is unknown`;
     return { title: "Saved", value: plural(savedSteps, "step"), note };
   }
   const priced = pricedRuns < runs ? ` in ${plural(pricedRuns, "priced run")}` : "";

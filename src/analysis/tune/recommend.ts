@@ -2,7 +2,7 @@ import { guardLabel } from "../../guards/names.ts";
 import type { Policy } from "../../guards/policy.ts";
 import { withoutBudgets } from "../../guards/presets.ts";
 import { digestOf } from "../../trace/digest.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
+import { formatCount, formatUsd, plural } from "../../trace/words.ts";
 import { replay } from "../replay.ts";
 import { TESTABLE_GUARDS, testabilityOf } from "../testability.ts";
 import { changesBetween, type Change } from "./changes.ts";
@@ -100,8 +100,8 @@ export async function recommend(
     const half = (side: number) => basis.filter((_, place) => place % 2 === side);
     const { runs, stopped, successesCut } = await judge(half(1), (await fit(half(0))).policy);
     return usesLabels
-      ? `Fitted on half of the successes, this method cut ${successesCut} of the other ${runs}.`
-      : `Fitted on half of the runs, this method stopped ${stopped} of the other ${runs}.`;
+      ? `Fitted on half of the successes, this method cut ${formatCount(successesCut ?? 0)} of the other ${formatCount(runs)}.`
+      : `Fitted on half of the runs, this method stopped ${formatCount(stopped)} of the other ${formatCount(runs)}.`;
   }
 
   const limits = [
@@ -116,7 +116,9 @@ export async function recommend(
       basisSentence(fitted, usesLabels, loss),
       ...reasons,
       ...(stillCut > 0
-        ? [`The loop guards still cut ${stillCut} of the ${successes.length} successes.`]
+        ? [
+            `The loop guards still cut ${formatCount(stillCut)} of the ${formatCount(successes.length)} successes.`,
+          ]
         : []),
       await heldOutSentence(),
       ...leftOutSentences(basis, usesLabels, unlabelled.length),

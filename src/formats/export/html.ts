@@ -2,7 +2,7 @@ import { runLoopsOf } from "../../analysis/loops/find.ts";
 import { summariseLoops } from "../../analysis/loops/group.ts";
 import { successOf } from "../../trace/run.ts";
 import { knownTotalsOf } from "../../trace/totals.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
+import { formatCount, formatUsd, plural } from "../../trace/words.ts";
 import type { JudgedRun } from "./judged-run.ts";
 import { loopGroupsCard, type AnchoredRun } from "./report/loops.ts";
 import { html, Markup } from "./report/markup.ts";
@@ -88,7 +88,7 @@ function overviewOf(runs: readonly Entry[]): Figure[] {
   const replayed = stops.filter(({ isReplayed }) => isReplayed).length;
   return [
     ["Stopped by a guard", String(stops.length), replayed > 0 ? `${replayed} in replay` : undefined],
-    ["Tool calls", sum(runs.map(({ toolCalls }) => toolCalls)).toLocaleString("en-US")],
+    ["Tool calls", formatCount(sum(runs.map(({ toolCalls }) => toolCalls)))],
     ["Cost", formatUsd(costs.length > 0 ? sum(costs) : null), costNotes.join(", ")],
   ];
 }
@@ -101,6 +101,6 @@ const INDEX: Column<Entry>[] = [
   },
   { title: "Outcome", cell: ({ outcome }) => outcome },
   { title: "Success", holds: "word", cell: ({ success }) => labelOf(success) },
-  { title: "Calls", holds: "number", cell: ({ toolCalls }) => toolCalls.toLocaleString("en-US") },
+  { title: "Calls", holds: "number", cell: ({ toolCalls }) => formatCount(toolCalls) },
   { title: "Cost", holds: "number", cell: ({ costUsd }) => formatUsd(costUsd) },
 ];

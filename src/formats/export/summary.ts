@@ -9,7 +9,7 @@ import { guardLabel, presetLabel } from "../../guards/names.ts";
 import { eventsOf } from "../../trace/events.ts";
 import { endOf, successOf, type Run } from "../../trace/run.ts";
 import { knownTotalsOf } from "../../trace/totals.ts";
-import { endHeadline, formatDuration, formatTokens, formatUsd } from "../../trace/words.ts";
+import { endHeadline, formatCount, formatDuration, formatTokens, formatUsd } from "../../trace/words.ts";
 import { policyNameOf, type JudgedRun } from "./judged-run.ts";
 import { modelNameOf } from "./parts.ts";
 
@@ -91,7 +91,7 @@ export function figuresOf(judged: JudgedRun, timeline: Timeline): Fact[] {
   const { run } = judged;
   const { totals } = timeline;
   const { modelCalls, toolCalls, inputTokens, outputTokens, costUsd } = knownTotalsOf(run, totals);
-  const count = (value: number | null) => value?.toLocaleString("en-US") ?? "unknown";
+  const count = (value: number | null) => (value === null ? "unknown" : formatCount(value));
   const tokens = (value: number | null) => (value === null ? "unknown" : formatTokens(value));
   return [
     ["Cost", formatUsd(costUsd)],

@@ -7,7 +7,7 @@ import type { Cut, Score } from "../../analysis/tune/score.ts";
 import { guardLabel } from "../../guards/names.ts";
 import { toPolicyFile } from "../../guards/policy-file.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
-import { formatPercent, formatUsd, plural } from "../../trace/words.ts";
+import { formatCount, formatPercent, formatUsd, plural } from "../../trace/words.ts";
 import { chart, CHART_WIDTH } from "./report/chart.ts";
 import { html, type Content, type Markup } from "./report/markup.ts";
 import { badge, bar, card, figures, page, table, type Column } from "./report/page.ts";
@@ -88,7 +88,7 @@ function shares({ stopsByGuard, stopped }: Score): Markup {
     [
       { title: "Guard", holds: "word", cell: ([guard]) => guardLabel(guard) },
       { title: "Of all stops", cell: ([, stops]) => bar(stops / stopped, "repeat") },
-      { title: "Runs", holds: "number", cell: ([, stops]) => stops.toLocaleString("en-US") },
+      { title: "Runs", holds: "number", cell: ([, stops]) => formatCount(stops) },
       { title: "Share", holds: "number", cell: ([, stops]) => formatPercent(stops / stopped) },
     ],
   );

@@ -4,6 +4,7 @@ import { InputError } from "../../trace/input-error.ts";
 import type { Run } from "../../trace/run.ts";
 import { asTitle } from "../../trace/title.ts";
 import type { Charge, ModelInfo, Usage } from "../../trace/values.ts";
+import { formatCount } from "../../trace/words.ts";
 import { withResultsFedBack } from "./fed-back.ts";
 import { isDeeperThan, type Limits } from "./limits.ts";
 import type { AgentMove, Move, Trace } from "./trace.ts";
@@ -65,7 +66,7 @@ function requireWithin({ callsInRun, nesting }: Limits, { moves }: Trace): void 
   const calls = moves.flatMap((move) => (move.type === "agent" ? move.calls : []));
   const toollessReplies = moves.filter((move) => move.type === "agent" && move.calls.length === 0);
   if (Math.max(calls.length, toollessReplies.length) > callsInRun) {
-    throw new InputError(`A run has more than ${callsInRun.toLocaleString("en-US")} calls.`);
+    throw new InputError(`A run has more than ${formatCount(callsInRun)} calls.`);
   }
   // Arguments that were JSON in a string have not passed the file's own check.
   if (calls.some(({ args }) => isDeeperThan(nesting, args))) {

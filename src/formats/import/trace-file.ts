@@ -1,5 +1,5 @@
 /** Which files of a folder are read. The command and the app share this rule. A file that is named outright is always read. */
-import { clip, plural } from "../../trace/words.ts";
+import { clip, formatCount, plural } from "../../trace/words.ts";
 
 /**
  * What a file's name promises. A `trace` that cannot be read is a problem. A `maybe` is read, and passed over where
@@ -67,5 +67,5 @@ export function passedOverLines(passedOver: PassedOver[]): string[] {
 function namesOf(passedOver: PassedOver[]): string {
   const names = passedOver.slice(0, MOST_NAMED).map(({ file }) => clip(file, 200));
   const more = passedOver.length - names.length;
-  return names.join(", ") + (more > 0 ? ` and ${more.toLocaleString("en-US")} more` : "");
+  return names.join(", ") + (more > 0 ? ` and ${formatCount(more)} more` : "");
 }

@@ -3,7 +3,7 @@
  * so a command fails. What is understood and of no interest, such as an HTTP span or a progress line, is not unread.
  */
 import { isObject, type Json } from "../../trace/json.ts";
-import { clip, plural } from "../../trace/words.ts";
+import { clip, formatCount, plural } from "../../trace/words.ts";
 import type { Problem } from "./problem.ts";
 
 export interface Unread {
@@ -53,7 +53,7 @@ export class UnreadTally {
         .slice(0, MOST_KINDS)
         .map(({ count, unit, kind }) => `${plural(count, unit)} (${kind})`);
       const more = kinds.slice(MOST_KINDS).reduce((sum, { count }) => sum + count, 0);
-      if (more > 0) listed.push(`${more.toLocaleString("en-US")} more`);
+      if (more > 0) listed.push(`${formatCount(more)} more`);
       return { file, message: `Not understood, so the figures may be too low: ${listed.join(", ")}.` };
     });
   }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { LoopsSummary } from "../../analysis/loops/group.ts";
 import { amountIn, headlineOf, summaryHeadline, summarySentences } from "../../analysis/loops/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { plural } from "../../trace/words.ts";
+import { formatCount, plural } from "../../trace/words.ts";
 import styles from "./Loops.module.css";
 
 /** The dearest causes each get a part of the bar, and the others share one. */
@@ -26,7 +26,7 @@ export function Overview({ summary, rows, damaged, isStale, picker }: OverviewPr
   const sentences = [
     ...summarySentences(summary),
     simulated > 0 &&
-      `${simulated === rows.length ? "All the runs are" : `Of the runs, ${simulated.toLocaleString("en-US")} ${simulated === 1 ? "is" : "are"}`} simulated.`,
+      `${simulated === rows.length ? "All the runs are" : `Of the runs, ${formatCount(simulated)} ${simulated === 1 ? "is" : "are"}`} simulated.`,
     isEstimated && "Some costs are estimated from list prices.",
     hasUnbilled && "Runs on a local model were not billed, so their costs are hypothetical.",
     damaged > 0 && `It leaves out ${plural(damaged, "damaged run")}.`,

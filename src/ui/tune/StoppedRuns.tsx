@@ -2,7 +2,7 @@ import { Link } from "wouter";
 import { guardLabel } from "../../guards/names.ts";
 import { toPolicyFile } from "../../guards/policy-file.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
+import { formatCount, formatUsd, plural } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -29,7 +29,7 @@ export function StoppedRuns({ judged: { cutRuns, score }, choice, onMore }: Stop
           .toSorted(([, a], [, b]) => b - a)
           .map(([guard, stops]) => (
             <Badge key={guard}>
-              {guardLabel(guard)} · {stops}
+              {guardLabel(guard)} · {formatCount(stops)}
             </Badge>
           ))}
       </Cluster>

@@ -4,7 +4,7 @@ import { toPolicyFile } from "../../guards/policy-file.ts";
 import { kindsOf, type SectionName } from "../../guards/policy.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
-import { plural } from "../../trace/words.ts";
+import { formatCount, plural } from "../../trace/words.ts";
 import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -52,7 +52,7 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
 
   function badgeFor(name: SectionName) {
     const stops = judged?.score.stopsByGuard[name];
-    if (stops) return <Badge>stops {stops}</Badge>;
+    if (stops) return <Badge>stops {formatCount(stops)}</Badge>;
     return policy[name] && loaded?.untested.some((guard) => guard === name) && <Badge>untested</Badge>;
   }
 
@@ -139,7 +139,7 @@ function useStable<Value>(value: Value): Value {
 function describeRuns({ points, damaged }: Loaded): string {
   const count = (label: boolean | null, words: string) => {
     const runs = points.filter(({ success }) => success === label).length;
-    return runs > 0 ? [`${runs.toLocaleString("en-US")} ${words}`] : [];
+    return runs > 0 ? [`${formatCount(runs)} ${words}`] : [];
   };
   const simulated = points.filter(({ isSimulated }) => isSimulated).length;
   return [

@@ -2,7 +2,7 @@ import type { CallEntry, ModelEntry } from "../../../analysis/timeline.ts";
 import type { PairedModelCall } from "../../../trace/pairing.ts";
 import { exceedsReservation } from "../../../trace/terminal-record.ts";
 import type { Charge } from "../../../trace/values.ts";
-import { formatDuration, formatUsd } from "../../../trace/words.ts";
+import { formatCount, formatDuration, formatUsd } from "../../../trace/words.ts";
 import { Part } from "../../kit/Card.tsx";
 import { Facts, Hint } from "../../kit/Text.tsx";
 import { LongText } from "./LongText.tsx";
@@ -73,8 +73,8 @@ function describeCharge({ usage, costUsd }: Charge): string {
   const cost = costUsd === null ? "cost unknown" : formatUsd(costUsd);
   if (!usage) return `tokens unknown, ${cost}`;
   const part = (tokens: number | undefined, name: string) =>
-    tokens ? ` (${tokens.toLocaleString("en-US")} ${name})` : "";
-  const input = `${usage.inputTokens.toLocaleString("en-US")} tokens in${part(usage.cacheReadTokens, "cached")}`;
-  const output = `${usage.outputTokens.toLocaleString("en-US")} out${part(usage.reasoningTokens, "reasoning")}`;
+    tokens ? ` (${formatCount(tokens)} ${name})` : "";
+  const input = `${formatCount(usage.inputTokens)} tokens in${part(usage.cacheReadTokens, "cached")}`;
+  const output = `${formatCount(usage.outputTokens)} out${part(usage.reasoningTokens, "reasoning")}`;
   return `${input}, ${output}, ${cost}`;
 }
