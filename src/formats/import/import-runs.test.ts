@@ -135,6 +135,7 @@ it.each([
   ["id,name,run_type,start_time\n", /LangSmith CSV.*list_runs/],
   ["PK\x03\x04\x14\0", /a zip archive/],
   [`{"messages": ["content='When is high tide?' additional_kwargs={}"]}`, /as Python prints them/],
+  ['{"$schemaVersion": "1.26", "current_turn": 4}', /state from OpenAI Agents/],
   ["[ModelRequest(parts=[UserPromptPart(content='Hello')])]", /as Python prints them/],
   ["[{'role': 'user', 'content': 'Hello'}]", /as Python prints them/],
   ['{ "version": 1, "extends": "balanced" }', /a policy file/],

@@ -38,6 +38,13 @@ const SIGNATURES: [RegExp, NotATrace][] = [
     { message: "This is a Claude Code session with no messages. Open another one.", isRoutine: true },
   ],
   [
+    /^\s*\{\s*"\$schemaVersion":[^]*"current_?[tT]urn"/,
+    {
+      message:
+        "This is a run's state from OpenAI Agents. Save result.to_input_list(), or result.history in JavaScript, and open that.",
+    },
+  ],
+  [
     /\b(?:(?:Human|System)Message\(content=|ModelRequest\(parts=)|"content=.* additional_kwargs=\{|^\s*\[?\{'(?:role|messages)': /,
     {
       message:

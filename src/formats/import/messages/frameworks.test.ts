@@ -139,6 +139,20 @@ describe("AI SDK", () => {
   });
 });
 
+it("pairs the calls of OpenAI Agents for JavaScript, which share their reply's id, with their results", async () => {
+  const history = recording("openai-agents-js");
+  const expected = [
+    ["tide", { port: "Oban" }, "14:05", false],
+    ["tide", { port: "Leith" }, "15:40", false],
+    ["berth", {}, "An error occurred while running the tool. Please try again.", false],
+    ["pilot", { task: "How is the sea?" }, "Calm.", false],
+  ];
+  expect(callsOf(history)).toEqual(expected);
+  expect(callsOf([...history.slice(0, 3), history[4], history[3], ...history.slice(5)])).toEqual(expected);
+  expect(await problemsOf(history)).toEqual([]);
+  expect((await importFiles({ file: lines(history) })).problems).toEqual([]);
+});
+
 it("keeps a provider's own calls beside those that LangChain lists", () => {
   const content = [
     { type: "server_tool_call", id: "s", name: "web_search", args: {} },

@@ -25,7 +25,7 @@ export type Part =
   | ResultPart;
 
 const CALL_TYPE = /(^|_)(tool_use|call)$/;
-const RESULT_TYPE = /(^|_)(tool_result|call_output|call_response|function_response)$/;
+const RESULT_TYPE = /(^|_)(tool_result|call_output|call_response|call_result|function_response)$/;
 const REASONING_TYPE = /^(redacted_)?thinking$|^reasoning/;
 /** Calls whose result follows. The provider runs every other `..._call`, and its item holds the outcome. */
 const ANSWERED_CALL_TYPE = /^(function|(custom_|server_)?tool|computer|(local_)?shell|apply_patch)_call$/;
@@ -86,7 +86,7 @@ export function readCall(item: JsonObject): Part {
   const args = named.arguments ?? named.args ?? named.input ?? item.action ?? item.operation;
   const call: TracedCall = {
     // A Responses item has an `id` of its own, which its output does not mention.
-    id: idOf(item.call_id ?? item.id) ?? "",
+    id: idOf(item.call_id ?? item.callId ?? item.id) ?? "",
     tool: stringOf(named.name) || type.replace(/_call$/, "") || "unknown",
     args: argsOf(args ?? item.queries ?? item.code),
   };
@@ -102,9 +102,12 @@ export function readResult(item: JsonObject): ResultPart {
   const serverToolFailed = stringOf(objectOf(content).type)?.endsWith("_tool_result_error") ?? false;
   return {
     type: "result",
-    id: idOf(item.tool_call_id ?? item.tool_use_id ?? item.call_id ?? (item.role ? null : item.id)),
+    id: idOf(
+      item.tool_call_id ?? item.tool_use_id ?? item.call_id ?? item.callId ?? (item.role ? null : item.id),
+    ),
     tool: stringOf(item.name),
-    text: recordedText(content),
+    // OpenAI Agents for JavaScript gives a single part without a list around it.
+    text: recordedText(item.type === "function_call_result" && isObject(content) ? [content] : content),
     failed: hasErrorFlag(item) || item.status === "error" || item.status === "failed" || serverToolFailed,
     ...declaredOkOf(item),
   };

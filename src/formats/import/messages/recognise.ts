@@ -21,6 +21,7 @@ const BODY_KEYS = [
   "function_call",
   "kwargs",
   "call_id",
+  "callId",
   "summary",
   "encrypted_content",
   "status",
