@@ -1,5 +1,5 @@
 import { mkdir, symlink, writeFile } from "node:fs/promises";
-import { gzipSync } from "node:zlib";
+import { constants, gzipSync } from "node:zlib";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { requestOf } from "../../src/formats/import/spans/testing/protobuf.ts";
@@ -176,4 +176,15 @@ test("the parts of a protobuf trace become one run, across a reload", async ({ p
   await page.reload();
   await pick(page, app.button("Choose files"), `${folder}/2.pb`);
   await expect(report(page)).toHaveText("0 runs added. 1 replaced by a longer log.");
+});
+
+test("a gzip file that is cut short gives every whole run before the cut", async ({ page, app }) => {
+  const padded = Array.from({ length: 120 }, (_, n) => looping(`run-${n}`, { notes: "x".repeat(20_000) }));
+  const folder = await folderOf({
+    "cut.jsonl.gz": gzipSync(lines(padded), { finishFlush: constants.Z_SYNC_FLUSH }),
+  });
+  await page.goto("/#/runs");
+  await pick(page, app.button("Choose files"), `${folder}/cut.jsonl.gz`);
+  await expect(report(page)).toHaveText("120 runs added.");
+  await expect(page.getByRole("alert")).toHaveText([/The gzip data is damaged or cut short/]);
 });

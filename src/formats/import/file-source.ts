@@ -21,10 +21,20 @@ export function fileSource(name: string): Source {
       webStreamOf(
         name === STANDARD_INPUT ? process.stdin : createReadStream(name, { highWaterMark: PIECE_BYTES }),
       ),
-    // An error reaches whoever reads the stream, so the callback has nothing to do.
-    gunzip: (packed) =>
-      webStreamOf(pipeline(packed, createGunzip({ chunkSize: PIECE_BYTES }), () => undefined)),
+    gunzip: (packed) => webStreamOf(gunzipped(packed)),
   };
+}
+
+async function* gunzipped(packed: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  // An error reaches whoever reads the stream, so the callback has nothing to do.
+  const pieces = pipeline(packed, createGunzip({ chunkSize: PIECE_BYTES }), () => undefined);
+  try {
+    yield* pieces;
+  } catch (error) {
+    // An error overtakes what was unzipped before it, which may hold whole runs.
+    for (let piece; (piece = pieces.read() as Uint8Array | null);) yield piece;
+    throw error;
+  }
 }
 
 function webStreamOf(bytes: AsyncIterable<Uint8Array>) {

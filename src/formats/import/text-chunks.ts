@@ -3,6 +3,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { InputError } from "../../trace/input-error.ts";
 import type { Limits } from "./limits.ts";
 import type { Expected } from "./trace-file.ts";
+import { unpackedBy } from "./unpack.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -29,7 +30,7 @@ const COMPRESSIONS: Compression[] = [
     magic: [0x1f, 0x8b],
     unpack: async (packed, source) =>
       source.gunzip?.(packed) ??
-      packed.pipeThrough(new DecompressionStream("gzip") as unknown as TransformStream<Bytes, Bytes>),
+      unpackedBy(new DecompressionStream("gzip") as unknown as TransformStream<Bytes, Bytes>, packed),
   },
   {
     name: "zstd",

@@ -1,4 +1,5 @@
 import { Decompress } from "fzstd";
+import { unpackedBy } from "./unpack.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -21,5 +22,5 @@ export function unzstd(packed: ReadableStream<Bytes>): ReadableStream<Bytes> {
     transform: (bytes) => decoder.push(bytes),
     flush: () => decoder.push(new Uint8Array(), true),
   });
-  return packed.pipeThrough(split).pipeThrough(unpack);
+  return unpackedBy(unpack, packed.pipeThrough(split));
 }
