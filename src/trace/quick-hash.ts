@@ -30,10 +30,10 @@ function addText(sums: Sums, text: string, path: number): void {
   const { length } = text;
   let one = mix(path, length, ONE);
   let other = mix(path, length, OTHER);
-  for (let place = 0; place < length; place += 1) {
-    const code = codeAt(text, place);
-    one = mix(one, code, ONE);
-    other = mix(other, code, OTHER);
+  for (let place = 0; place < length; place += 2) {
+    const pair = codeAt(text, place) | (place + 1 < length ? codeAt(text, place + 1) << 16 : 0);
+    one = mix(one, pair, ONE);
+    other = mix(other, pair, OTHER);
   }
   sums[0] += one;
   sums[1] += other;
