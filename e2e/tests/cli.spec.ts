@@ -4,6 +4,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import { expect } from "@playwright/test";
 import { toLoopscopeJson } from "../../src/formats/export/loopscope.ts";
+import { lines, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
 import { calling } from "../../src/models/testing/model-server.ts";
 import { startScenario } from "../../src/scenarios/own/own-scenario.ts";
 import { test } from "../support/app.ts";
@@ -147,4 +148,17 @@ test("loops groups runs by cause, and names what it could not read", async () =>
     status: 0,
     stdout: expect.stringContaining("Cause: Renew the tool's credentials."),
   });
+});
+
+test("replay and loops say the same of every run of a file that is large enough for other threads", async () => {
+  const file = test.info().outputPath("many.jsonl");
+  const ids = Array.from({ length: 400 }, (_, n) => `run-${n}`);
+  await writeFile(file, lines(ids.map((id) => trajectory(id, Array(100).fill(SEARCH)))));
+
+  const { runs, unreadable } = JSON.parse((await loopscope("replay", file, "--json")).stdout);
+  expect(unreadable).toEqual([]);
+  expect(runs[0].stop.guard).toBe("duplicate");
+  expect(runs).toEqual(ids.map((id) => ({ ...runs[0], id })));
+  const { groups } = JSON.parse((await loopscope("loops", file, "--json")).stdout);
+  expect(groups).toMatchObject([{ runs: 400, wastedCalls: 400 * 99 }]);
 });

@@ -1,14 +1,14 @@
 import type { Command } from "commander";
-import { runLoopsOf } from "../analysis/loops/find.ts";
 import { summariseLoops, type LoopGroup, type LoopsSummary } from "../analysis/loops/group.ts";
 import { KINDS } from "../analysis/loops/kinds.ts";
 import type { RunLoops } from "../analysis/loops/loop.ts";
 import * as words from "../analysis/loops/words.ts";
-import { Recording } from "../analysis/recording.ts";
 import { plural } from "../trace/words.ts";
+import { FIND_LOOPS } from "./jobs/loops.ts";
 import { EXIT, print, printJson } from "./output.ts";
 import { labelsOption, pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
 import { sourcesAt } from "./sources.ts";
+import { withThreads } from "./threads.ts";
 
 /** `name` is the run's id as `replay` gives it. */
 type FiledRun = RunLoops & { name: string; file: string };
@@ -26,14 +26,13 @@ export function addLoops(program: Command): void {
 }
 
 async function loopsCommand(paths: string[], options: { labels?: string; json?: boolean }): Promise<void> {
-  const { runs, unreadable, passedOver } = await readRuns(
-    await sourcesAt(paths),
-    options.labels,
-    (run, { file, success }): FiledRun => ({
+  const found = await sourcesAt(paths);
+  const { runs, unreadable, passedOver } = await withThreads(FIND_LOOPS, (findLoops) =>
+    readRuns(found, options.labels, async (run, { file, success }): Promise<FiledRun> => ({
       name: run.source?.id ?? run.id,
       file,
-      ...runLoopsOf(run, Recording.of(run.events, { tools: {} }), success),
-    }),
+      ...(await findLoops({ run, success })),
+    })),
   );
   const summary = summariseLoops(runs);
 

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { expect, it } from "vitest";
 import { lines, looping } from "../formats/import/testing/files.ts";
 import { readRuns } from "./read-runs.ts";
@@ -20,6 +21,11 @@ it("reports a run that cannot be judged, and keeps the others", async () => {
     unreadable: [{ file: "0.jsonl", message: 'The run "b" is left out. Too large.' }],
     passedOver: [],
   });
+});
+
+it("keeps the order of the runs, whichever is judged first", async () => {
+  const late = async ({ id }) => (id === "a" ? setTimeout(50, id) : id);
+  expect((await readRuns(found([looping("a"), looping("b")]), undefined, late)).runs).toEqual(["a", "b"]);
 });
 
 it("takes from a second copy only a label that the first one lacks", async () => {

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
 import { Argument, Option } from "commander";
 import { runProblem, type Problem } from "../formats/import/problem.ts";
 import { passedOverLines, type PassedOver } from "../formats/import/trace-file.ts";
@@ -23,17 +24,27 @@ export function labelsOption(): Option {
   );
 }
 
-/** Reads the runs one at a time, each once, and keeps only what `digest` makes of each. */
+type Digested<Kept> = { kept: Kept } | { problem: Problem };
+
+/** Reads the runs one at a time, each once, and keeps only what `digest` makes of each. It reads on while that works. */
 export async function readRuns<Kept>(
   { sources, problems }: FoundSources,
   labelsPath: string | undefined,
-  digest: (run: Run, about: { file: string; success: boolean | null }) => Kept,
+  digest: (run: Run, about: { file: string; success: boolean | null }) => Kept | Promise<Kept>,
 ): Promise<{ runs: Kept[]; unreadable: Problem[]; passedOver: PassedOver[] }> {
   const labelOf = labelsPath === undefined ? undefined : await loadLabels(labelsPath);
   const unreadable = [...problems];
   const passedOver: PassedOver[] = [];
-  const runs = new Map<string, { kept: Kept; success: boolean | null }>();
+  const runs = new Map<string, { digested: Promise<Digested<Kept>>; success: boolean | null }>();
   let hasMatched = false;
+
+  async function digestOrExplain(run: Run, file: string, success: boolean | null): Promise<Digested<Kept>> {
+    try {
+      return { kept: await digest(run, { file, success }) };
+    } catch (error) {
+      return { problem: runProblem(file, run, error) };
+    }
+  }
 
   for await (const found of importWithProgress(sources)) {
     if (!("run" in found)) {
@@ -49,14 +60,18 @@ export async function readRuns<Kept>(
     const success = label ?? successOf(run);
     // As in the app, a second copy counts only for a label that the first one lacks.
     if (earlier && (earlier.success !== null || success === null)) continue;
-    try {
-      runs.set(key, { kept: digest(run, { file, success }), success });
-    } catch (error) {
-      unreadable.push(runProblem(file, run, error));
-    }
+    runs.set(key, { digested: digestOrExplain(run, file, success), success });
+    // Other threads' answers come in only between tasks.
+    await setImmediate();
   }
   if (labelOf && !hasMatched) printError("No id in the labels is the id of a run.");
-  return { runs: [...runs.values()].map(({ kept }) => kept), unreadable, passedOver };
+  const kept: Kept[] = [];
+  for (const { digested } of runs.values()) {
+    const one = await digested;
+    if ("kept" in one) kept.push(one.kept);
+    else unreadable.push(one.problem);
+  }
+  return { runs: kept, unreadable, passedOver };
 }
 
 export function printUnreadable(problems: Problem[], passedOver: PassedOver[]): void {

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
-import { reportOn } from "../analysis/report.ts";
 import { InputError } from "../trace/input-error.ts";
 import { plural } from "../trace/words.ts";
+import { REPORT } from "./jobs/report.ts";
 import { EXIT, print, printError, printJson } from "./output.ts";
 import { loadPolicy, policyOption } from "./policy-option.ts";
 import { labelsOption, pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
 import { summaryLines, type FiledReport } from "./replay-summary.ts";
 import { sourcesAt } from "./sources.ts";
+import { withThreads } from "./threads.ts";
 
 interface ReplayOptions {
   policy: string;
@@ -33,13 +34,9 @@ export function addReplay(program: Command): void {
 async function replayCommand(paths: string[], options: ReplayOptions): Promise<void> {
   const maxPercent = options.maxStopped === undefined ? undefined : parsePercent(options.maxStopped);
   const { policy } = await loadPolicy(options.policy);
-  const { runs, unreadable, passedOver } = await readRuns(
-    await sourcesAt(paths),
-    options.labels,
-    (run, about) => ({
-      ...reportOn(run, policy),
-      ...about,
-    }),
+  const found = await sourcesAt(paths);
+  const { runs, unreadable, passedOver } = await withThreads(REPORT, (report) =>
+    readRuns(found, options.labels, async (run, about) => ({ ...(await report({ run, policy })), ...about })),
   );
 
   if (options.json) {

@@ -1,0 +1,9 @@
+import { reportOn } from "../../analysis/report.ts";
+import type { Policy } from "../../guards/policy.ts";
+import type { Run } from "../../trace/run.ts";
+
+export default function work({ run, policy }: { run: Run; policy: Policy }) {
+  return reportOn(run, policy);
+}
+
+export const REPORT = { work, moduleUrl: import.meta.url };
