@@ -8,6 +8,25 @@ export const queryClient = new QueryClient({
   defaultOptions: { queries: { networkMode: "always", retry: false }, mutations: { networkMode: "always" } },
 });
 
+/** How long to rest after a read, as a multiple of the time that it took. */
+const REST = { usual: 2, whileBusy: 20 };
+let busy: Promise<unknown> | undefined;
+
+/** Screens are refreshed only now and then during this work, which writes all along and needs the cores itself. */
+export async function whileBusy<Result>(work: Promise<Result>): Promise<Result> {
+  busy = Promise.allSettled([work]);
+  try {
+    return await work;
+  } finally {
+    busy = undefined;
+  }
+}
+
+async function restAfter(readMs: number): Promise<void> {
+  const sleep = (times: number) => new Promise((rested) => setTimeout(rested, times * readMs));
+  await Promise.all([sleep(REST.usual), Promise.race([busy, sleep(REST.whileBusy)])]);
+}
+
 /**
  * Reads the queries under `key` again after any tab or worker writes to the table. Reading 20,000 runs takes
  * longer than a step of a live run, so writes that come during a read share one more read, after a rest.
@@ -23,7 +42,7 @@ function keepFresh(key: string, table: Table): void {
     // A first read that is under way may have missed the write, and invalidating does not restart it.
     await queryClient.cancelQueries({ queryKey });
     await queryClient.invalidateQueries({ queryKey });
-    await new Promise((rested) => setTimeout(rested, 2 * (performance.now() - startMs)));
+    await restAfter(performance.now() - startMs);
   }
   // The query spans the whole table, so every write wakes it, and it reads one row.
   liveQuery(() => table.limit(1).toArray()).subscribe({

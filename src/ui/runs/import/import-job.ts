@@ -4,6 +4,7 @@ import { NO_TRACE_FILE } from "../../../formats/import/trace-file.ts";
 import { askToPersist } from "../../../storage/database.ts";
 import { explain } from "../../kit/explain.ts";
 import { inWorker } from "../../kit/in-worker.ts";
+import { whileBusy } from "../../queries.ts";
 import { emptyStatus, type ImportStatus } from "./import-status.ts";
 import type { ImportFiles, NamedFile } from "./import.worker.ts";
 
@@ -37,9 +38,9 @@ export async function startImport(files: NamedFile[], collection: string): Promi
       (now: ImportStatus) => useImportJob.getState().job?.state === "working" && update({ status: now }),
     );
     const worker = new Worker(new URL("./import.worker.ts", import.meta.url), { type: "module" });
-    const last = await inWorker(worker, abort.signal, () =>
+    const last = await whileBusy(inWorker(worker, abort.signal, () =>
       wrap<ImportFiles>(worker)(files, collection, onStatus),
-    );
+    ));
     update(last ? { state: "done", status: last } : { state: "cancelled" });
   } catch (error) {
     update({ state: "done", failure: explain(error) });
