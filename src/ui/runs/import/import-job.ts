@@ -38,9 +38,9 @@ export async function startImport(files: NamedFile[], collection: string): Promi
       (now: ImportStatus) => useImportJob.getState().job?.state === "working" && update({ status: now }),
     );
     const worker = new Worker(new URL("./import.worker.ts", import.meta.url), { type: "module" });
-    const last = await whileBusy(inWorker(worker, abort.signal, () =>
-      wrap<ImportFiles>(worker)(files, collection, onStatus),
-    ));
+    const last = await whileBusy(
+      inWorker(worker, abort.signal, () => wrap<ImportFiles>(worker)(files, collection, onStatus)),
+    );
     update(last ? { state: "done", status: last } : { state: "cancelled" });
   } catch (error) {
     update({ state: "done", failure: explain(error) });

@@ -72,19 +72,21 @@ async function importFiles(
   return status;
 }
 
-/**
- * Each read is a round trip to the browser, but small reads keep the progress bar accurate and limit the size of a
- * decompressed chunk.
- */
-const PIECE_BYTES = 1 << 18;
+/** Small pieces keep the progress bar accurate, and limit the size of a decompressed one. */
+const PIECE_BYTES = 2 ** 18;
+/** Each read is a round trip to the browser, so it fetches many pieces. */
+const READ_BYTES = 16 * PIECE_BYTES;
 
 function counted(file: Blob, onRead: (bytes: number) => void): ReadableStream<Uint8Array<ArrayBuffer>> {
+  let bytes = new Uint8Array();
   let read = 0;
   return new ReadableStream({
     async pull(controller) {
       if (read >= file.size) return controller.close();
-      controller.enqueue(new Uint8Array(await file.slice(read, (read += PIECE_BYTES)).arrayBuffer()));
-      onRead(Math.min(read, file.size));
+      const at = read % READ_BYTES;
+      if (at === 0) bytes = new Uint8Array(await file.slice(read, read + READ_BYTES).arrayBuffer());
+      controller.enqueue(bytes.subarray(at, at + PIECE_BYTES));
+      onRead(Math.min((read += PIECE_BYTES), file.size));
     },
   });
 }
