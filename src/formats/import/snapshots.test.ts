@@ -53,6 +53,14 @@ it("untangles conversations with one task that are logged in turn", async () => 
   ]);
 });
 
+it("lists conversations in the order that they began", async () => {
+  const [one, other] = [startsOf(chat("a")), startsOf(chat("b"))];
+  expect(await callsIn([...one.slice(0, 3), ...other.slice(0, 3), ...one.slice(3)])).toEqual([
+    [3, 2],
+    [1, 1],
+  ]);
+});
+
 const [short, long] = [chat("a").slice(0, 3), chat("a").slice(0, 5)];
 
 it.each([

@@ -13,9 +13,16 @@ interface Snapshot {
   format: string;
 }
 
+interface Open extends Snapshot {
+  /** Counts the conversations in the order that they began. */
+  number: number;
+  hasGrown: boolean;
+}
+
 export class Snapshots {
   /** From the conversation that has been quiet for longest to the latest. */
-  readonly #open: (Snapshot & { hasGrown: boolean })[] = [];
+  readonly #open: Open[] = [];
+  #begun = 0;
 
   /** Gives the runs that can no longer grow. */
   add(next: Snapshot): Snapshot[] {
@@ -23,13 +30,14 @@ export class Snapshots {
     // A log may be newest first, as a thread's history is.
     if (trace.id !== null && this.#open.some((open) => isStartOf(trace, open.trace))) return [];
     const place = this.#open.findLastIndex((open) => continues(trace, open.trace, open.hasGrown));
-    if (place !== -1) this.#open.splice(place, 1);
-    this.#open.push({ hasGrown: place !== -1, ...next });
+    const [earlier] = place === -1 ? [] : this.#open.splice(place, 1);
+    this.#open.push({ number: earlier?.number ?? this.#begun++, hasGrown: earlier !== undefined, ...next });
     return this.#open.splice(0, Math.max(0, this.#open.length - MOST_OPEN));
   }
 
+  /** A run without an id is named by its place, which must stay the same as the log grows. */
   finish(): Snapshot[] {
-    return this.#open.splice(0);
+    return this.#open.splice(0).sort((a, b) => a.number - b.number);
   }
 }
 
