@@ -53,12 +53,12 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-const list = new Intl.ListFormat("en-GB");
-
 /** "Call 3", "Calls 3, 5 and 8" or, for more than four, "Calls 3 to 12". */
 export function nameCalls(calls: readonly number[]): string {
   if (calls.length > 4) return `Calls ${calls[0]} to ${calls.at(-1)}`;
-  return `${calls.length === 1 ? "Call" : "Calls"} ${list.format(calls.map(String))}`;
+  return calls.length > 1
+    ? `Calls ${calls.slice(0, -1).join(", ")} and ${calls.at(-1)}`
+    : `Call ${calls.join()}`;
 }
 
 export function summariseTotals({ steps, refusals, costUsd, elapsedMs }: Totals): string {

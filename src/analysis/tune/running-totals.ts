@@ -5,8 +5,6 @@
  */
 import { keptBackMs } from "../../guards/decide/deadline.ts";
 import { Judge, rankOf } from "../../guards/decide/decide.ts";
-import type { Meter } from "../../guards/decide/meter.ts";
-import type { Amount, RequestSeen } from "../../guards/observation.ts";
 import type { Policy, Settings } from "../../guards/policy.ts";
 import { DEFAULTS } from "../../guards/presets.ts";
 import { reservedPeaksOf, type Peaks } from "./budget-needs.ts";
@@ -33,8 +31,14 @@ export interface RunTotals {
 
 /** Equal for policies that differ only in the limits of their budgets. Totals made under one answer them all. */
 export function totalsKeyOf(policy: Policy): string {
-  const ceilings = [policy.cost || DEFAULTS.cost, policy.tokens || DEFAULTS.tokens];
-  return JSON.stringify([withLimitsLifted(policy), ceilings.map(({ check, per }) => [check, per])]);
+  return JSON.stringify([withLimitsLifted(policy), ceilingsOf(policy).map(({ check, per }) => [check, per])]);
+}
+
+type Ceiling = Pick<Settings["cost"], "check" | "per">;
+
+/** How cost and tokens are measured, also while their budgets are off. */
+function ceilingsOf({ cost, tokens }: Policy): [Ceiling, Ceiling] {
+  return [cost || DEFAULTS.cost, tokens || DEFAULTS.tokens];
 }
 
 /** The figures of `cutOf` for each run. */
@@ -70,7 +74,7 @@ function withLimitsLifted(policy: Policy): Policy {
 function budgetsOf(policy: Policy): (rows: Float64Array, row: number) => string | undefined {
   const { steps, toolCalls, cost, tokens, deadline } = policy;
   const keptMs = keptBackMs(policy);
-  const passes = (total: number, limit: number, { check }: Pick<Settings["cost"], "check">) =>
+  const passes = (total: number, limit: number, { check }: Ceiling) =>
     check === "after" ? total >= limit : total > limit;
 
   return (rows, row) => {
@@ -115,6 +119,8 @@ function replayLifted(
 ): Omit<RunTotals, "point" | "peaks"> {
   const judge = new Judge(lifted);
   const { meter } = judge;
+  const [cost, tokens] = ceilingsOf(policy);
+  const spentOn = ({ per }: Ceiling) => (per === "run" ? meter.spent.run : meter.spent.turn);
   const observations = sample.recording.observationsUnder(policy);
   const rows = sheets.roomFor(observations.length * WIDTH);
   let filled = 0;
@@ -134,21 +140,24 @@ function replayLifted(
     const refusal = verdicts.length > 0 ? verdicts.find(({ action }) => action === "refuse") : undefined;
     refusedBy ??= refusal?.guard;
 
-    if (seen.type === "request") {
+    const { type, atMs } = seen;
+    if (type === "request") {
       if (seen.purpose === "step") measure(STEPS, meter.steps);
-      measure(USD, heldOf("costUsd", policy.cost || DEFAULTS.cost, seen, meter, policy));
-      measure(TOKENS, heldOf("tokens", policy.tokens || DEFAULTS.tokens, seen, meter, policy));
-      measure(MS_BEFORE, meter.turnElapsedMs(seen.atMs) + seen.waitMs);
-    } else if (seen.type === "charge") {
+      const { reserved } = seen;
+      const kept = policy.forcedAnswer ? seen.keptBack : undefined;
+      measure(USD, heldOf(cost, spentOn(cost).costUsd, reserved.costUsd, kept?.costUsd));
+      measure(TOKENS, heldOf(tokens, spentOn(tokens).tokens, reserved.tokens, kept?.tokens));
+      measure(MS_BEFORE, meter.turnElapsedMs(atMs) + seen.waitMs);
+    } else if (type === "charge") {
       if (seen.isStep) steps += 1;
-      measure(MS_AFTER, meter.turnElapsedMs(seen.atMs));
-    } else if (seen.type === "call") {
+      measure(MS_AFTER, meter.turnElapsedMs(atMs));
+    } else if (type === "call") {
       if (seen.reply !== reply) [reply, inReply] = [seen.reply, 0];
       if (!refusal) {
         measure(CALLS, seen.isApproved ? calls : (calls += 1));
         measure(IN_REPLY, (inReply += 1));
       }
-      measure(MS_BEFORE, meter.turnElapsedMs(seen.atMs));
+      measure(MS_BEFORE, meter.turnElapsedMs(atMs));
     }
 
     const usedUsd = meter.spent.run.costUsd ?? NaN;
@@ -169,16 +178,13 @@ function replayLifted(
 
 /** What the cost or token budget compares with its limit before a call. */
 function heldOf(
-  unit: keyof Amount,
-  { check, per }: Pick<Settings["cost"], "check" | "per">,
-  { reserved, keptBack }: RequestSeen,
-  meter: Meter,
-  { forcedAnswer }: Policy,
+  { check }: Ceiling,
+  spent: number | null,
+  reserved: number | null,
+  keptBack?: number | null,
 ): number {
-  const spent = meter.spent[per][unit];
   if (spent === null) return -Infinity;
-  if (check === "after") return spent;
-  return spent + ((reserved[unit] ?? 0) + (forcedAnswer ? (keptBack[unit] ?? 0) : 0));
+  return check === "after" ? spent : spent + ((reserved ?? 0) + (keptBack ?? 0));
 }
 
 function stopOf(

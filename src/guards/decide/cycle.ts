@@ -13,20 +13,24 @@ export const cycle = defineLoopGuard("cycle", ["result"], ({ laps }) => {
 /** The same calls with the same results, in the same order. */
 function watchLaps(laps: number) {
   const results: ResultSeen[] = [];
+  const fingerprints: string[] = [];
   /** For each period, how many results in a row have matched the one that far back. */
   const matched: number[] = [0];
   /** The reply that earned the warning, while its cycle lasts. */
   let warned: { period: number; reply: number } | undefined;
+  // One or two calls made twice is ordinary double-checking, so a short cycle must go round more often.
+  const needed = (period: number, seen: ResultSeen) =>
+    Math.max(period * (laps - 1), 2 * laps) * patienceFor(seen);
 
   return (seen: ResultSeen) => {
-    results.push(seen);
-    // One or two calls made twice is ordinary double-checking, so a short cycle must go round more often.
-    const needed = (period: number) => Math.max(period * (laps - 1), 2 * laps) * patienceFor(seen);
+    const { fingerprint } = seen;
+    const last = results.push(seen) - 1;
+    fingerprints.push(fingerprint);
     let period = 0;
-    for (let back = Math.min(LONGEST_PERIOD, results.length - 1); back >= 1; back -= 1) {
-      const streak = results.at(-1 - back)?.fingerprint === seen.fingerprint ? (matched[back] ?? 0) + 1 : 0;
+    for (let back = Math.min(LONGEST_PERIOD, last); back >= 1; back -= 1) {
+      const streak = fingerprints[last - back] === fingerprint ? (matched[back] ?? 0) + 1 : 0;
       matched[back] = streak;
-      if (streak >= needed(back)) period = back;
+      if (streak > 0 && streak >= needed(back, seen)) period = back;
     }
     if (warned && matched[warned.period] === 0) warned = undefined;
     if (period === 0) return undefined;
@@ -47,7 +51,8 @@ function watchLaps(laps: number) {
     // An action may have an effect that no result shows, so it gets a warning and one more lap.
     const guessed = { ...pattern, guess: "they had no effect" };
     if (warned) {
-      const isOutlasted = seen.reply !== warned.reply && streak >= needed(period) + Math.max(period, GRACE);
+      const isOutlasted =
+        seen.reply !== warned.reply && streak >= needed(period, seen) + Math.max(period, GRACE);
       return isOutlasted ? stopFor(guessed, facts) : undefined;
     }
     warned = { period, reply: seen.reply };

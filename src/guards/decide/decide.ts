@@ -75,6 +75,7 @@ export class Judge {
 
     if (seen.type === "request" && seen.lostCalls) this.#ask(lane, { type: "loss", calls: seen.lostCalls });
     const verdicts = this.#ask(lane, seen);
+    if (verdicts.length === 0) return verdicts;
     if (seen.type === "call" && verdicts.some(({ action }) => action === "refuse")) {
       this.#refused.add(seen.call);
       verdicts.push(

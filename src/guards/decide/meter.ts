@@ -23,23 +23,29 @@ export class Meter {
   }
 
   add(seen: Observation): void {
-    this.#lane = seen.lane;
-    if (seen.type === "turn") {
+    const { type, lane, atMs } = seen;
+    this.#lane = lane;
+    if (type === "turn") {
       this.#steps.clear();
       this.spent.turn = nothing();
-      this.#turnStartedMs = seen.atMs;
-    } else if (seen.type === "charge") {
-      if (seen.isStep) this.#steps.set(seen.lane, this.steps + 1);
+      this.#turnStartedMs = atMs;
+    } else if (type === "charge") {
+      if (seen.isStep) this.#addStep();
       if (seen.isStep || seen.reflection) this.#isUnreflected = seen.isStep;
       spend(this.spent.run, seen.amount);
       spend(this.spent.turn, seen.amount);
-    } else if (seen.type === "request") {
+    } else if (type === "request") {
       this.#spentElsewhere = seen.spentElsewhere;
-    } else if (seen.type === "call") {
+    } else if (type === "call") {
       this.toolCall = seen.call;
     }
-    this.longestTurn.steps = Math.max(this.longestTurn.steps, this.steps);
-    this.advanceTo(seen.atMs);
+    this.advanceTo(atMs);
+  }
+
+  #addStep(): void {
+    const steps = this.steps + 1;
+    this.#steps.set(this.#lane, steps);
+    this.longestTurn.steps = Math.max(this.longestTurn.steps, steps);
   }
 
   /** The spending that counts against a budget. A per-run budget also counts the other runs of a watched session. */

@@ -45,8 +45,18 @@ export class ShownRuns {
     const totals = answers(this.totals, this.#kinds, policy)
       ? this.totals
       : await totalsOf(await this.#observe(pause), this.#kinds, policy, pause);
-    const [points, cuts] = [totals.runs.map(({ point }) => point), cutsUnder(totals.runs, policy)];
+    // The runs differ only where one was deleted before it could be read.
+    const isSame = totals.runs.length === this.points.length;
+    const points = isSame ? this.points : totals.runs.map(({ point }) => point);
+    const cuts = cutsUnder(totals.runs, policy);
     return { totals, points, cuts, score: scoreOf(points, cuts) };
+  }
+
+  /** For each of `this.points`, 1 where it is cut. */
+  areCut(points: Point[], cuts: readonly unknown[]): Uint8Array {
+    if (points === this.points) return new Uint8Array(cuts.map((cut) => (cut ? 1 : 0)));
+    const ids = new Set(points.filter((_, place) => cuts[place]).map(({ id }) => id));
+    return new Uint8Array(this.points.map(({ id }) => (ids.has(id) ? 1 : 0)));
   }
 
   /** The cuts of these runs with their reasons, by id. */

@@ -61,11 +61,10 @@ const api = {
       const first = cutRuns.slice(0, listed).map(({ point }) => point);
       const reasons = await runs.explain(first, policy);
       await pause();
-      const cutIds = new Set(cutRuns.map(({ point }) => point.id));
       return {
         policy,
         score,
-        areCut: new Uint8Array(runs.points.map(({ id }) => (cutIds.has(id) ? 1 : 0))),
+        areCut: runs.areCut(points, cuts),
         cutRuns: {
           heading,
           count: cutRuns.length,
