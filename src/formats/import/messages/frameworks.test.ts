@@ -175,6 +175,15 @@ it("reads a Converse response, and does not count twice a cache that the input i
   expect(repliesOf(record)).toMatchObject([{ calls: { length: 3 }, reply: { model: "nova", usage: USAGE } }]);
 });
 
+it.each([
+  { inputTokens: "n/a", cacheReadInputTokens: 40, outputTokens: 10, totalTokens: 110 },
+  { input_tokens: null, cache_read_input_tokens: 40, output_tokens: 10 },
+])("gives no cost where only the cached input is known: %j", async (usage) => {
+  const messages = [user("Hello"), { ...assistant("Hello."), model: "claude-sonnet-4-5", usage }];
+  const [{ events }] = (await importFiles({ file: lines([messages]) })).runs;
+  expect(events.find(({ type }) => type === "model-replied").charge.costUsd).toBeNull();
+});
+
 it("reads the code that Gemini runs as a call", () => {
   const parts = [
     { executable_code: { code: "print(x)" }, text: null },

@@ -17,7 +17,7 @@ export function readUsage(value: Json | undefined): Usage | null {
   const writes = objectOf(usage.cache_creation ?? details.cache_creation_token_details ?? details);
   return usageOf(
     // Anthropic leaves the cache out of `input_tokens`. Gateways that copy its cache fields put it in `prompt_tokens`.
-    usage.prompt_tokens ?? sumOf(usage.input_tokens, cacheRead, cacheWrite),
+    usage.prompt_tokens ?? withCache(usage.input_tokens, cacheRead, cacheWrite),
     usage.completion_tokens ?? usage.output_tokens,
     cacheRead ?? details.cached_tokens ?? details.cache_read ?? usage.cached_input_tokens,
     amountOf(cacheWrite ?? details.cache_creation ?? details.cache_write_tokens) ||
@@ -41,11 +41,16 @@ function readCamelCaseUsage(usage: JsonObject): Usage | null {
   // Bedrock leaves the cache out of `inputTokens`. Some of Strands' other providers do not, as the total shows.
   const includesCache = sumOf(inputTokens, outputTokens) === totalTokens;
   return usageOf(
-    includesCache ? inputTokens : sumOf(inputTokens, cacheReadInputTokens, cacheWriteInputTokens),
+    includesCache ? inputTokens : withCache(inputTokens, cacheReadInputTokens, cacheWriteInputTokens),
     outputTokens,
     cacheReadInputTokens ?? details.cacheReadTokens ?? usage.cachedInputTokens,
     cacheWriteInputTokens ?? details.cacheWriteTokens,
   );
+}
+
+/** Where the count of the other input is lost, the cache alone must not pass for the whole. */
+function withCache(input: Json | undefined, ...cache: (Json | undefined)[]): number | undefined {
+  return amountOf(input) === undefined ? undefined : sumOf(input, ...cache);
 }
 
 function sumOf(...counts: (Json | undefined)[]): number | undefined {
