@@ -12,6 +12,10 @@ test.each([
   );
 });
 
+test("a countdown stays, also where its label is on the line before", () => {
+  expect(stripResultNoise("Checked in 2ms. ETA:\n30s")).toBe("Checked in . ETA:\n30s");
+});
+
 const PIECES = [
   "attempt|Retry|took|elapsed_ms|age|pid|thread id|request_id|X-Trace-Id|createdAt|ts|left|eta|sshd",
   "ms|s|seconds|min ago|h|0x|deadbeef|/tmp/tmp|T|Z|1|12|345|1700000000|2026-01-02|10:20|:30",
@@ -23,7 +27,7 @@ test("skips no line that holds noise", () => {
   let noisy = 0;
   fc.assert(
     fc.property(lines, lines, (one, other) => {
-      const quiet = [one, other].map((line) => line.replace(RESULT_NOISE, "$<id>")).join("\n");
+      const quiet = `${one}\n${other}`.replace(RESULT_NOISE, "$<id>");
       if (quiet !== `${one}\n${other}`) noisy += 1;
       expect(withoutNoise(`${one}\n${other}`)).toBe(quiet);
     }),

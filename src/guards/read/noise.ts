@@ -98,14 +98,15 @@ const NOISE_CLUE = new RegExp(
   "gi",
 );
 
-/** Noise never spans two lines, so only the lines that hold a clue are searched. */
+/** Noise never spans two lines, so only the lines that hold a clue are searched. A pattern may still look back further. */
 export function withoutNoise(text: string): string {
   let [quiet, from] = ["", 0];
-  for (NOISE_CLUE.lastIndex = 0; NOISE_CLUE.test(text); NOISE_CLUE.lastIndex = from) {
-    const start = text.lastIndexOf("\n", NOISE_CLUE.lastIndex - 1) + 1;
-    const end = text.indexOf("\n", NOISE_CLUE.lastIndex) + 1 || text.length;
-    quiet += text.slice(from, start) + text.slice(start, end).replace(RESULT_NOISE, "$<id>");
-    from = end;
+  for (NOISE_CLUE.lastIndex = 0; NOISE_CLUE.test(text);) {
+    const toLineEnd = text.slice(0, text.indexOf("\n", NOISE_CLUE.lastIndex) + 1 || text.length);
+    RESULT_NOISE.lastIndex = text.lastIndexOf("\n", NOISE_CLUE.lastIndex - 1) + 1;
+    for (let noise; (noise = RESULT_NOISE.exec(toLineEnd)); from = RESULT_NOISE.lastIndex)
+      quiet += text.slice(from, noise.index) + (noise.groups?.id ?? "");
+    NOISE_CLUE.lastIndex = toLineEnd.length;
   }
   return quiet + text.slice(from);
 }
