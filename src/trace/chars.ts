@@ -12,6 +12,14 @@ export function codeAt(text: string, place: number): number {
   return charCodeAt.call(text, place);
 }
 
+const GOLDEN_RATIO = 0x9e_37_79_b1 | 0;
+
+/** Takes one more value into a 32-bit hash. */
+export function mix(hash: number, value: number, multiplier = GOLDEN_RATIO): number {
+  const product = Math.imul(hash ^ value, multiplier);
+  return product ^ (product >>> 15);
+}
+
 /** For each ASCII code, whether its character matches. */
 export function asciiTable(pattern: RegExp): Uint8Array {
   return Uint8Array.from({ length: 128 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));

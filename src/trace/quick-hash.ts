@@ -1,7 +1,7 @@
-import { codeAt } from "./chars.ts";
+import { codeAt, mix } from "./chars.ts";
 
-/** Two multipliers give two unrelated halves of a hash. */
-const [ONE, OTHER] = [0x9e_37_79_b1 | 0, 0x5f_35_64_95];
+/** A second multiplier gives a half of the hash that is unrelated to the first. */
+const OTHER = 0x5f_35_64_95;
 
 type Sums = Int32Array & [number, number];
 
@@ -28,11 +28,11 @@ function add(sums: Sums, value: unknown, path: number): void {
 
 function addText(sums: Sums, text: string, path: number): void {
   const { length } = text;
-  let one = mix(path, length, ONE);
+  let one = mix(path, length);
   let other = mix(path, length, OTHER);
   for (let place = 0; place < length; place += 2) {
     const pair = codeAt(text, place) | (place + 1 < length ? codeAt(text, place + 1) << 16 : 0);
-    one = mix(one, pair, ONE);
+    one = mix(one, pair);
     other = mix(other, pair, OTHER);
   }
   sums[0] += one;
@@ -42,11 +42,6 @@ function addText(sums: Sums, text: string, path: number): void {
 function pathTo(key: string, from: number): number {
   const { length } = key;
   let path = mix(from, length, OTHER);
-  for (let place = 0; place < length; place += 1) path = mix(path, codeAt(key, place), ONE);
+  for (let place = 0; place < length; place += 1) path = mix(path, codeAt(key, place));
   return path;
-}
-
-function mix(hash: number, value: number, multiplier: number): number {
-  const product = Math.imul(hash ^ value, multiplier);
-  return product ^ (product >>> 15);
 }

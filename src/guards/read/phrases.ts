@@ -1,5 +1,5 @@
 /** Every character of every result passes through here, so lines and words are hashed as they are read and never cut out. */
-import { codeAt } from "../../trace/chars.ts";
+import { codeAt, mix } from "../../trace/chars.ts";
 
 const LINE_NUMBER = /[^\S\n]*\d+(?:[.:)|][^\S\n]|[\t→])[^\S\n]*(?=\S)(?!\\n|[{}[\]]|",)/y;
 
@@ -71,9 +71,4 @@ function afterLineNumber(text: string, from: number, length: number): number {
   if (code > SPACE && code < 128 && (code < ZERO || code > NINE)) return place;
   LINE_NUMBER.lastIndex = place;
   return LINE_NUMBER.test(text) ? LINE_NUMBER.lastIndex : place;
-}
-
-function mix(hash: number, value: number): number {
-  const product = Math.imul(hash ^ value, 0x9e_37_79_b1);
-  return product ^ (product >>> 15);
 }
