@@ -4,6 +4,7 @@ import styles from "./App.module.css";
 import { Empty } from "./kit/Empty.tsx";
 import { Contained, later } from "./kit/later.tsx";
 import { UndoBar } from "./kit/UndoBar.tsx";
+import { usePresenting } from "./lessons/presenting.ts";
 import { Notices } from "./Notices.tsx";
 import { useDraft } from "./playground/draft.ts";
 import { Playground } from "./playground/Playground.tsx";
@@ -25,6 +26,7 @@ const ScenariosScreen = later(async () => (await import("./scenarios/ScenariosSc
 export function App() {
   const lastSearch = useDraft((draft) => draft.lastSearch);
   const [path] = useLocation();
+  const { isPresenting } = usePresenting();
   const address = `${path}?${useSearch()}`;
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -34,7 +36,7 @@ export function App() {
   }, [path]);
   return (
     <div className={styles.app}>
-      <header className={styles.header}>
+      <header className={styles.header} data-presenting={isPresenting && path.startsWith("/lessons")}>
         <button type="button" className={styles.skip} onClick={() => main.current?.focus()}>
           Skip to the content
         </button>

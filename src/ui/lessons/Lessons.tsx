@@ -12,7 +12,7 @@ export function Lessons() {
   const { isPresenting } = usePresenting();
   const zoom = useSlideZoom();
   return (
-    <div className={styles.course} data-presenting={isPresenting} style={isPresenting ? { zoom } : undefined}>
+    <div className={styles.course} style={isPresenting ? { zoom } : undefined}>
       <Screen id={id} />
     </div>
   );

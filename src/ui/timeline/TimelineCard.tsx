@@ -10,6 +10,7 @@ import { Card } from "../kit/Card.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { useVirtualRows } from "../kit/use-virtual-rows.ts";
 import { useWidth } from "../kit/use-width.ts";
+import layout from "../kit/Workspace.module.css";
 import { hasFailed } from "./error-line.ts";
 import type { Selection, ShownRun } from "./shown-run.ts";
 import styles from "./TimelineCard.module.css";
@@ -102,7 +103,7 @@ export function TimelineCard({
   );
 
   return (
-    <Card title="Timeline" aside={tools} className={clsx(styles.card, isTall && styles.tall)}>
+    <Card title="Timeline" aside={tools} className={clsx(styles.card, isTall && layout.tall)}>
       {query && rows.length === 0 && <Hint>Nothing in this run matches. Try fewer words.</Hint>}
       <div
         ref={list}
