@@ -8,20 +8,16 @@ import { Problem } from "./Text.tsx";
 let declared = 0;
 
 /**
- * A component whose code is fetched when it is first shown. If that fails, the rest of the page goes on working.
- * React's own `lazy` would hold it back for 300 ms, however soon the code came.
+ * A component whose code is fetched when it is first shown, or sooner by `useQueries` on its `code`. If that fails,
+ * the rest of the page goes on working. React's own `lazy` would hold it back for 300 ms, however soon the code came.
  */
-export function later<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
-  const queryKey = ["code", (declared += 1)];
-  return function Later(props) {
-    const { data: Loaded, error } = useQuery({
-      queryKey,
-      queryFn: load,
-      staleTime: Infinity,
-      gcTime: Infinity,
-    });
+export function later<Props extends object>(load: () => Promise<ComponentType<Props>>) {
+  const code = { queryKey: ["code", (declared += 1)], queryFn: load, staleTime: Infinity, gcTime: Infinity };
+  function Later(props: Props) {
+    const { data: Loaded, error } = useQuery(code);
     return Loaded ? <Loaded {...props} /> : error && <Broken error={error} />;
-  };
+  }
+  return Object.assign(Later, { code });
 }
 
 /** What breaks in here is reported in its place, until `resetKey` changes. */

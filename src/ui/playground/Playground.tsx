@@ -1,3 +1,4 @@
+import { useQueries } from "@tanstack/react-query";
 import { FolderOpen, GraduationCap, SlidersHorizontal } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
@@ -36,10 +37,14 @@ const LoopMapCard = later(async () => (await import("../timeline/LoopMapCard.tsx
 const TimelineCard = later(async () => (await import("../timeline/TimelineCard.tsx")).TimelineCard);
 const RunActions = later(async () => (await import("./RunActions.tsx")).RunActions);
 
+/** Their code is fetched while a stored run is read, so that the run is drawn in one go. */
+const RUN_VIEWS = [ImportedOutcome, RunActions, LoopMapCard, TimelineCard];
+
 /** The Watch screen shows its runs here too, with its `list` of them and its `controls` in the toolbar. */
 export function Playground({ list, controls }: { list?: ReactNode; controls?: ReactNode }) {
   const link = useLink();
   const linked = useLinkedRun(link);
+  useQueries({ queries: RUN_VIEWS.map(({ code }) => ({ ...code, enabled: linked.isLoading })) });
   const { policy } = useDraft((draft) => draft.choice);
   const progress = useProgress(link.runId);
   const isIdle = useLive(({ status }) => status === "idle");
