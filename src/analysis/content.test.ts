@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { chat, request, span, under, user } from "../formats/import/spans/testing/spans.ts";
 import { importFiles, looping, trajectory } from "../formats/import/testing/files.ts";
 import { PRESETS } from "../guards/presets.ts";
 import { createGuard } from "../library/guard.ts";
@@ -26,4 +27,10 @@ it("does not take a first call that is still running for missing content", () =>
   guard.afterModel({ usage: { inputTokens: 1000, outputTokens: 100 } });
   guard.beforeTool("search", { query: "hours" });
   expect(adviceFor(JSON.parse(guard.toFile()).runs[0])).toBeUndefined();
+});
+
+it("says to wrap the loop in a span where each model call is a trace of its own", async () => {
+  const asking = chat([user("Tide?")], [request("c", "tides", { port: "Oban" })]);
+  expect(adviceFor(await imported(span("m", [0, 1], asking)))).toMatch(/inside one span/);
+  expect(adviceFor(await imported(span("m", [0, 1], asking, under("root"))))).toMatch(/OTEL_/);
 });

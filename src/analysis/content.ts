@@ -10,12 +10,14 @@ const SWITCHES = {
   OpenInference: "Unset OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS.",
   OpenLLMetry: "Set TRACELOOP_TRACE_CONTENT=true.",
   "AI SDK": "Set recordInputs and recordOutputs to true in the AI SDK's telemetry settings.",
-  "Google ADK": "Set ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true.",
+  "Google ADK":
+    "Set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY and ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true.",
   "Pydantic AI": "Set include_content=True in Pydantic AI's InstrumentationSettings.",
   "OpenAI Agents": "Set trace_include_sensitive_data=True in the RunConfig.",
   Langfuse:
     "Set LANGFUSE_OBSERVE_DECORATOR_IO_CAPTURE_ENABLED=true, and remove capture_input=False, capture_output=False and any mask.",
   LangSmith: "Unset LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS.",
+  "Model client": "Each model call is a trace of its own here. Run the agent's whole loop inside one span.",
 };
 
 /** A library that writes traces, and has a switch for their content. */

@@ -1,8 +1,8 @@
 import type { Json } from "../../trace/json.ts";
 
-/** What tracing tools write in place of content that they were told to leave out. */
+/** What tracing tools write in place of content that they were told to leave out, or could not write. */
 const REDACTION =
-  /^"?(?:[[<(_]{1,2}(?:\w+ )?(?:redacted|masked|scrubbed|hidden|omitted)\b[^\]>)]{0,60}?[\]>)_]{1,2}|_*redacted_*|\*{3,})"?$/i;
+  /^"?(?:[[<(_]{1,2}(?:\w+ )?(?:redacted|masked|scrubbed|hidden|omitted|serializable)\b[^\]>)]{0,60}?[\]>)_]{1,2}|_*redacted_*|\*{3,})"?$/i;
 
 export function isRedacted(text: string): boolean {
   return text.length < 100 && REDACTION.test(text.trim());

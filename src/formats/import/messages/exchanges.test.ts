@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { readRecords } from "../testing/read.ts";
 import { EXCHANGES } from "./exchanges.ts";
+import { MESSAGE_LINES } from "./message-lines.ts";
 import { assistant, callItem, completion, MESSAGE_SAMPLES, outputItem, user } from "./testing/samples.ts";
 
 it("reads the history that requests repeat only once", () => {
@@ -47,4 +48,23 @@ it("untangles conversations that interleave, though they have the same task", ()
     ["a1 m", "a2 m", "a3 m", undefined],
     ["b1 m", "b2 m", "b3 m", undefined],
   ]);
+});
+
+it.each([
+  ["with its request", EXCHANGES, (contents, response) => ({ request: { contents }, response })],
+  ["alone", MESSAGE_LINES, (_, response) => response],
+])("reads the calls that Gemini's SDK ran by itself from a response %s", (_, format, recordOf) => {
+  const said = (role, part) => ({ role, parts: [part] });
+  const round = [
+    said("model", { functionCall: { name: "tides", args: {} } }),
+    said("user", { functionResponse: { name: "tides", response: { result: "14:05" } } }),
+  ];
+  const contents = [said("user", { text: "Tide?" })];
+  const response = {
+    candidates: [{ content: said("model", { text: "Soon." }) }],
+    automaticFunctionCallingHistory: [...contents, ...round, ...round],
+  };
+  const [{ moves }] = readRecords(format, [recordOf(contents, response)]);
+  const ran = { calls: [{ tool: "tides", result: { text: "14:05" } }] };
+  expect(moves.filter(({ type }) => type === "agent")).toMatchObject([ran, ran, { text: "Soon." }]);
 });

@@ -4,6 +4,7 @@ import { isObject, type Json } from "../../../trace/json.ts";
 import type { AgentMove, Move, TracedCall, UserMove } from "../trace.ts";
 import type { Unread } from "../unread.ts";
 import { Conversation } from "./conversation.ts";
+import { JoinedMessages } from "./joined-messages.ts";
 import type { LoggedMessage } from "./message.ts";
 import { joinedText } from "./parts.ts";
 
@@ -13,6 +14,8 @@ export interface Prompt {
   joinsReplies?: boolean;
   /** The provider keeps the history, so the prompt holds only what is new. */
   isContinuation?: boolean;
+  /** The log left out some of the messages, so one that is missing shows nothing. */
+  isCut?: boolean;
   agent?: string;
 }
 
@@ -30,6 +33,7 @@ export class History {
   /** What was not understood in the prompts, each counted once. */
   readonly unread: Unread[] = [];
   readonly #isShared: boolean;
+  readonly #joined = new JoinedMessages();
   readonly #timesSaid = new Map<string, number>();
   readonly #awaited = new Map<string, TracedCall[]>();
   /** The results in each agent's latest prompt that had any. */
@@ -77,7 +81,8 @@ export class History {
     if (this.#isShared) news = this.#ofThisLane(news, moves, isFirst);
 
     // Agents that share a lane may have no names, and are then told apart by their system prompts.
-    const hasLost = this.#hasLostResults(moves, this.#isShared ? `${prompt.agent} ${system}` : "");
+    const hasLost =
+      !prompt.isCut && this.#hasLostResults(moves, this.#isShared ? `${prompt.agent} ${system}` : "");
     const hasSummary = !isFirst && [...unsaid].some(({ text }) => speakerOf(text) === "summary");
     const compactions = moves.filter(isCompaction).length;
     const isCompacted = hasLost || hasSummary || compactions > this.#known.compactions;
@@ -99,7 +104,7 @@ export class History {
     const { system, rest } = splitSystem(messages);
     for (const message of rest) conversation.add(message, { joinsReplies });
     const { moves, unread } = conversation;
-    return { system, restored: moves.slice(0, 1), moves: moves.slice(1), unread };
+    return { system, restored: moves.slice(0, 1), moves: this.#joined.split(moves.slice(1)), unread };
   }
 
   /** The place after the last reply that is already known. */

@@ -6,6 +6,7 @@ import { amountOf, objectOf, objectsOf, stringOf, unwrapped } from "../fields.ts
 import type { TracedCall } from "../trace.ts";
 import { unreadOf } from "../unread.ts";
 import { isAiSdkPart, splitAtSteps } from "./blocks/ai-sdk.ts";
+import { automaticCallsIn } from "./blocks/gemini.ts";
 import { isCallOrResult, isCompaction, readCall, readParts, readResult, type Part } from "./parts.ts";
 import { readUsage } from "./usage.ts";
 
@@ -47,7 +48,9 @@ export function readMessage(value: Json | undefined): LoggedMessage | undefined 
 
 /** Each value that is not a message gives one that holds only an unread part. */
 export function readMessages(values: Json[]): LoggedMessage[] {
-  return values.flatMap(splitAtSteps).flatMap((value) => readMessage(value) ?? unreadMessage(value));
+  return values
+    .flatMap((value) => [...automaticCallsIn(value), ...splitAtSteps(value)])
+    .flatMap((value) => readMessage(value) ?? unreadMessage(value));
 }
 
 function unreadMessage(value: Json): LoggedMessage[] {

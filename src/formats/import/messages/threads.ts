@@ -3,6 +3,7 @@ import { speakerOf } from "../../../harness/read.ts";
 import type { Json } from "../../../trace/json.ts";
 import { idOf, objectOf, stringOf } from "../fields.ts";
 import type { Move } from "../trace.ts";
+import { automaticCallsIn } from "./blocks/gemini.ts";
 import { Conversation } from "./conversation.ts";
 import { argsKey, History, splitSystem } from "./history.ts";
 import { readMessage, readMessages, type LoggedMessage } from "./message.ts";
@@ -86,6 +87,7 @@ export class Thread {
     const reply = readMessage(response);
     if (!reply) return [];
     const conversation = new Conversation();
+    for (const message of readMessages(automaticCallsIn(response))) conversation.add(message);
     conversation.add({ ...reply, isWhole: true });
     this.history.addReply(conversation.moves);
     this.#reply = replyKeysOf(reply);

@@ -2,8 +2,9 @@
 import { idOf, objectsOf, stringOf, unwrapped, usageOf } from "../fields.ts";
 import { firstOf, type Attributes } from "./attributes.ts";
 import type { RawSpan } from "./containers.ts";
-import { argsOf, outcomeOf, promptOf, replyOf, unquoted } from "./content.ts";
+import { promptOf, replyOf, unquoted } from "./content.ts";
 import { UNNAMED_TOOL, type Exchange, type ModelWork, type ToolWork, type Work } from "./span.ts";
+import { toolContentOf } from "./tool-content.ts";
 
 const GENERATION = /^ai\.(?:generate|stream)(?:Text|Object)(\.do(?:Generate|Stream))?$/;
 
@@ -55,8 +56,11 @@ function toolWork({ attributes, error }: RawSpan): ToolWork {
   return {
     kind: "tool",
     tool: stringOf(attributes.get("ai.toolCall.name")) || UNNAMED_TOOL,
-    args: argsOf(firstOf(attributes, "ai.toolCall.args", "ai.toolCall.input")),
-    ...outcomeOf(unquoted(firstOf(attributes, "ai.toolCall.result", "ai.toolCall.output")), error),
+    ...toolContentOf(
+      firstOf(attributes, "ai.toolCall.args", "ai.toolCall.input"),
+      unquoted(firstOf(attributes, "ai.toolCall.result", "ai.toolCall.output")),
+      error,
+    ),
     callId: idOf(attributes.get("ai.toolCall.id")),
   };
 }

@@ -163,4 +163,47 @@ describe("users and lanes", () => {
       ["b", lane],
     ]);
   });
+
+  it("gives a lane to an agent that ends in the same millisecond as its tool", () => {
+    const spans = [
+      span("s", [3, 8], tool("ask")),
+      span("b", [4, 8], agent("b")),
+      span("m", [5, 6], chat(), under("b")),
+    ];
+    expect(lanes(spans).at(-1)).toEqual(["b", "b"]);
+  });
+
+  it.each([
+    ["calls the model", [span("m1", [1, 2], chat(), under("lost"))], "b"],
+    ["calls none", [], undefined],
+  ])("takes a missing parent that %s for an agent", (_, own, lane) => {
+    const spans = [
+      ...own,
+      span("b", [4, 7], agent("b"), under("lost")),
+      span("m2", [5, 6], chat(), under("b")),
+    ];
+    expect(lanes(spans).at(-1)).toEqual(["b", lane]);
+  });
+
+  it("sees no new turn and no compaction where errors are joined to the last message", () => {
+    const error = "Error:\nNo berth\nNow let's retry: take care not to repeat previous errors!";
+    const asked = { role: "assistant", content: "Calling tools" };
+    const withErrors = (text, count) => user([text, ...Array(count).fill(error)].join("\n"));
+    const prompts = [
+      ...[0, 1, 2].map((count) => [withErrors("go", count)]),
+      ...[0, 1, 2].map((count) => [withErrors("go", 2), asked, withErrors("Observation:\nB4", count)]),
+    ];
+    const moves = movesOf(prompts.map((prompt, n) => span(`m${n}`, [n, n], chat(prompt))));
+    expect(moves.filter(({ type, injected }) => type !== "agent" && !injected)).toMatchObject([
+      { text: "go" },
+    ]);
+  });
+
+  it("does not take messages that a limit on length cut short for anybody's words", () => {
+    const cut = {
+      "gen_ai.input.messages": '[{"role": "user", "par',
+      "gen_ai.output.messages": '[{"role":"assi',
+    };
+    expect(movesOf([span("m", [0, 1], chat(null, null, cut))])).toMatchObject([{ type: "agent", text: "" }]);
+  });
 });

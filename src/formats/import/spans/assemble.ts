@@ -3,6 +3,7 @@ import { History } from "../messages/history.ts";
 import { readMessages } from "../messages/message.ts";
 import { conversationOf } from "../messages/shapes.ts";
 import type { AgentMove, Move, Trace, TracedCall } from "../trace.ts";
+import type { Unread } from "../unread.ts";
 import { agentLanesOf, type AgentLane } from "./lanes.ts";
 import { Requests } from "./requests.ts";
 import { inTimeOrder, type ModelSpan, type Span, type ToolSpan } from "./span.ts";
@@ -18,6 +19,11 @@ interface Lane {
 }
 
 type Placed = AgentLane & { timeMs?: number };
+
+const CUT: Unread = {
+  unit: "span",
+  kind: "tokens lost at the limit on attributes: raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT",
+};
 
 export function assembleMoves(spans: Span[]): Pick<Trace, "moves" | "system" | "tools"> {
   const calls = countedSpans(spans);
@@ -35,9 +41,11 @@ export function assembleMoves(spans: Span[]): Pick<Trace, "moves" | "system" | "
     // An agent span repeats its model spans, so it is read only for what they leave out.
     if (span.kind === "other" || (span.kind === "agent" && firstPrompt)) return [];
     const said = lane.history
-      .read({ messages: readMessages(span.prompt), agent: agentLane.agent })
+      .read({ messages: readMessages(span.prompt), agent: agentLane.agent, isCut: "isCut" in span })
       .map((move) => ({ ...move, ...placed }));
-    return span.kind === "model" ? [...said, modelMove(span, lane, placed)] : said;
+    return span.kind === "model"
+      ? [...said, ...modelCallsIn(span).map((one) => modelMove(one, lane, placed))]
+      : said;
   });
 
   const root = calls.find(({ span, agentLane }) => span.kind === "agent" && agentLane.lane === undefined);
@@ -61,11 +69,18 @@ function countedSpans(spans: Span[]): { span: Span; agentLane: AgentLane }[] {
   });
 }
 
+/** A span's tokens are those of its last call. */
+function modelCallsIn(span: ModelSpan): ModelSpan[] {
+  const { earlier = [] } = span;
+  return [...earlier.map((reply) => ({ ...span, reply: [reply], usage: null, costUsd: null })), span];
+}
+
 function modelMove(span: ModelSpan, lane: Lane, placed: Placed): AgentMove {
   const { model, usage, costUsd, reply } = span;
-  const calls = reply.flatMap((piece) => piece.calls);
+  // Later spans fill these in, and the span may be assembled again with more of its trace.
+  const calls = reply.flatMap((piece) => piece.calls.map((call) => ({ ...call })));
   const text = reply.flatMap((piece) => piece.text || []).join("\n");
-  const unread = reply.flatMap((piece) => piece.unread ?? []);
+  const unread = [...reply.flatMap((piece) => piece.unread ?? []), ...(span.isCut && !usage ? [CUT] : [])];
   // The move has a list of its own, since tool spans may add to it.
   const move: AgentMove = {
     type: "agent",
@@ -76,7 +91,7 @@ function modelMove(span: ModelSpan, lane: Lane, placed: Placed): AgentMove {
     ...placed,
   };
   lane.requests.add(calls, placed.lane);
-  lane.history.addReply(reply);
+  lane.history.addReply([{ ...move, calls }]);
   lane.silentCaller = calls.length === 0 ? move : undefined;
   return move;
 }

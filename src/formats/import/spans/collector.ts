@@ -1,4 +1,5 @@
 /** Gathers spans, from any number of records and files, into one run for each trace id. */
+import type { Recorder } from "../../../analysis/content.ts";
 import type { Json } from "../../../trace/json.ts";
 import type { Reader } from "../format.ts";
 import { runProblem, type Problem } from "../problem.ts";
@@ -47,18 +48,19 @@ export function traceOf(id: string, file: string, spans: Span[]): Trace | undefi
     file,
     success: null,
     scores: scoresOf(spans.flatMap(({ scores = {} }) => Object.entries(scores))),
-    recorder: spans.find(({ recorder }) => recorder)?.recorder,
+    recorder: isLoneCall(spans) ? MODEL_CLIENT : spans.find(({ recorder }) => recorder)?.recorder,
     ...(unread.length > 0 && { unread }),
-    // Assembly fills in the calls that replies requested, so it works on copies of them.
-    ...assembleMoves(spans.map(withOwnCalls)),
+    ...assembleMoves(spans),
     ...(added ?? { spans }),
   };
 }
 
-function withOwnCalls(span: Span): Span {
-  if (!("reply" in span)) return span;
-  const reply = span.reply.map((piece) => ({ ...piece, calls: piece.calls.map((call) => ({ ...call })) }));
-  return { ...span, reply };
+const MODEL_CLIENT: Recorder = "Model client";
+
+/** One model call and nothing around it. Its content was recorded, and the tools' results are in the next trace. */
+function isLoneCall([span, ...others]: Span[]): boolean {
+  const isAlone = span?.kind === "model" && span.parentId === undefined && others.length === 0;
+  return isAlone && span.reply.some(({ calls }) => calls.length > 0);
 }
 
 /** For a format in which each record holds whole spans. */

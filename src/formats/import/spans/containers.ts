@@ -15,6 +15,8 @@ export interface RawSpan {
   attributes: Attributes;
   events: SpanEvent[];
   error: { failed: boolean; message?: string };
+  /** It had more attributes than OpenTelemetry keeps. */
+  isCut: boolean;
 }
 
 interface Container {
@@ -69,6 +71,7 @@ function otlpSpans(resources: Json | undefined): RawSpan[] {
         attributes: attributesOf(span.attributes),
         events: eventsOf(span.events),
         status: objectOf(span.status),
+        dropped: span.droppedAttributesCount,
       }),
     );
 }
@@ -98,6 +101,7 @@ function jaegerSpan(span: JsonObject): RawSpan[] {
       code: failed ? "ERROR" : (attributes.get("otel.status_code") ?? null),
       message: attributes.get("otel.status_description") ?? null,
     },
+    dropped: attributes.get("otel.dropped_attributes_count"),
   });
 }
 
@@ -139,10 +143,23 @@ interface SpanFields extends Partial<SpanPlace> {
   attributes: Attributes;
   events: SpanEvent[];
   status: JsonObject;
+  dropped?: Json;
 }
 
+/** The SDKs' default limit. A Python dump does not say what was dropped, so a span with just so many is taken as cut. */
+const MOST_ATTRIBUTES = 128;
+
 /** Gives nothing for a span with no ids, which belongs to no run. */
-function rawSpan({ traceId, id, name, attributes, events, status, ...place }: SpanFields): RawSpan[] {
+function rawSpan({
+  traceId,
+  id,
+  name,
+  attributes,
+  events,
+  status,
+  dropped,
+  ...place
+}: SpanFields): RawSpan[] {
   if (traceId === undefined || id === undefined) return [];
   const code = status.code ?? status.status_code;
   const errorType = stringOf(firstOf(attributes, "error.type"));
@@ -154,5 +171,6 @@ function rawSpan({ traceId, id, name, attributes, events, status, ...place }: Sp
       stringOf(exception?.get("exception.message")) ||
       errorType,
   };
-  return [{ place: { traceId, id, ...place }, name: stringOf(name) ?? "", attributes, events, error }];
+  const isCut = Boolean(amountOf(dropped)) || attributes.size === MOST_ATTRIBUTES;
+  return [{ place: { traceId, id, ...place }, name: stringOf(name) ?? "", attributes, events, error, isCut }];
 }

@@ -23,6 +23,7 @@ export function openTelemetrySpans(record: Json): Span[] {
       ...work,
       recorder: recorderOf(span.attributes),
       unread,
+      ...(span.isCut && work.kind === "model" && { isCut: true }),
       ...(additions && { additions }),
     };
   });

@@ -1,11 +1,14 @@
 /** The OpenTelemetry GenAI vocabulary, with the additions of Strands, Google ADK and OpenLLMetry. */
+import { isObject, type Json } from "../../../trace/json.ts";
+import type { Usage } from "../../../trace/values.ts";
 import { declaredToolsOf } from "../declared-tools.ts";
 import { amountOf, idOf, stringOf, unwrapped, usageOf } from "../fields.ts";
-import { firstOf } from "./attributes.ts";
+import { firstOf, type Attributes } from "./attributes.ts";
 import type { RawSpan } from "./containers.ts";
-import { argsOf, outcomeOf } from "./content.ts";
 import { genAiExchange, blocksOrText } from "./genai-messages.ts";
+import { recorderOf } from "./recorder.ts";
 import { UNNAMED_TOOL, type ModelWork, type ToolWork, type Work } from "./span.ts";
+import { isEmptyObject, toolContentOf } from "./tool-content.ts";
 
 const KINDS = new Map<string, Work["kind"]>([
   ["chat", "model"],
@@ -48,35 +51,43 @@ function kindOf({ attributes }: RawSpan): Work["kind"] {
 }
 
 function modelWork(span: RawSpan): ModelWork {
-  const used = (...names: string[]) =>
-    firstOf(span.attributes, ...names.map((name) => `gen_ai.usage.${name}`));
   return {
     kind: "model",
     model: stringOf(firstOf(span.attributes, "gen_ai.response.model", "gen_ai.request.model")) || null,
-    usage: usageOf(
-      used("input_tokens", "prompt_tokens"),
-      used("output_tokens", "completion_tokens"),
-      used("cache_read.input_tokens", "cache_read_input_tokens"),
-      used(
-        "cache_write.input_tokens",
-        "cache_creation.input_tokens",
-        "cache_creation_input_tokens",
-        "cache_write_input_tokens",
-      ),
-      span.attributes.get("loopscope.usage.cache_write_1h_tokens"),
-    ),
-    costUsd: amountOf(used("cost")) ?? null,
+    usage: genAiUsage(span.attributes),
+    costUsd: amountOf(span.attributes.get("gen_ai.usage.cost")) ?? null,
     tools: declaredToolsOf(unwrapped(span.attributes.get("gen_ai.tool.definitions"))),
     ...genAiExchange(span),
   };
+}
+
+export function genAiUsage(attributes: Attributes): Usage | null {
+  const used = (...names: string[]) => firstOf(attributes, ...names.map((name) => `gen_ai.usage.${name}`));
+  return usageOf(
+    used("input_tokens", "prompt_tokens"),
+    used("output_tokens", "completion_tokens"),
+    used("cache_read.input_tokens", "cache_read_input_tokens"),
+    used(
+      "cache_write.input_tokens",
+      "cache_creation.input_tokens",
+      "cache_creation_input_tokens",
+      "cache_write_input_tokens",
+    ),
+    attributes.get("loopscope.usage.cache_write_1h_tokens"),
+  );
 }
 
 function toolWork({ name, attributes, events, error }: RawSpan): ToolWork {
   const inEvent = (eventName: string, key: string) =>
     events.find((event) => event.name === eventName)?.attributes.get(key);
   const input =
-    firstOf(attributes, "gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "tool_arguments") ??
-    inEvent("gen_ai.tool.message", "content");
+    firstOf(
+      attributes,
+      "gen_ai.tool.call.arguments",
+      "gcp.vertex.agent.tool_call_args",
+      "tool_arguments",
+      "traceloop.entity.input",
+    ) ?? inEvent("gen_ai.tool.message", "content");
   const output =
     firstOf(
       attributes,
@@ -86,15 +97,22 @@ function toolWork({ name, attributes, events, error }: RawSpan): ToolWork {
       "traceloop.entity.output",
     ) ?? blocksOrText(inEvent("gen_ai.choice", "message"));
   const failed = error.failed || attributes.get("gen_ai.tool.status") === "error";
-  const outcome = outcomeOf(output, { ...error, failed });
+  const content = toolContentOf(input, inKnownShape(output, attributes), { ...error, failed });
   return {
     kind: "tool",
     tool:
       stringOf(firstOf(attributes, "gen_ai.tool.name", "traceloop.entity.name")) ||
       name.replace(/^execute_tool ?/, "") ||
       UNNAMED_TOOL,
-    args: argsOf(input),
-    ...outcome,
-    callId: idOf(attributes.get("gen_ai.tool.call.id")) ?? outcome.callId,
+    ...content,
+    callId: idOf(attributes.get("gen_ai.tool.call.id")) ?? content.callId,
   };
+}
+
+/** Two frameworks write a result as their provider takes it: Strands as Bedrock's blocks, and ADK as Gemini's response. */
+function inKnownShape(output: Json, attributes: Attributes): Json {
+  if (attributes.has("gen_ai.tool.status")) return blocksOrText(output);
+  const response = unwrapped(output);
+  const isGeminis = isObject(response) && !isEmptyObject(response) && recorderOf(attributes) === "Google ADK";
+  return isGeminis ? { name: "", response } : output;
 }

@@ -15,7 +15,8 @@ export function agentLanesOf(nodes: SpanNode[], spans: Span[]): Map<Span, AgentL
   const duringTools = agentsDuringTools(spans);
 
   function newLane({ span, parent }: SpanNode): string | undefined {
-    if (parent?.span.kind === "tool") return isSameCall(span, parent.span) ? undefined : parent.span.id;
+    const isInCall = parent?.span.kind === "tool" || (parent?.span.kind === "model" && span.kind === "model");
+    if (isInCall) return isSameCall(span, parent.span) ? undefined : parent.span.id;
     if (span.kind !== "agent") return undefined;
     // An agent span that calls no model itself is only a workflow around agents that hand over.
     const isDelegated = parent?.span.kind === "agent" && callers.has(parent);
@@ -47,7 +48,8 @@ function agentsDuringTools(spans: Span[]): Map<Span, Span> {
     if (endMs === undefined) continue;
     while ((tools.at(-1)?.endMs ?? Infinity) < startMs) tools.pop();
     if (span.kind === "tool") tools.push({ span, endMs });
-    const tool = span.kind === "agent" && tools.findLast((one) => endMs < one.endMs);
+    // The tool returns as its agent ends, which a clock of milliseconds shows as the same time.
+    const tool = span.kind === "agent" && tools.findLast((one) => endMs <= one.endMs && startMs < one.endMs);
     if (tool) toolByAgent.set(span, tool.span);
   }
   return toolByAgent;

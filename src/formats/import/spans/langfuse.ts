@@ -3,8 +3,9 @@ import type { Json, JsonObject } from "../../../trace/json.ts";
 import type { Usage } from "../../../trace/values.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf, unwrapped, usageOf } from "../fields.ts";
 import { scoresOf } from "../scores.ts";
-import { outcomeOf, promptOf, replyOf, unquoted, wrappedArgsOf } from "./content.ts";
+import { promptOf, replyOf, unquoted } from "./content.ts";
 import { inTimeOrder, UNNAMED_TOOL, type Span, type ToolWork, type Work } from "./span.ts";
+import { toolContentOf, withoutInputKey } from "./tool-content.ts";
 
 export function isLangfuse(record: Json): boolean {
   return observationsOf(record).length > 0;
@@ -99,8 +100,10 @@ function toolWork({ name, input, output, level, statusMessage, metadata }: JsonO
   return {
     kind: "tool",
     tool: stringOf(attributes["gen_ai.tool.name"] ?? name) || UNNAMED_TOOL,
-    args: wrappedArgsOf(unquoted(input)),
-    ...outcomeOf(unquoted(output), { failed: level === "ERROR", message: stringOf(statusMessage) }),
+    ...toolContentOf(withoutInputKey(unquoted(input)), unquoted(output), {
+      failed: level === "ERROR",
+      message: stringOf(statusMessage),
+    }),
   };
 }
 

@@ -1,13 +1,14 @@
 /** LangSmith's export. What it calls a run is a span here. */
 import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
 import type { Usage } from "../../../trace/values.ts";
-import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf, usageOf } from "../fields.ts";
+import { amountOf, idOf, objectOf, stringOf, timeOf, usageOf } from "../fields.ts";
 import type { Reader } from "../format.ts";
 import { readUsage } from "../messages/usage.ts";
 import { scoresOf } from "../scores.ts";
 import { createCollector } from "./collector.ts";
-import { outcomeOf, promptOf, replyOf, wrappedArgsOf } from "./content.ts";
+import { generationIn, promptOf, replyOf } from "./content.ts";
 import { UNNAMED_TOOL, type ModelWork, type Span, type ToolWork, type Work } from "./span.ts";
+import { isEmptyObject, toolContentOf, withoutInputKey } from "./tool-content.ts";
 
 export function isLangSmith(record: Json): boolean {
   if (!isObject(record) || idOf(record.id) === undefined) return false;
@@ -76,7 +77,7 @@ function workOf(fields: JsonObject): Work {
 
 function modelWork(fields: JsonObject): ModelWork {
   const outputs = objectOf(fields.outputs);
-  const [generation] = objectsOf(Array.isArray(outputs.generations) ? outputs.generations.flat() : []);
+  const generation = generationIn(outputs);
   const written = objectOf(generation?.message);
   const message = objectOf(written.kwargs ?? written);
   const reported = objectOf(message.response_metadata);
@@ -113,12 +114,11 @@ function toolWork({ name, inputs, outputs, error }: JsonObject): ToolWork {
   return {
     kind: "tool",
     tool: stringOf(name) || UNNAMED_TOOL,
-    args: wrappedArgsOf(unlessHidden(inputs)),
-    ...outcomeOf(output, { failed: Boolean(message), message }),
+    ...toolContentOf(withoutInputKey(unlessHidden(inputs)), output, { failed: Boolean(message), message }),
   };
 }
 
 /** The SDK sends `{}` in place of content that it was told to hide. */
 function unlessHidden(content: Json | undefined): Json | undefined {
-  return isObject(content) && Object.keys(content).length === 0 ? undefined : content;
+  return isEmptyObject(content) ? undefined : content;
 }

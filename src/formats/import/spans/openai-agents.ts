@@ -3,8 +3,9 @@ import type { Json, JsonObject } from "../../../trace/json.ts";
 import { idOf, objectOf, objectsOf, stringOf, timeOf } from "../fields.ts";
 import { readUsage } from "../messages/usage.ts";
 import { unreadOf } from "../unread.ts";
-import { argsOf, outcomeOf, promptOf, replyOf } from "./content.ts";
+import { promptOf, replyOf } from "./content.ts";
 import { UNNAMED_TOOL, type ModelWork, type Span, type ToolWork, type Work } from "./span.ts";
+import { toolContentOf } from "./tool-content.ts";
 
 /** The types of span that are neither a model call, a tool call nor an agent. */
 const OTHER_TYPE = /^(custom|task|turn|guardrail|mcp_tools|speech|speech_group|transcription)$/;
@@ -66,13 +67,10 @@ function modelWork(data: JsonObject): ModelWork {
 }
 
 function toolWork({ name, input, output }: JsonObject, error: Json | undefined): ToolWork {
-  // With sensitive data switched off, JavaScript writes "" for both.
-  const isHidden = input === "" && output === "";
   return {
     kind: "tool",
     tool: stringOf(name) || UNNAMED_TOOL,
-    args: argsOf(input),
-    ...outcomeOf(isHidden ? null : output, { failed: Boolean(error) }),
+    ...toolContentOf(input, output, { failed: Boolean(error) }),
   };
 }
 

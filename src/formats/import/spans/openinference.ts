@@ -1,11 +1,15 @@
 /** The OpenInference vocabulary. */
-import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Usage } from "../../../trace/values.ts";
 import { declaredToolsOf } from "../declared-tools.ts";
-import { amountOf, idOf, objectOf, stringOf, unwrapped, usageOf } from "../fields.ts";
+import { amountOf, idOf, stringOf, unwrapped, usageOf } from "../fields.ts";
 import { firstOf, itemsOf, type Attributes } from "./attributes.ts";
+import { bodiesOf } from "./bodies.ts";
 import type { RawSpan } from "./containers.ts";
-import { argsOf, outcomeOf, promptOf, replyOf } from "./content.ts";
+import { promptOf, replyOf } from "./content.ts";
+import { genAiUsage } from "./genai.ts";
 import { UNNAMED_TOOL, type Exchange, type ModelWork, type ToolWork, type Work } from "./span.ts";
+import { toolContentOf } from "./tool-content.ts";
 
 /** smolagents has roles of its own, which it renames like this before it sends them. */
 const ROLES = new Map<Json, string>([
@@ -35,48 +39,62 @@ export function readOpenInference(span: RawSpan): Work | undefined {
 }
 
 function modelWork(attributes: Attributes): ModelWork {
-  const count = (name: string) => attributes.get(`llm.token_count.${name}`);
+  const listed = exchangeOf(attributes);
+  const { prompt, reply, earlier, usage } = bodiesOf(
+    attributes.get("input.value"),
+    attributes.get("output.value"),
+  );
   return {
     kind: "model",
     model: stringOf(attributes.get("llm.model_name")) || null,
-    usage: usageOf(
-      count("prompt"),
-      count("completion"),
-      count("prompt_details.cache_read"),
-      count("prompt_details.cache_write"),
-    ),
+    usage: fullestOf([countedUsage(attributes), genAiUsage(attributes), usage]),
     costUsd: amountOf(attributes.get("llm.cost.total")) ?? null,
     tools: declaredToolsOf(
       itemsOf(attributes, "llm.tools").map((tool) => unwrapped(tool.get("tool.json_schema")) ?? null),
     ),
-    ...exchangeOf(attributes),
+    prompt: prompt ?? listed.prompt,
+    reply: reply ?? listed.reply,
+    ...(earlier.length > 0 && { earlier }),
   };
 }
 
+function countedUsage(attributes: Attributes): Usage | null {
+  const count = (name: string) => attributes.get(`llm.token_count.${name}`);
+  return usageOf(
+    count("prompt"),
+    count("completion"),
+    count("prompt_details.cache_read"),
+    count("prompt_details.cache_write"),
+  );
+}
+
+/** The first that is there, with the cached tokens of any other that agrees with it. */
+function fullestOf(usages: (Usage | null)[]): Usage | null {
+  const [first, ...others] = usages.filter((usage) => usage !== null);
+  if (!first) return null;
+  const alike = others.filter(({ inputTokens }) => inputTokens === first.inputTokens);
+  return Object.assign({}, ...alike, first, {
+    outputTokens: first.outputTokens || (alike[0]?.outputTokens ?? 0),
+  }) as Usage;
+}
+
 function toolWork({ name, attributes, error }: RawSpan): ToolWork {
-  const outcome = outcomeOf(shown(attributes.get("output.value")), error);
+  const content = toolContentOf(
+    shown(attributes.get("input.value")),
+    shown(attributes.get("output.value")),
+    error,
+  );
   return {
     kind: "tool",
     tool: stringOf(attributes.get("tool.name")) || name || UNNAMED_TOOL,
-    args: withoutPythonWrapper(argsOf(shown(attributes.get("input.value")))),
-    ...outcome,
-    callId: idOf(firstOf(attributes, "tool.id", "tool_call.id", "gen_ai.tool.call.id")) ?? outcome.callId,
+    ...content,
+    callId: idOf(firstOf(attributes, "tool.id", "tool_call.id", "gen_ai.tool.call.id")) ?? content.callId,
   };
 }
 
 /** Hidden content is replaced by one fixed word, which would make every call look like a repeat. */
 function shown(value: Json | undefined): Json | undefined {
   return value === "__REDACTED__" ? undefined : value;
-}
-
-/** smolagents logs a call as Python received it. */
-function withoutPythonWrapper(input: Json): Json {
-  const { args, kwargs } = objectOf(input);
-  if (!Array.isArray(args) || kwargs === undefined) return input;
-  if (args.length === 0) return kwargs;
-  const [only] = args;
-
-  return { ...(args.length === 1 && isObject(only) ? only : { args }), ...objectOf(kwargs) };
 }
 
 function exchangeOf(attributes: Attributes): Exchange {
@@ -93,8 +111,11 @@ function exchangeOf(attributes: Attributes): Exchange {
 function chatMessage(item: Attributes): JsonObject {
   const role = item.get("message.role") ?? "assistant";
   const parts = [...itemsOf(item, "message.contents"), ...itemsOf(item, "message.content")];
-  const texts = parts.flatMap((part) => stringOf(firstOf(part, "message_content.text", "")) ?? []);
-  const calls = item.has("message.function_call_name") ? [item] : itemsOf(item, "message.tool_calls");
+  const texts = parts.flatMap((part) => stringOf(shown(firstOf(part, "message_content.text", ""))) ?? []);
+  // The limit on attributes can cut a call off before its name.
+  const calls = item.has("message.function_call_name")
+    ? [item]
+    : itemsOf(item, "message.tool_calls").filter((call) => call.has("tool_call.function.name"));
   return {
     role: ROLES.get(role) ?? role,
     content: shown(item.get("message.content")) ?? (texts.length > 0 ? texts.join("\n") : null),

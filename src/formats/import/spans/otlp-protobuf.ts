@@ -48,6 +48,7 @@ const span = message({
   7: ["startTimeUnixNano", nanoseconds],
   8: ["endTimeUnixNano", nanoseconds],
   9: ["attributes", keyValues],
+  10: ["droppedAttributesCount", integer],
   11: ["events", repeated(message({ 2: ["name", text], 3: ["attributes", keyValues] }))],
   15: ["status", message({ 2: ["message", text], 3: ["code", integer] })],
 });

@@ -29,6 +29,10 @@ export interface ModelWork extends Exchange {
   costUsd: number | null;
   /** The tools offered to the model, if their definitions declare a kind. */
   tools?: ToolSpec[];
+  /** The span lost attributes, so the prompt may lack messages that the model was given. */
+  isCut?: boolean;
+  /** The model calls that the client made and answered by itself, before the one that the span describes. */
+  earlier?: AgentMove[];
 }
 
 export interface ToolWork {

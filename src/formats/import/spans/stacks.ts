@@ -19,7 +19,8 @@ export function unstacked(nodes: SpanNode[]): Map<Span, Span> {
 }
 
 export function isSameCall(inner: Span, outer: Span): boolean {
-  if (inner.kind === "model") return outer.kind === "model";
+  // While a client runs tools by itself, a model call inside its span is a tool's.
+  if (inner.kind === "model") return outer.kind === "model" && !outer.earlier;
   if (inner.kind !== "tool" || outer.kind !== "tool" || inner.tool !== outer.tool) return false;
   return inner.callId === undefined || outer.callId === undefined || inner.callId === outer.callId;
 }

@@ -6,9 +6,13 @@ export interface SpanNode {
   parent?: SpanNode;
 }
 
-/** Parents come before their children. A span whose parent is missing, or is its own descendant, is a root. */
+/** Parents come before their children. A span that is its own descendant is a root. */
 export function treeOf(spans: Span[]): SpanNode[] {
   const byId = new Map(spans.map((span) => [span.id, span]));
+  // A span is written when it ends, so a run that was killed lacks its agent's. One stands in for it.
+  for (const { traceId, parentId: id } of spans)
+    if (id !== undefined && !byId.has(id))
+      byId.set(id, { traceId, id, kind: "agent", prompt: [], reply: [] });
   const parentOf = ({ parentId }: Span) => (parentId === undefined ? undefined : byId.get(parentId));
   const nearestNode = new Map<Span, SpanNode | undefined>();
   const nodes: SpanNode[] = [];

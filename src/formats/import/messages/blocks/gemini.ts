@@ -41,7 +41,7 @@ export function fromGemini(part: JsonObject): JsonObject[] | undefined {
 }
 
 /** A response must be an object, so a plain value is sent under `output` or `result`, and a failure under `error`. */
-function fromResponse({ id, name, response, parts }: JsonObject): JsonObject {
+export function fromResponse({ id, name, response, parts }: JsonObject): JsonObject {
   const fields = objectOf(response);
   const [key = "", ...otherKeys] = Object.keys(fields);
   const isWrapped = otherKeys.length === 0 && /^(output|result)$/.test(key);
@@ -50,4 +50,16 @@ function fromResponse({ id, name, response, parts }: JsonObject): JsonObject {
   // ADK teaches tools to return `{ status: "error" }`, since one that throws ends the run.
   const failed = Boolean(fields.error) || fields.status === "error" || hasErrorFlag(objectOf(value));
   return resultBlock(id, name, media.length > 0 ? [value ?? null, ...media] : value, failed);
+}
+
+/**
+ * The SDK can run tools and ask again by itself. Its response is then only the last one, and carries the calls that
+ * came before, with their results, at the end of a copy of the prompt.
+ */
+export function automaticCallsIn(response: Json): JsonObject[] {
+  const { automatic_function_calling_history: python, automaticFunctionCallingHistory: rest } =
+    objectOf(response);
+  const history = objectsOf(python ?? rest);
+  const isWork = ({ parts }: JsonObject) => objectsOf(parts).some((part) => fromGemini(part));
+  return history.slice(history.findLastIndex((content) => !isWork(content)) + 1);
 }
