@@ -34,3 +34,15 @@ it("says to wrap the loop in a span where each model call is a trace of its own"
   expect(adviceFor(await imported(span("m", [0, 1], asking)))).toMatch(/inside one span/);
   expect(adviceFor(await imported(span("m", [0, 1], asking, under("root"))))).toMatch(/OTEL_/);
 });
+
+it.each([
+  [[100, undefined, undefined], { inputTokens: 100, uncountedCalls: 2 }],
+  [[100, 100], { inputTokens: 200, uncountedCalls: undefined }],
+  [[undefined, undefined], { inputTokens: null, uncountedCalls: undefined }],
+])("says how many calls a token total leaves out, given the counts %j", async (counts, expected) => {
+  const spans = counts.map((count, n) =>
+    span(`m${n}`, [n, n], chat(null, null, { "gen_ai.usage.input_tokens": count })),
+  );
+  const { inputTokens, uncountedCalls } = reportOn(await imported(spans), PRESETS.balanced);
+  expect({ inputTokens, uncountedCalls }).toEqual(expected);
+});

@@ -1,6 +1,6 @@
 import type { Policy } from "../guards/policy.ts";
 import { successOf, type Run } from "../trace/run.ts";
-import { knownTotalsOf } from "../trace/totals.ts";
+import { knownTotalsOf, uncountedCallsOf } from "../trace/totals.ts";
 import { captureAdviceFor, lacksContent } from "./content.ts";
 import { itemisedUsdOf, savedUsdOf } from "./money.ts";
 import { Recording } from "./recording.ts";
@@ -15,10 +15,12 @@ export function reportOn(run: Run, policy: Policy) {
   const replayed = replay(recording, policy, { ranUnder: run.settings?.policy });
   const { stop, refused } = replayed;
   const { tested, untested } = testabilityOf(recording, policy);
+  const uncountedCalls = uncountedCallsOf(run);
   return {
     id: run.source?.id ?? run.id,
     success: successOf(run),
     ...knownTotalsOf(run),
+    ...(uncountedCalls > 0 && { uncountedCalls }),
     costIsEstimate: run.source?.hasEstimatedCost ?? false,
     refused,
     tested,

@@ -1,4 +1,4 @@
-import type { RunEvent } from "./events.ts";
+import { eventsOf, type RunEvent } from "./events.ts";
 import { isOutsideRun, type Run } from "./run.ts";
 import type { Charge, Usage } from "./values.ts";
 
@@ -71,4 +71,12 @@ export function knownTotalsOf(run: Run, totals = totalsOf(run.events)) {
     outputTokens: usage?.outputTokens ?? null,
     costUsd: (hasNoReplies ? null : totals.costUsd) ?? source?.totals?.costUsd ?? null,
   };
+}
+
+/** The model calls that a token total leaves out, since the trace has no count for them. */
+export function uncountedCallsOf({ events }: Pick<Run, "events">): number {
+  const replies = eventsOf(events, "model-replied");
+  const uncounted = replies.filter(({ charge }) => !charge.usage).length;
+  // Where no call has a count, the total is the file's own or unknown.
+  return uncounted < replies.length ? uncounted : 0;
 }

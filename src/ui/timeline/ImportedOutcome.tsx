@@ -4,6 +4,7 @@ import { spendingOf } from "../../analysis/spending.ts";
 import { isWasted } from "../../analysis/timeline.ts";
 import { successOf, type RunSource } from "../../trace/run.ts";
 import { titleOfRun } from "../../trace/title.ts";
+import { uncountedCallsOf } from "../../trace/totals.ts";
 import { formatUsd, plural } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Banner } from "./Banner.tsx";
@@ -20,6 +21,7 @@ export function ImportedOutcome({
 }) {
   const wasted = timeline.calls.filter(isWasted).length;
   const { steps, toolCalls, costUsd } = timeline.totals;
+  const uncounted = uncountedCallsOf(run);
   const observed = observedOutcomeOf(run.events);
   // A watched run is open as a rule, and its screen has less room.
   const isWatched = run.origin === "watch";
@@ -49,6 +51,7 @@ export function ImportedOutcome({
         , from {source.file}. {wasted > 0 && `${plural(wasted, "call")} brought nothing new. ${money}`}
       </p>
       {lacksContent(run, timeline.recording) && <p>{missingContentSentence(source)}</p>}
+      {uncounted > 0 && <p>The tokens leave out {plural(uncounted, "model call")} with no count.</p>}
       {source.unread && (
         <p>
           The figures may be too low: the import did not understand {plural(source.unread, "part")} of this
