@@ -7,7 +7,8 @@ import { hasContent } from "./testability.ts";
 const SWITCHES = {
   OpenTelemetry:
     "Set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT to SPAN_ONLY (true in older instrumentations), or switch on your framework's own setting for content.",
-  OpenInference: "Unset OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS.",
+  OpenInference:
+    "Unset OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS, and switch on your framework's own setting for content, if it has one.",
   OpenLLMetry: "Set TRACELOOP_TRACE_CONTENT=true.",
   "AI SDK": "Set recordInputs and recordOutputs to true in the AI SDK's telemetry settings.",
   "Google ADK":

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { HARNESSES } from "./harnesses.ts";
-import { outputOf, resultIn, speakerOf, withoutHandles } from "./read.ts";
+import { outputOf, resultIn, speakerOf, splitAtTurns, withoutHandles } from "./read.ts";
 
 const RETRY = "\nNow let's retry: take care not to repeat previous errors! Try another way.";
 
@@ -115,6 +115,7 @@ const SAMPLES = {
   smolagents: {
     error: [`Error:\nNo file${RETRY}`, `${RETRY}\nis line 4 of the source`],
     result: [`Call id: c1\nError:\nNo file${RETRY}`, "Error:\nNo file. Can you help?"],
+    nextTurn: ["Observation:\n4\nNew task:\nAdd 2.", "My list says\nNew task:\nwash up"],
   },
   Strands: { error: ["Error: Validation failed for input parameters: id", "Validation failed for 2 rows"] },
   "Google ADK": {
@@ -148,6 +149,7 @@ const IS_READ_AS = {
   notice: (text) => speakerOf(text) === "harness",
   summary: (text) => speakerOf(text) === "summary",
   result: (text) => resultIn(text) !== undefined,
+  nextTurn: (text) => splitAtTurns(text).length > 1,
   handle: (text) => withoutHandles(text) !== text,
 };
 

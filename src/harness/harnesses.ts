@@ -26,6 +26,8 @@ export interface Harness {
   notice?: RegExp;
   /** What it writes before a tool's result that it sends in the user's role. */
   result?: RegExp;
+  /** Matches the gap between such a result and a person's next message, where it joins the two. */
+  nextTurn?: RegExp;
   /** The opening of the summary that it writes in place of a long history. */
   summary?: RegExp;
   /** How it numbers the elements of a page, afresh in each snapshot. The first group is the number. */
@@ -124,6 +126,7 @@ export const HARNESSES: Record<string, Harness> = {
   smolagents: {
     error: /\nNow let's retry: take care not to repeat previous errors!.{0,100}$/,
     result: /^(?:Call id: .*\n)?(?:Observation:(?:\n|$)|(?=Error:\n[^]*\nNow let's retry: take care))/,
+    nextTurn: /\n(?=New task:\n)/,
   },
   Strands: { error: /^Error: Validation failed for input parameters: / },
   "Google ADK": {

@@ -121,6 +121,12 @@ export function resultIn(message: string): { text: string; failed: boolean } | u
   return { text, failed: outputOf(text).isError };
 }
 
+/** Parts a result in the user's role from any messages of a person that were joined to it. */
+export function splitAtTurns(message: string): string[] {
+  const gap = Object.values(HARNESSES).find(({ result }) => result?.test(message))?.nextTurn;
+  return gap ? message.split(gap) : [message];
+}
+
 export function withoutHandles(page: string): string {
   return patternsOf("handle").reduce((text, pattern) => text.replace(pattern, ""), page);
 }

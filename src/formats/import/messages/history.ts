@@ -67,10 +67,10 @@ export class History {
       this.#timesSaid.clear();
       this.#known = { replies: 0, compactions: 0, unread: 0 };
     }
-    const { system, restored, moves, unread } = this.#parse(prompt);
+    const { system, answered, moves, unread } = this.#parse(prompt);
     const start = this.#startOfNews(moves);
     const repeated = moves.slice(0, start);
-    this.#takeResults([...restored, ...repeated]);
+    this.#takeResults([...answered, ...repeated.flatMap(callsOf)]);
 
     const isFirst = this.#timesSaid.size === 0;
     const unsaid = this.#unsaid(moves);
@@ -104,7 +104,12 @@ export class History {
     const { system, rest } = splitSystem(messages);
     for (const message of rest) conversation.add(message, { joinsReplies });
     const { moves, unread } = conversation;
-    return { system, restored: moves.slice(0, 1), moves: this.#joined.split(moves.slice(1)), unread };
+    // A call that gets no result here stays awaited, since this prompt may be one that its tool sent.
+    const answered = moves
+      .slice(0, 1)
+      .flatMap(callsOf)
+      .filter(({ result }) => result);
+    return { system, answered, moves: this.#joined.split(moves.slice(1)), unread };
   }
 
   /** The place after the last reply that is already known. */
@@ -162,8 +167,8 @@ export class History {
     return before.some((result) => !now.has(result));
   }
 
-  #takeResults(moves: Move[]): void {
-    for (const repeated of moves.flatMap((move) => (isReply(move) ? move.calls : [])).reverse()) {
+  #takeResults(calls: TracedCall[]): void {
+    for (const repeated of calls.toReversed()) {
       const call = this.#awaited.get(keyOf(repeated))?.pop();
       if (!call || !repeated.result) continue;
       call.result = {
@@ -195,6 +200,10 @@ function isReply(move: Move): move is AgentMove {
   return move.type === "agent";
 }
 
+function callsOf(move: Move): TracedCall[] {
+  return isReply(move) ? move.calls : [];
+}
+
 function isCompaction({ type }: Move): boolean {
   return type === "compaction";
 }
@@ -219,8 +228,7 @@ function unlessObservation(move: UserMove, awaited: TracedCall[]): UserMove[] {
 /** The key includes the result's length, to detect a result that was replaced by a placeholder. */
 function resultKeysOf(move: Move): string[] {
   if (move.type === "user") return resultIn(move.text) ? [move.text] : [];
-  const calls = move.type === "agent" ? move.calls : [];
-  return calls.flatMap((call) => (call.result ? `${keyOf(call)} ${call.result.text?.length}` : []));
+  return callsOf(move).flatMap((call) => (call.result ? `${keyOf(call)} ${call.result.text?.length}` : []));
 }
 
 function keyOf({ id, tool, args }: TracedCall): string {

@@ -1,8 +1,9 @@
+import { splitAtTurns } from "../../../harness/read.ts";
 import type { Move } from "../trace.ts";
 
 /**
  * Some harnesses join a message to the one before it where both are in the user's role, as smolagents does with an
- * error. The longer message would pass for a new one from the user, and the shorter for a lost one.
+ * error or a new task. The longer message would pass for a new one from the user, and the shorter for a lost one.
  */
 export class JoinedMessages {
   readonly #piecesByText = new Map<string, string[]>();
@@ -16,7 +17,7 @@ export class JoinedMessages {
     if (last !== undefined && this.#last?.startsWith(`${last}\n`))
       this.#piecesByText.set(this.#last, [
         ...this.#piecesOf(last),
-        this.#last.slice(last.length).trimStart(),
+        ...splitAtTurns(this.#last.slice(last.length).trimStart()),
       ]);
     return moves.flatMap((move): Move[] =>
       move.type === "user" ? this.#piecesOf(move.text).map((text) => ({ ...move, text })) : [move],
@@ -24,6 +25,6 @@ export class JoinedMessages {
   }
 
   #piecesOf(text: string): string[] {
-    return this.#piecesByText.get(text) ?? [text];
+    return this.#piecesByText.get(text) ?? splitAtTurns(text);
   }
 }

@@ -13,7 +13,9 @@ export class OpenCalls {
   readonly #answered = new Set<TracedCall>();
 
   add(call: TracedCall, move: AgentMove): void {
-    for (const key of [`id:${call.id}`, `tool:${call.tool}`, "any"]) {
+    // OpenLLMetry logs a Responses call under its item's id, which is not the id that its result names.
+    const ids = call.id.startsWith("fc_") ? [call.id, ""] : [call.id];
+    for (const key of [...ids.map((id) => `id:${id}`), `tool:${call.tool}`, "any"]) {
       const batches = this.#batches.get(key) ?? [];
       this.#batches.set(key, batches);
       const latest = batches.at(-1);

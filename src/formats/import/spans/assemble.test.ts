@@ -207,3 +207,89 @@ describe("users and lanes", () => {
     expect(movesOf([span("m", [0, 1], chat(null, null, cut))])).toMatchObject([{ type: "agent", text: "" }]);
   });
 });
+
+describe("calls that only the next prompt completes", () => {
+  const says = (content) => [{ type: "text", content }];
+  const asks = (id) => [...says("Looking."), request(id, "tide", { port: "Oban" })];
+  const first = [user("Tides?")];
+  const second = (id = "c1") => [...first, { role: "assistant", parts: asks(id) }, response("c1", "14:05")];
+  const ANSWERED = [{ tool: "tide", args: { port: "Oban" }, result: { text: "14:05" } }];
+
+  it.each([
+    ["nothing", undefined, []],
+    ["only its text", says("Looking."), []],
+    [
+      "nothing, and the tool's span has no content",
+      undefined,
+      [span("t", [2, 3], tool("tide", { id: "c1" }))],
+    ],
+  ])("finds the calls of a reply of which %s is recorded", (_, reply, tools) => {
+    const spans = [span("m1", [0, 1], chat(first, reply)), ...tools, span("m2", [4, 5], chat(second()))];
+    expect(callsOf(spans)).toMatchObject(ANSWERED);
+  });
+
+  it("gives a reply no calls from another conversation", () => {
+    expect(callsOf([span("m1", [0, 1], chat([user("Wind?")])), span("m2", [4, 5], chat(second()))])).toEqual(
+      [],
+    );
+  });
+
+  it("gives a side request none of the agent's calls", () => {
+    const spans = [
+      span("m1", [0, 1], chat(first, asks("c1"))),
+      span("guardrail", [2, 3], chat(first, says("Safe."))),
+      span("m2", [4, 5], chat(second())),
+    ];
+    expect(callsOf(spans)).toMatchObject(ANSWERED);
+  });
+
+  it("finds the result of a tool that has no span and calls a model", () => {
+    const spans = [
+      span("m1", [0, 1], chat(first, asks("c1"))),
+      span("inner", [2, 3], chat([user("Sum up this table.")])),
+      span("m2", [4, 5], chat(second())),
+    ];
+    expect(callsOf(spans)).toMatchObject(ANSWERED);
+  });
+
+  it("finds the result of a call that was logged under its Responses item id", () => {
+    const spans = [span("m1", [0, 1], chat(first, asks("fc_1"))), span("m2", [4, 5], chat(second("fc_1")))];
+    expect(callsOf(spans)).toMatchObject(ANSWERED);
+  });
+
+  it("sees no compaction in a prompt that an outer layer cut", () => {
+    const filler = Object.fromEntries(Array.from({ length: 126 }, (_, n) => [`filler.${n}`, n]));
+    const later = [...first, { role: "assistant", parts: asks("c2") }, response("c2", "14:06")];
+    const moves = movesOf([
+      span("m1", [0, 1], chat(second(), asks("c2"))),
+      span("outer", [2, 5], chat(later, null, filler)),
+      span("inner", [3, 4], chat(), under("outer")),
+    ]);
+    expect(moves.map(({ type }) => type)).toEqual(["user", "agent", "agent"]);
+  });
+});
+
+it("parts a new task from the result that smolagents joins it to", () => {
+  const first = [user("New task:\nTides?")];
+  const answer = [request("c1", "final_answer")];
+  const next = [
+    ...first,
+    { role: "assistant", parts: [{ type: "text", content: "Calling tools: final_answer" }] },
+    user("Observation:\n14:05\nNew task:\nWind?"),
+  ];
+  expect(movesOf([span("m1", [0, 1], chat(first, answer)), span("m2", [2, 3], chat(next))])).toMatchObject([
+    { type: "user" },
+    { calls: [{ result: { text: "14:05" } }] },
+    { type: "user", text: "New task:\nWind?", injected: false },
+    { type: "agent" },
+  ]);
+});
+
+it("counts a handoff once where OpenInference logs it as a tool", () => {
+  const handoff = { "openinference.span.kind": "TOOL", "input.value": "harbour", "output.value": "pilot" };
+  const spans = [
+    span("m", [0, 1], chat([user("Sea?")], [request("c1", "transfer_to_pilot")])),
+    span("handoff to pilot", [2, 3], handoff),
+  ];
+  expect(callsOf(spans).map((call) => call.tool)).toEqual(["transfer_to_pilot"]);
+});

@@ -9,6 +9,8 @@ import { Requests } from "./requests.ts";
 import { inTimeOrder, type ModelSpan, type Span, type ToolSpan } from "./span.ts";
 import { unstacked } from "./stacks.ts";
 import { treeOf } from "./tree.ts";
+import { withTwinsNested } from "./twins.ts";
+import { withCallsFrom } from "./unrecorded-calls.ts";
 
 interface Lane {
   /** Shared by all lanes, since a call id pairs a request with its span wherever that is nested. */
@@ -16,6 +18,11 @@ interface Lane {
   history: History;
   /** The latest model call, if it shows no requests. Its content was not recorded, or it called tools from code. */
   silentCaller?: AgentMove;
+}
+
+interface Counted {
+  span: Span;
+  agentLane: AgentLane;
 }
 
 type Placed = AgentLane & { timeMs?: number };
@@ -40,8 +47,9 @@ export function assembleMoves(spans: Span[]): Pick<Trace, "moves" | "system" | "
     if (span.kind === "tool") return toolMoves(span, lane, placed);
     // An agent span repeats its model spans, so it is read only for what they leave out.
     if (span.kind === "other" || (span.kind === "agent" && firstPrompt)) return [];
+    const isCut = span.kind === "model" && span.isCut;
     const said = lane.history
-      .read({ messages: readMessages(span.prompt), agent: agentLane.agent, isCut: "isCut" in span })
+      .read({ messages: readMessages(span.prompt), agent: agentLane.agent, isCut })
       .map((move) => ({ ...move, ...placed }));
     return span.kind === "model"
       ? [...said, ...modelCallsIn(span).map((one) => modelMove(one, lane, placed))]
@@ -59,14 +67,21 @@ export function assembleMoves(spans: Span[]): Pick<Trace, "moves" | "system" | "
   };
 }
 
-function countedSpans(spans: Span[]): { span: Span; agentLane: AgentLane }[] {
-  const ordered = inTimeOrder(spans);
+function countedSpans(spans: Span[]): Counted[] {
+  const ordered = withTwinsNested(inTimeOrder(spans));
   const nodes = treeOf(ordered);
   const [counted, agentLanes] = [unstacked(nodes), agentLanesOf(nodes, ordered)];
-  return ordered.flatMap((written) => {
-    const span = counted.get(written);
-    return span ? [{ span, agentLane: agentLanes.get(written) ?? {} }] : [];
-  });
+  const nextModels = new Map<string | undefined, ModelSpan>();
+  return ordered
+    .toReversed()
+    .flatMap((written): Counted[] => {
+      const [span, agentLane = {}] = [counted.get(written), agentLanes.get(written)];
+      if (span?.kind !== "model") return span ? [{ span, agentLane }] : [];
+      const next = nextModels.get(agentLane.lane);
+      nextModels.set(agentLane.lane, span);
+      return [{ span: withCallsFrom(next, span), agentLane }];
+    })
+    .reverse();
 }
 
 /** A span's tokens are those of its last call. */

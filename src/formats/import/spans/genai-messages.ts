@@ -1,32 +1,46 @@
 /** GenAI messages come as JSON lists, as indexed keys or as span events. */
 import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
-import { objectOf, unwrapped } from "../fields.ts";
-import { firstOf, itemsOf, type Attributes } from "./attributes.ts";
+import { objectOf, objectsOf, stringOf, unwrapped } from "../fields.ts";
+import { attributesOf, firstOf, itemsOf, type Attributes } from "./attributes.ts";
 import type { RawSpan, SpanEvent } from "./containers.ts";
 import { promptOf, replyOf } from "./content.ts";
 import type { Exchange } from "./span.ts";
 
-export function genAiExchange({ attributes, events }: RawSpan): Exchange {
+export function genAiExchange({ attributes, events: ownEvents }: RawSpan): Exchange {
+  const events = [...ownEvents, ...listedEvents(attributes)];
   const holders = [attributes, ...events.map((event) => event.attributes)];
   const whole = (...keys: string[]) => holders.map((holder) => firstOf(holder, ...keys)).find(Boolean);
+  const within = (key: string) => objectOf(unwrapped(whole(key)));
   const indexed = (prefix: string, role: string) =>
     unlessEmpty(itemsOf(attributes, prefix).map((item) => indexedMessage(item, role)));
-  const choice = events.find((event) => event.name === "gen_ai.choice");
+  const choices = events.filter((event) => event.name === "gen_ai.choice" && !bodyOf(event).index);
   return {
     prompt: promptOf(
       whole("gen_ai.input.messages") ??
         indexed("gen_ai.prompt", "user") ??
         unlessEmpty(events.flatMap(promptMessage)) ??
-        whole("gen_ai.prompt", "gcp.vertex.agent.llm_request"),
+        whole("gen_ai.prompt", "gcp.vertex.agent.llm_request") ??
+        within("request_data").messages,
     ),
     reply: replyOf(
       whole("gen_ai.output.messages") ??
         indexed("gen_ai.completion", "assistant") ??
-        (choice && choiceMessage(choice)) ??
+        unlessEmpty(choices.map(choiceMessage)) ??
         whole("gen_ai.completion") ??
-        objectOf(unwrapped(whole("gcp.vertex.agent.llm_response"))).content,
+        within("gcp.vertex.agent.llm_response").content ??
+        within("response_data").message,
     ),
   };
+}
+
+/** Logfire lists the events in an attribute. With no choice among them, the reply is the assistant's last messages. */
+function listedEvents(attributes: Attributes): SpanEvent[] {
+  const events = objectsOf(unwrapped(attributes.get("events"))).map((fields) => ({
+    name: stringOf(fields["event.name"]) ?? "",
+    attributes: attributesOf(fields),
+  }));
+  const start = events.findLastIndex(({ name }) => name !== "gen_ai.assistant.message") + 1;
+  return events.map((event, place) => (place < start ? event : { ...event, name: "gen_ai.choice" }));
 }
 
 function unlessEmpty(messages: Json[]): Json[] | undefined {

@@ -30,7 +30,7 @@ export function langfuseSpans(record: Json): Span[] {
       endMs: timeOf(observation.endTime),
       scores,
     };
-    observations.set({ ...place, ...workOf(observation) }, observation);
+    observations.set({ ...place, ...langfuseWork(observation) }, observation);
   }
   return withPlainSpansAsTools(observations);
 }
@@ -61,7 +61,7 @@ function withPlainSpansAsTools(observations: Map<Span, JsonObject>): Span[] {
   });
 }
 
-function workOf(observation: JsonObject): Work {
+export function langfuseWork(observation: JsonObject): Work {
   const exchange = () => ({
     prompt: promptOf(unquoted(observation.input)).filter((message) => !isToolDefinition(message)),
     reply: replyOf(unquoted(observation.output)),
@@ -72,6 +72,7 @@ function workOf(observation: JsonObject): Work {
         observation.totalCost ?? observation.calculatedTotalCost ?? objectOf(observation.costDetails).total;
       return {
         kind: "model",
+        name: stringOf(observation.name),
         model: stringOf(observation.model) || null,
         usage: usageOfGeneration(observation),
         // Langfuse writes 0 for a model whose price it does not know.

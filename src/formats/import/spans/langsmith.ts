@@ -62,7 +62,7 @@ function spanOf(id: string, fields: JsonObject): Span {
           )
         : undefined,
     agent: stringOf(metadataOf(fields).lc_agent_name),
-    ...workOf(fields),
+    ...langSmithWork(fields),
   };
 }
 
@@ -70,7 +70,7 @@ function metadataOf(fields: JsonObject): JsonObject {
   return objectOf(objectOf(fields.extra).metadata);
 }
 
-function workOf(fields: JsonObject): Work {
+export function langSmithWork(fields: JsonObject): Work {
   if (fields.run_type === "llm") return modelWork(fields);
   return fields.run_type === "tool" ? toolWork(fields) : { kind: "other" };
 }

@@ -23,5 +23,10 @@ export function mergeSpans({ id, file }: RunSource, earlier: Span[], later: Span
 /** One of the two may have been exported before it ended. */
 function isSameSpan(one: Span, other: Span): boolean {
   if (one.endMs === undefined || other.endMs === undefined) return one.startMs === other.startMs;
-  return stringify(one) === stringify(other);
+  return contentOf(one) === contentOf(other);
+}
+
+/** Leaves out what a span that an earlier release stored may lack. */
+function contentOf(span: Span): string | undefined {
+  return stringify({ ...span, name: undefined, recorder: undefined });
 }

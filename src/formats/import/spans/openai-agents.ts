@@ -24,7 +24,7 @@ export function openAiAgentsSpans(record: Json): Span[] {
       parentId: idOf(item.parent_id),
       startMs: timeOf(item.started_at),
       endMs: timeOf(item.ended_at),
-      ...workOf(objectOf(item.span_data), item.error),
+      ...openAiAgentsWork(objectOf(item.span_data), Boolean(item.error)),
     };
   });
 }
@@ -34,16 +34,16 @@ function itemsIn(record: Json): JsonObject[] {
   return objectsOf(objectOf(record).data ?? [record]);
 }
 
-function workOf(data: JsonObject, error: Json | undefined): Work {
+export function openAiAgentsWork(data: JsonObject, failed: boolean): Work {
   const type = stringOf(data.type) ?? "";
   switch (type) {
     case "generation":
     case "response":
       return modelWork(data);
     case "function":
-      return toolWork(data, error);
+      return toolWork(data, failed);
     case "handoff":
-      return handoffWork(data);
+      return handoffWork(stringOf(data.to_agent));
     case "agent":
       return { kind: "agent", agent: stringOf(data.name), prompt: [], reply: [] };
     default:
@@ -66,16 +66,16 @@ function modelWork(data: JsonObject): ModelWork {
   };
 }
 
-function toolWork({ name, input, output }: JsonObject, error: Json | undefined): ToolWork {
+function toolWork({ name, input, output }: JsonObject, failed: boolean): ToolWork {
   return {
     kind: "tool",
     tool: stringOf(name) || UNNAMED_TOOL,
-    ...toolContentOf(input, output, { failed: Boolean(error) }),
+    ...toolContentOf(input, output, { failed }),
   };
 }
 
 /** The model hands over by calling a tool. The span does not name it, so it gets the SDK's default name. */
-function handoffWork({ to_agent: to }: JsonObject): ToolWork {
-  const tool = `transfer_to_${(stringOf(to) ?? UNNAMED_TOOL).replace(/\W/g, "_").toLowerCase()}`;
+export function handoffWork(to = UNNAMED_TOOL): ToolWork {
+  const tool = `transfer_to_${to.replace(/\W/g, "_").toLowerCase()}`;
   return { kind: "tool", tool, args: null, result: null, failed: false, isHandoff: true };
 }

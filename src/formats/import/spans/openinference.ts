@@ -8,6 +8,7 @@ import { bodiesOf } from "./bodies.ts";
 import type { RawSpan } from "./containers.ts";
 import { promptOf, replyOf } from "./content.ts";
 import { genAiUsage } from "./genai.ts";
+import { handoffWork } from "./openai-agents.ts";
 import { UNNAMED_TOOL, type Exchange, type ModelWork, type ToolWork, type Work } from "./span.ts";
 import { toolContentOf } from "./tool-content.ts";
 
@@ -79,6 +80,8 @@ function fullestOf(usages: (Usage | null)[]): Usage | null {
 }
 
 function toolWork({ name, attributes, error }: RawSpan): ToolWork {
+  const handoff = attributes.has("tool.name") ? null : /^handoff(?: to (.+))?$/.exec(name);
+  if (handoff) return handoffWork(handoff[1]);
   const content = toolContentOf(
     shown(attributes.get("input.value")),
     shown(attributes.get("output.value")),

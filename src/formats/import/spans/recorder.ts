@@ -8,8 +8,10 @@ const MARKS: [Recorder, RegExp][] = [
   ["OpenInference", /^openinference\./],
   ["AI SDK", /^ai\./],
   ["Google ADK", /^gcp\.vertex\.agent\./],
-  ["Pydantic AI", /^(logfire|pydantic_ai)\./],
+  ["Pydantic AI", /^(pydantic_ai\.|model_request_parameters$)/],
   ["OpenLLMetry", /^(traceloop\.|llm\.request\.type$)/],
+  ["Langfuse", /^langfuse\.observation\./],
+  ["LangSmith", /^langsmith\.trace\.name$/],
 ];
 
 /** The library that wrote the span, and so decides whether content is captured. */

@@ -1,4 +1,5 @@
 /** A span in the terms that all span formats share. */
+import type { Recorder } from "../../../analysis/content.ts";
 import type { Json } from "../../../trace/json.ts";
 import type { ToolSpec, Usage } from "../../../trace/values.ts";
 import type { FoundPart } from "../original.ts";
@@ -31,6 +32,10 @@ export interface ModelWork extends Exchange {
   tools?: ToolSpec[];
   /** The span lost attributes, so the prompt may lack messages that the model was given. */
   isCut?: boolean;
+  /** The span's own name, which differs from one instrumentation to the next. */
+  name?: string;
+  /** A note of how a streamed call ended. The call has a span of its own. */
+  isStreamEnd?: boolean;
   /** The model calls that the client made and answered by itself, before the one that the span describes. */
   earlier?: AgentMove[];
 }
@@ -53,6 +58,7 @@ interface AgentWork extends Exchange {
 
 export type Work = (ModelWork | ToolWork | AgentWork | { kind: "other"; unread?: Unread }) & {
   agent?: string;
+  recorder?: Recorder;
 };
 
 /** What Loopscope adds to a span that it writes. Only the root has `about`. */
@@ -61,7 +67,7 @@ export interface Additions {
   parts: FoundPart[];
 }
 
-export type Span = SpanPlace & Work & { additions?: Additions; recorder?: string; unread?: Unread };
+export type Span = SpanPlace & Work & { additions?: Additions; unread?: Unread };
 export type ModelSpan = Extract<Span, { kind: "model" }>;
 export type ToolSpan = Extract<Span, { kind: "tool" }>;
 

@@ -30,7 +30,7 @@ function completed(inner: Span, outer: Span | undefined): Span {
   return inner.kind === "tool" && outer?.kind === "tool" ? completedTool(inner, outer) : inner;
 }
 
-function completedModel(inner: ModelSpan, outer: ModelSpan): ModelSpan {
+export function completedModel(inner: ModelSpan, outer: ModelSpan): ModelSpan {
   const hasReply = inner.reply.some(({ text, calls }) => text !== "" || calls.length > 0);
   return {
     ...inner,
@@ -38,7 +38,7 @@ function completedModel(inner: ModelSpan, outer: ModelSpan): ModelSpan {
     usage: inner.usage ?? outer.usage,
     costUsd: inner.costUsd ?? outer.costUsd,
     tools: inner.tools?.length ? inner.tools : outer.tools,
-    prompt: inner.prompt.length > 0 ? inner.prompt : outer.prompt,
+    ...(inner.prompt.length === 0 && { prompt: outer.prompt, isCut: outer.isCut }),
     reply: hasReply ? inner.reply : outer.reply,
   };
 }
