@@ -38,10 +38,10 @@ const SIGNATURES: [RegExp, NotATrace][] = [
     { message: "This is a Claude Code session with no messages. Open another one.", isRoutine: true },
   ],
   [
-    /^\s*\{\s*"\$schemaVersion":[^]*"current_?[tT]urn"/,
+    /^\s*\{\s*(?:"state":\s*\{\s*)?"\$schemaVersion":[^]*"current_?[tT]urn"|^[[\s]*\{\s*"type":\s*"\w+_item",\s*"rawItem":/,
     {
       message:
-        "This is a run's state from OpenAI Agents. Save result.to_input_list(), or result.history in JavaScript, and open that.",
+        "This is a run's state or new items from OpenAI Agents. Save result.to_input_list(), or result.history in JavaScript, and open that.",
     },
   ],
   [

@@ -11,7 +11,7 @@ import { seriesFormat } from "./series.ts";
 
 export const PYDANTIC_AI = seriesFormat({
   name: "Pydantic AI",
-  keys: ["messages", "all_messages", "message_history"],
+  keys: ["messages", "all_messages", "message_history", "_state.message_history"],
   isItem: isModelMessage,
   read: (messages, { id }, file) => [readHistory(messages, idOf(id), file)],
 });

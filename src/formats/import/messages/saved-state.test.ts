@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { importFiles, lines } from "../testing/files.ts";
 import { recording } from "./testing/samples.ts";
 
-const [langChain, strands] = [recording("langchain"), recording("strands")];
+const [langChain, pydantic, strands] = ["langchain", "pydantic-ai", "strands"].map(recording);
 const created_at = "2026-03-01T10:00:00+00:00";
 
 async function workIn(files) {
@@ -14,6 +14,7 @@ async function workIn(files) {
 it.each([
   ["a LangGraph thread", { thread_id: "t", values: { messages: langChain } }, langChain],
   ["a LangGraph checkpoint", { v: 4, id: "c", channel_values: { messages: langChain } }, langChain],
+  ["a Pydantic AI result", { output: "At 14:05.", _state: { message_history: pydantic } }, pydantic],
   ["a Strands snapshot", { scope: "agent", schema_version: "1.0", data: { messages: strands } }, strands],
 ])("reads %s as its messages", async (_, record, messages) => {
   expect(await workIn({ file: lines([record]) })).toEqual(await workIn({ file: lines([messages]) }));

@@ -5,7 +5,7 @@ import type { Trace } from "../trace.ts";
 
 interface Series {
   name: string;
-  /** The keys under which an object may hold the list. */
+  /** The keys under which an object may hold the list. A dot leads into an inner object. */
   keys: string[];
   isItem: (item: JsonObject) => boolean;
   /** `holder` is the object that held the list, and is empty where there was none. */
@@ -14,8 +14,13 @@ interface Series {
 
 /** A format whose runs are series of items: saved as a list, as an object that holds one, or an item a line. */
 export function seriesFormat({ name, keys, isItem, read }: Series): Format {
+  const paths = keys.map((key) => key.split("."));
+
   function listIn(record: Json): Json[] | undefined {
-    const candidates = [record, ...keys.map((key) => objectOf(record)[key])];
+    const candidates = [
+      record,
+      ...paths.map((path) => path.reduce((at, key) => objectOf(at)[key] ?? null, record)),
+    ];
     return candidates.find((list): list is Json[] => objectsOf(list).some(isItem));
   }
 
