@@ -26,7 +26,7 @@ export function answers(totals: KeptTotals, kinds: Kinds, policy: Policy): boole
   return totals.key === keyOf(kinds, policy);
 }
 
-export async function totalsOf(
+export async function totalRuns(
   observed: readonly ObservedRun[],
   kinds: Kinds,
   policy: Policy,
@@ -56,7 +56,7 @@ export async function updateTotals(
   const byId = new Map(usable.map((run) => [run.point.id, run]));
   const stale = refs.filter(({ id, stamp }) => byId.get(id)?.stamp !== stamp);
   for (const { id } of stale) byId.delete(id);
-  const fresh = await totalsOf(await observe(stale), kinds, policy, pause);
+  const fresh = await totalRuns(await observe(stale), kinds, policy, pause);
   for (const run of fresh.runs) byId.set(run.point.id, run);
 
   const runs = refs.map((ref) => asListed(byId.get(ref.id), ref)).filter((run) => run !== undefined);

@@ -28,7 +28,7 @@ export class Snapshots {
   add(next: Snapshot): Snapshot[] {
     const { trace } = next;
     // A log may be newest first, as a thread's history is.
-    if (trace.id !== null && this.#open.some((open) => isStartOf(trace, open.trace))) return [];
+    if (trace.id !== null && this.#open.some((open) => isEarlierSnapshot(trace, open.trace))) return [];
     const place = this.#open.findLastIndex((open) => continues(trace, open.trace, open.hasGrown));
     const [earlier] = place === -1 ? [] : this.#open.splice(place, 1);
     this.#open.push({ number: earlier?.number ?? this.#begun++, hasGrown: earlier !== undefined, ...next });
@@ -43,14 +43,14 @@ export class Snapshots {
 
 /** Two trials of a task may begin alike, so without an id the later must be just one reply or a new turn further on. */
 function continues(later: Trace, earlier: Trace, hasGrown: boolean): boolean {
-  if (!isStartOf(earlier, later)) return false;
+  if (!isEarlierSnapshot(earlier, later)) return false;
   if (later.id !== null) return true;
-  if (isStartOf(later, earlier)) return hasGrown;
+  if (isEarlierSnapshot(later, earlier)) return hasGrown;
   const added = later.moves.slice(earlier.moves.length);
   return added[0]?.type === "user" || added.filter(({ type }) => type === "agent").length <= 1;
 }
 
-function isStartOf(part: Trace, whole: Trace): boolean {
+function isEarlierSnapshot(part: Trace, whole: Trace): boolean {
   return (
     part.id === whole.id &&
     !isJudged(part) &&

@@ -7,7 +7,7 @@ import { kindsOf, type Policy } from "../../guards/policy.ts";
 import type { KeptTotals } from "../../storage/observation-cache.ts";
 import { observeRuns, type ObservedRun } from "../../storage/observed-runs.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
-import { answers, totalsOf, updateTotals } from "../../storage/totalled-runs.ts";
+import { answers, totalRuns, updateTotals } from "../../storage/totalled-runs.ts";
 
 /** A cache of observed runs. It keeps those that a filter hides, so clearing the filter is quick. */
 const known = new Map<string, ObservedRun>();
@@ -44,7 +44,7 @@ export class ShownRuns {
   async judge(policy: Policy, pause: Pause) {
     const totals = answers(this.totals, this.#kinds, policy)
       ? this.totals
-      : await totalsOf(await this.#observe(pause), this.#kinds, policy, pause);
+      : await totalRuns(await this.#observe(pause), this.#kinds, policy, pause);
     // The runs differ only where one was deleted before it could be read.
     const isSame = totals.runs.length === this.points.length;
     const points = isSame ? this.points : totals.runs.map(({ point }) => point);
