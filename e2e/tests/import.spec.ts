@@ -78,6 +78,14 @@ test("a trace can be dropped or pasted", async ({ page, app }) => {
   await expect(page.getByRole("link", { name: "ticket-1" })).toBeVisible();
 });
 
+test("a token total that leaves out a call says so, in the list and in the run", async ({ page, app }) => {
+  const steps = [{ prompt_tokens: 100 }, {}].map((metrics) => ({ source: "agent", message: "Hm.", metrics }));
+  await app.importFile("run.json", lines([looping("ticket-3", { steps })]));
+  await expect(page.getByRole("cell", { name: "at least 100" })).toBeVisible();
+  await app.titles.click();
+  await expect(app.outcome).toContainText("The tokens leave out 1 model call with no count.");
+});
+
 test("a long import shows progress, and can be cancelled", async ({ page, app }) => {
   const many = lines(Array.from({ length: 60_000 }, (_, n) => looping(`run-${n}`)));
   await page.goto("/#/runs");

@@ -2,9 +2,9 @@ import { guardLabel } from "../guards/names.ts";
 import { eventsOf, type RunEvent } from "../trace/events.ts";
 import { Pairing } from "../trace/pairing.ts";
 import { endOf, isOutsideRun, successOf, type Run } from "../trace/run.ts";
-import { knownTotalsOf } from "../trace/totals.ts";
+import { knownTotalsOf, uncountedCallsOf } from "../trace/totals.ts";
 import type { GuardVerdict } from "../trace/values.ts";
-import { formatDuration, formatTokens, formatUsd, plural, REASON_HEADLINES } from "../trace/words.ts";
+import { formatDuration, formatTokenTotal, formatUsd, plural, REASON_HEADLINES } from "../trace/words.ts";
 import { repeatsOf } from "./spending.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -43,6 +43,7 @@ export function outcomeFactsOf(run: Run, timeline: Timeline): Record<string, str
   const end = endOf(run.events);
   const success = successOf(run);
   const { inputTokens, outputTokens, costUsd } = knownTotalsOf(run, totals);
+  const tokens = inputTokens === null ? null : inputTokens + (outputTokens ?? 0);
   const isUnknown = (figure: number) => isOutsideRun(run) && figure === 0;
   return {
     Outcome: end
@@ -52,7 +53,7 @@ export function outcomeFactsOf(run: Run, timeline: Timeline): Record<string, str
     Succeeded: success === null ? "no label" : success ? "yes" : "no",
     Steps: isUnknown(totals.steps) ? "unknown" : String(totals.steps),
     "Tool calls": `${totals.toolCalls}, ${repeatsOf(run, timeline)?.calls ?? "an unknown number"} with nothing new, ${totals.refusals} refused`,
-    Tokens: inputTokens === null ? "unknown" : formatTokens(inputTokens + (outputTokens ?? 0)),
+    Tokens: formatTokenTotal(tokens, uncountedCallsOf(run)),
     Cost: `${formatUsd(costUsd)}${run.source?.hasEstimatedCost && costUsd !== null ? ", estimated" : ""}`,
     Time: isUnknown(totals.elapsedMs) ? "unknown" : formatDuration(totals.elapsedMs),
   };

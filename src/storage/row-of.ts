@@ -1,7 +1,7 @@
 import { repeatsOf } from "../analysis/spending.ts";
 import type { Timeline } from "../analysis/timeline.ts";
 import type { Run } from "../trace/run.ts";
-import { knownTotalsOf } from "../trace/totals.ts";
+import { knownTotalsOf, uncountedCallsOf } from "../trace/totals.ts";
 import { addToRow, emptyRow, type RunRow } from "./run-row.ts";
 
 /** The row of a run that is stored whole. Where its calls have no figures, the totals are those of its source. */
@@ -10,5 +10,6 @@ export function rowOf(run: Run, timeline: Timeline): RunRow {
   const row = events.reduce(addToRow, emptyRow(header));
   const { inputTokens, outputTokens, costUsd } = knownTotalsOf(run, row.totals);
   const totals = { ...row.totals, inputTokens: inputTokens ?? 0, outputTokens: outputTokens ?? 0, costUsd };
-  return { ...row, totals, repeats: repeatsOf(run, timeline) };
+  const uncountedCalls = uncountedCallsOf(run);
+  return { ...row, totals, ...(uncountedCalls > 0 && { uncountedCalls }), repeats: repeatsOf(run, timeline) };
 }

@@ -27,6 +27,8 @@ const runRow = runHeader.extend({
   /** It goes on from where its parent ended, and its totals include all of the parent's. */
   isResumed: z.boolean().optional(),
   totals,
+  /** The model calls that the total of tokens leaves out. */
+  uncountedCalls: z.number().optional(),
   /** While a model call is in flight: the totals, should its tab close now. */
   totalsIfCutOff: totals.optional(),
   /** `null` until the run has ended. */

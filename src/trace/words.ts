@@ -34,6 +34,12 @@ export function formatTokens(tokens: number): string {
   return compact.format(tokens).replace("K", "k");
 }
 
+/** A total that leaves out some calls is a lower bound. */
+export function formatTokenTotal(tokens: number | null, uncountedCalls = 0): string {
+  if (tokens === null) return "unknown";
+  return `${uncountedCalls > 0 ? "at least " : ""}${formatTokens(tokens)}`;
+}
+
 export function formatDuration(ms: number): string {
   const seconds = Math.round(ms / 1000);
   if (seconds < 60) return `${seconds} s`;

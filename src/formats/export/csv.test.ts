@@ -36,6 +36,13 @@ it("leaves empty what is unknown", async () => {
   expect([inputTokens, costUsd, wastedCalls, wastedUsd, elapsedMs, success].join("")).toBe("");
 });
 
+it("says how many calls the tokens leave out", async () => {
+  const steps = [{ prompt_tokens: 100 }, {}].map((metrics) => ({ source: "agent", message: "Hm.", metrics }));
+  expect(rowsOf(await imported(looping("a", { steps })))).toMatchObject([
+    { inputTokens: "100", uncountedCalls: "1" },
+  ]);
+});
+
 it.each(["=1+1", "+1", "-1+1", "@SUM(A1)", " \t=1+1", "\u0000=1"])("makes no formula of %j", async (id) => {
   expect(rowsOf(await imported(looping(id)))[0].id).toMatch(/^'/);
 });

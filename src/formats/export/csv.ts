@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/browser/esm/sync";
 import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
 import { repeatsOf } from "../../analysis/spending.ts";
 import { endOf, successOf } from "../../trace/run.ts";
-import { knownTotalsOf, totalsOf } from "../../trace/totals.ts";
+import { knownTotalsOf, totalsOf, uncountedCallsOf } from "../../trace/totals.ts";
 import { policyNameOf, type JudgedRun } from "./judged-run.ts";
 import { modelsOf, oneLine } from "./summary.ts";
 import type { Writer } from "./writer.ts";
@@ -11,7 +11,7 @@ const COLUMNS = `
   id title startedAt format file scenario seed model simulated success
   policy verdicts reason guard stopToolCall evidence answer refused untested
   steps modelCalls toolCalls wastedCalls inputTokens outputTokens elapsedMs
-  costUsd costIsEstimate wastedUsd savedUsd`
+  costUsd costIsEstimate wastedUsd savedUsd uncountedCalls`
   .trim()
   .split(/\s+/);
 
@@ -81,5 +81,6 @@ function rowOf(judged: JudgedRun) {
     costIsEstimate: source?.hasEstimatedCost ?? false,
     wastedUsd: repeats?.costUsd,
     savedUsd,
+    uncountedCalls: uncountedCallsOf(run) || null,
   };
 }

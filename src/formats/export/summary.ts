@@ -9,7 +9,7 @@ import { guardLabel, presetLabel } from "../../guards/names.ts";
 import { eventsOf } from "../../trace/events.ts";
 import { endOf, successOf, type Run } from "../../trace/run.ts";
 import { knownTotalsOf, uncountedCallsOf } from "../../trace/totals.ts";
-import { endHeadline, formatCount, formatDuration, formatTokens, formatUsd } from "../../trace/words.ts";
+import { endHeadline, formatCount, formatDuration, formatTokenTotal, formatUsd } from "../../trace/words.ts";
 import { policyNameOf, type JudgedRun } from "./judged-run.ts";
 import { modelNameOf } from "./parts.ts";
 
@@ -92,8 +92,7 @@ export function figuresOf(judged: JudgedRun, timeline: Timeline): Fact[] {
   const { totals } = timeline;
   const { modelCalls, toolCalls, inputTokens, outputTokens, costUsd } = knownTotalsOf(run, totals);
   const count = (value: number | null) => (value === null ? "unknown" : formatCount(value));
-  const bound = uncountedCallsOf(run) > 0 ? "at least " : "";
-  const tokens = (value: number | null) => (value === null ? "unknown" : bound + formatTokens(value));
+  const tokens = (value: number | null) => formatTokenTotal(value, uncountedCallsOf(run));
   return [
     ["Cost", formatUsd(costUsd)],
     ["Steps", count(modelCalls && totals.steps)],

@@ -2,7 +2,7 @@ import { Fragment, memo, useCallback, useState, type KeyboardEvent, type ReactNo
 import { Link } from "wouter";
 import { successOfRow } from "../../storage/runs.ts";
 import { titleOf } from "../../trace/title.ts";
-import { clip, formatDuration, formatTokens, formatUsd, plural } from "../../trace/words.ts";
+import { clip, formatDuration, formatTokenTotal, formatUsd, plural } from "../../trace/words.ts";
 import { Table } from "../kit/Table.tsx";
 import { useVirtualRows } from "../kit/use-virtual-rows.ts";
 import { runPath } from "../routing.ts";
@@ -19,10 +19,10 @@ const FIGURES = {
   Steps: String,
   Repeats: String,
   Refused: String,
-  Tokens: formatTokens,
+  Tokens: (tokens, row) => formatTokenTotal(tokens, row.uncountedCalls),
   Cost: formatUsd,
   Time: formatDuration,
-} satisfies Partial<Record<Column, (figure: number) => string>>;
+} satisfies Partial<Record<Column, (figure: number, row: LogRow) => string>>;
 
 interface RunTableProps {
   rows: LogRow[];
@@ -169,7 +169,7 @@ function Cell({ row, column }: { row: LogRow; column: Column }): ReactNode {
       return <td className={styles.aside}>{row.startedAt && when.format(new Date(row.startedAt))}</td>;
     default: {
       const figure = SORT_KEYS[column](row);
-      const words = figure === null ? null : FIGURES[column](figure);
+      const words = figure === null ? null : FIGURES[column](figure, row);
       const about = column === "Cost" && row.source?.hasEstimatedCost && words?.startsWith("$") ? "~" : "";
       return <td data-figure>{words === null ? <small>unknown</small> : about + words}</td>;
     }
