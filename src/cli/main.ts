@@ -5,7 +5,6 @@ import { messageOf } from "../trace/words.ts";
 import { EXIT, printError } from "./output.ts";
 
 const COMMANDS = new Map([
-  ["serve", async () => (await import("./serve.ts")).addServe],
   ["run", async () => (await import("./run.ts")).addRun],
   ["replay", async () => (await import("./replay.ts")).addReplay],
   ["loops", async () => (await import("./loops.ts")).addLoops],
@@ -13,6 +12,9 @@ const COMMANDS = new Map([
   ["watch", async () => (await import("./watch/watch.ts")).addWatch],
   ["convert", async () => (await import("./convert.ts")).addConvert],
 ]);
+
+/** With no command, the app is served. */
+const DEFAULT = async () => (await import("./serve.ts")).addServe;
 
 const program = new Command("loopscope")
   .description("See why an agent loop runs away, and find the limits that stop it.")
@@ -29,7 +31,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 // Loading code takes most of a short command's time, so only the named command is loaded. Help and errors need them
 // all.
 const named = COMMANDS.get(process.argv[2] ?? "");
-for (const load of named ? [named] : COMMANDS.values()) (await load())(program);
+for (const load of named ? [named] : [DEFAULT, ...COMMANDS.values()]) (await load())(program);
 
 try {
   await program.parseAsync();
