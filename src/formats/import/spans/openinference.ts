@@ -9,7 +9,7 @@ import type { RawSpan } from "./containers.ts";
 import { promptOf, replyOf } from "./content.ts";
 import { genAiUsage } from "./genai.ts";
 import { handoffWork } from "./openai-agents.ts";
-import { UNNAMED_TOOL, type Exchange, type ModelWork, type ToolWork, type Work } from "./span.ts";
+import { UNNAMED_TOOL, type ModelWork, type ToolWork, type Work } from "./span.ts";
 import { toolContentOf } from "./tool-content.ts";
 
 /** smolagents has roles of its own, which it renames like this before it sends them. */
@@ -31,7 +31,8 @@ export function readOpenInference(span: RawSpan): Work | undefined {
     case "AGENT":
       return {
         kind: "agent",
-        ...exchangeOf(attributes),
+        prompt: promptOf(listed(attributes, "input")),
+        reply: replyOf(listed(attributes, "output")),
         agent: stringOf(attributes.get("agent.name")) ?? name,
       };
     default:
@@ -40,7 +41,6 @@ export function readOpenInference(span: RawSpan): Work | undefined {
 }
 
 function modelWork(attributes: Attributes): ModelWork {
-  const listed = exchangeOf(attributes);
   const { prompt, reply, earlier, usage } = bodiesOf(
     attributes.get("input.value"),
     attributes.get("output.value"),
@@ -53,8 +53,8 @@ function modelWork(attributes: Attributes): ModelWork {
     tools: declaredToolsOf(
       itemsOf(attributes, "llm.tools").map((tool) => unwrapped(tool.get("tool.json_schema")) ?? null),
     ),
-    prompt: prompt ?? listed.prompt,
-    reply: reply ?? listed.reply,
+    prompt: prompt ?? promptOf(listed(attributes, "input")),
+    reply: reply ?? replyOf(listed(attributes, "output")),
     ...(earlier.length > 0 && { earlier }),
   };
 }
@@ -100,15 +100,12 @@ function shown(value: Json | undefined): Json | undefined {
   return value === "__REDACTED__" ? undefined : value;
 }
 
-function exchangeOf(attributes: Attributes): Exchange {
-  const messagesOr = (prefix: string, key: string) => {
-    const messages = itemsOf(attributes, prefix).map(chatMessage);
-    return messages.length > 0 ? messages : (unwrapped(attributes.get(prefix)) ?? shown(attributes.get(key)));
-  };
-  return {
-    prompt: promptOf(messagesOr("llm.input_messages", "input.value")),
-    reply: replyOf(messagesOr("llm.output_messages", "output.value")),
-  };
+/** The messages that are written field by field, or else the plain input or output. */
+function listed(attributes: Attributes, side: "input" | "output"): Json | undefined {
+  const prefix = `llm.${side}_messages`;
+  const messages = itemsOf(attributes, prefix).map(chatMessage);
+  if (messages.length > 0) return messages;
+  return unwrapped(attributes.get(prefix)) ?? shown(attributes.get(`${side}.value`));
 }
 
 function chatMessage(item: Attributes): JsonObject {
