@@ -4,13 +4,13 @@ import { readMessages } from "../messages/message.ts";
 import { conversationOf } from "../messages/shapes.ts";
 import type { AgentMove, Move, Trace, TracedCall } from "../trace.ts";
 import type { Unread } from "../unread.ts";
-import { agentLanesOf, type AgentLane } from "./lanes.ts";
+import { agentLanesOf, type AgentLane, type SpanInLane } from "./lanes.ts";
 import { Requests } from "./requests.ts";
 import { inTimeOrder, type ModelSpan, type Span, type ToolSpan } from "./span.ts";
 import { unstacked } from "./stacks.ts";
 import { treeOf } from "./tree.ts";
 import { withTwinsNested } from "./twins.ts";
-import { withCallsFrom } from "./unrecorded-calls.ts";
+import { withUnrecordedCalls } from "./unrecorded-calls.ts";
 
 interface Lane {
   /** Shared by all lanes, since a call id pairs a request with its span wherever that is nested. */
@@ -18,11 +18,6 @@ interface Lane {
   history: History;
   /** The latest model call, if it shows no requests. Its content was not recorded, or it called tools from code. */
   silentCaller?: AgentMove;
-}
-
-interface Counted {
-  span: Span;
-  agentLane: AgentLane;
 }
 
 type Placed = AgentLane & { timeMs?: number };
@@ -33,7 +28,7 @@ const CUT: Unread = {
 };
 
 export function assembleMoves(spans: Span[]): Pick<Trace, "moves" | "system" | "tools"> {
-  const calls = countedSpans(spans);
+  const calls = withUnrecordedCalls(countedSpans(spans));
   const models = calls.flatMap(({ span }) => (span.kind === "model" ? [span] : []));
   const tools = calls.flatMap(({ span }) => (span.kind === "tool" ? [span] : []));
   const firstPrompt = models.find(({ prompt }) => prompt.length > 0)?.prompt;
@@ -67,21 +62,14 @@ export function assembleMoves(spans: Span[]): Pick<Trace, "moves" | "system" | "
   };
 }
 
-function countedSpans(spans: Span[]): Counted[] {
+function countedSpans(spans: Span[]): SpanInLane[] {
   const ordered = withTwinsNested(inTimeOrder(spans));
   const nodes = treeOf(ordered);
   const [counted, agentLanes] = [unstacked(nodes), agentLanesOf(nodes, ordered)];
-  const nextModels = new Map<string | undefined, ModelSpan>();
-  return ordered
-    .toReversed()
-    .flatMap((written): Counted[] => {
-      const [span, agentLane = {}] = [counted.get(written), agentLanes.get(written)];
-      if (span?.kind !== "model") return span ? [{ span, agentLane }] : [];
-      const next = nextModels.get(agentLane.lane);
-      nextModels.set(agentLane.lane, span);
-      return [{ span: withCallsFrom(next, span), agentLane }];
-    })
-    .reverse();
+  return ordered.flatMap((written) => {
+    const span = counted.get(written);
+    return span ? [{ span, agentLane: agentLanes.get(written) ?? {} }] : [];
+  });
 }
 
 /** A span's tokens are those of its last call. */

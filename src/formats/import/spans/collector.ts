@@ -7,7 +7,7 @@ import { scoresOf } from "../scores.ts";
 import type { Trace } from "../trace.ts";
 import { fromAdditions } from "./additions.ts";
 import { assembleMoves } from "./assemble.ts";
-import type { Span } from "./span.ts";
+import { asksForTools, type Span } from "./span.ts";
 
 interface Collector {
   add(span: Span, file: string): void;
@@ -59,8 +59,7 @@ const MODEL_CLIENT: Recorder = "Model client";
 
 /** One model call and nothing around it. Its content was recorded, and the tools' results are in the next trace. */
 function isLoneCall([span, ...others]: Span[]): boolean {
-  const isAlone = span?.kind === "model" && span.parentId === undefined && others.length === 0;
-  return isAlone && span.reply.some(({ calls }) => calls.length > 0);
+  return span?.kind === "model" && span.parentId === undefined && others.length === 0 && asksForTools(span);
 }
 
 /** For a format in which each record holds whole spans. */

@@ -9,6 +9,11 @@ export interface AgentLane {
   depth?: number;
 }
 
+export interface SpanInLane {
+  span: Span;
+  agentLane: AgentLane;
+}
+
 /** `spans` are in time order. */
 export function agentLanesOf(nodes: SpanNode[], spans: Span[]): Map<Span, AgentLane> {
   const callers = new Set(nodes.filter(({ span }) => span.kind === "model").map(({ parent }) => parent));

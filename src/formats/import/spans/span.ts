@@ -71,6 +71,10 @@ export type Span = SpanPlace & Work & { additions?: Additions; unread?: Unread }
 export type ModelSpan = Extract<Span, { kind: "model" }>;
 export type ToolSpan = Extract<Span, { kind: "tool" }>;
 
+export function asksForTools({ reply }: ModelSpan): boolean {
+  return reply.some(({ calls }) => calls.length > 0);
+}
+
 export const UNNAMED_TOOL = "unknown";
 
 /** Spans in the order that they began. One with no time stays behind the span that it was written after. */
