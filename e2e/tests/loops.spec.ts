@@ -139,3 +139,16 @@ test("a mark in Tune's chart opens its run", async ({ page, app }) => {
   await page.mouse.click(x, y);
   await expect(app.outcome).toContainText("When do you close?");
 });
+
+test("a chart is not drawn in the wrong place before it is measured", async ({ page, app }) => {
+  const mark = "[aria-label='Every run'] [role=img] path[opacity='0.8']";
+  await app.importFile("one.jsonl", lines([WEEK[3]]));
+  await page.evaluate((selector) => {
+    new MutationObserver(() => {
+      window.firstDrawn ??= document.querySelector(selector)?.getAttribute("d");
+    }).observe(document.body, { subtree: true, childList: true });
+  }, mark);
+  await app.goTo("Tune");
+  await expect(region(page, "Trade-off")).toBeVisible();
+  await expect(page.locator(mark)).toHaveAttribute("d", await page.evaluate(() => window.firstDrawn));
+});

@@ -4,7 +4,10 @@ import { useCallback, useState, type RefCallback } from "react";
 export function useWidth(): [RefCallback<Element>, number] {
   const [width, setWidth] = useState(0);
   const ref = useCallback((element: Element) => {
-    const observer = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));
+    const measure = () => setWidth(element.clientWidth);
+    // The observer's first report would come too late, after a frame that is drawn at a width of 0.
+    measure();
+    const observer = new ResizeObserver(measure);
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
