@@ -6,8 +6,11 @@ import { fromBase64url, toBase64url } from "@exodus/bytes/base64.js";
 import * as z from "zod";
 import { parsePolicy, parseWholePolicy, toPolicyFile } from "../guards/policy-file.ts";
 import type { PolicyChoice } from "../guards/presets.ts";
+import { instructionsOf, paragraphs } from "../loop/prompt.ts";
 import { findScenario } from "../scenarios/catalogue.ts";
+import { BE_THOROUGH } from "../scenarios/runaway/endless-research.ts";
 import { parseSeed } from "../scenarios/seed.ts";
+import { taskOf } from "../scenarios/task.ts";
 import { InputError } from "../trace/input-error.ts";
 import { isObject, type JsonObject } from "../trace/json.ts";
 import { priceSetting, promptSwitches, type Run, type RunSettings } from "../trace/run.ts";
@@ -15,8 +18,8 @@ import { totalsOf } from "../trace/totals.ts";
 import { jsonObject } from "../trace/values.ts";
 import { messageOf } from "../trace/words.ts";
 
-/** A link holds only what differs from its preset, so a change to a preset needs a new version. */
-const LINK_VERSION = 2;
+/** A link holds only what differs from its preset and scenario, so a change to either needs a new version. */
+const LINK_VERSION = 3;
 
 const policyLink = z.object({ release: z.string().regex(/^[\w.+-]{1,40}$/), policy: jsonObject });
 
@@ -30,28 +33,49 @@ const runLink = policyLink.extend({
   result: z.string(),
 });
 
+type RunLink = z.infer<typeof runLink>;
+
 export function toRunLink(run: Run, settings: RunSettings, release: string): string {
-  const { scenario, seed, switches, instructions, price } = settings;
+  const { scenario, seed, switches, price } = settings;
+  // A stored run may be older than its scenario's prompt.
+  const instructions = instructionsOf(run);
+  const usual = taskOf({ scenario: findScenario(scenario), switches }).agents[0].instructions;
   const link = {
     release,
     policy: sharedPolicy(parseWholePolicy(settings)),
     scenario,
     seed,
     switches,
-    instructions,
+    ...(instructions !== usual && { instructions }),
     price,
     result: resultOf(run),
   };
-  return encode(link satisfies z.infer<typeof runLink>);
+  return encode(link satisfies RunLink);
 }
 
 export function parseRunLink(text: string) {
-  return decode(text, runLink, ({ policy, scenario, seed, ...link }, version) => ({
-    ...link,
-    choice: choiceOf(policy, version),
-    scenario: findScenario(scenario),
-    seed: parseSeed(String(seed)),
-  }));
+  return decode(text, runLink, (written, version) => {
+    const { policy, scenario, seed, ...link } = version < 3 ? fromVersion2(written) : written;
+    return {
+      ...link,
+      choice: choiceOf(policy, version),
+      scenario: findScenario(scenario),
+      seed: parseSeed(String(seed)),
+    };
+  });
+}
+
+/**
+ * Up to version 2, every prompt that did not say what done means said "Be thorough". Some tools had other descriptions
+ * too, which moves the tokens, so only the counts of events, steps and calls are compared.
+ */
+function fromVersion2(link: RunLink): RunLink {
+  const scenario = findScenario(link.scenario);
+  const result = link.result.split(" ", 3).join(" ");
+  if (link.switches.defineDone || (scenario.urging && link.instructions === undefined))
+    return { ...link, result };
+  const written = link.instructions ?? scenario.createWorld().agents[0].instructions;
+  return { ...link, result, instructions: paragraphs(written, BE_THOROUGH) };
 }
 
 export function toPolicyLink(choice: PolicyChoice, release: string): string {
@@ -65,7 +89,13 @@ export function parsePolicyLink(text: string) {
   }));
 }
 
-export function resultOf({ events }: Run): string {
+/** Whether a run has each figure that a link gives. */
+export function isSameResult(run: Run, result: string): boolean {
+  const figures = resultOf(run).split(" ");
+  return result.split(" ").every((figure, place) => figure === figures[place]);
+}
+
+function resultOf({ events }: Run): string {
   const { steps, toolCalls, inputTokens, outputTokens, elapsedMs, costUsd } = totalsOf(events);
   return [
     events.length,

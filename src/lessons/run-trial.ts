@@ -1,5 +1,6 @@
 import { parsePolicy, parseWholePolicy, toPolicyFile } from "../guards/policy-file.ts";
 import type { PolicyChoice } from "../guards/presets.ts";
+import { NO_SWITCHES } from "../loop/prompt.ts";
 import { simulatedModel } from "../models/simulated/simulated-model.ts";
 import { resumeOf } from "../scenarios/parentage.ts";
 import { runScenario, type Controls, type Plan } from "../scenarios/run-scenario.ts";
@@ -19,7 +20,7 @@ export interface Settings {
 
 /** Each setup is laid over those before it. */
 export function settingsOf(...setups: Setup[]): Settings {
-  const switches = { defineDone: false, stateLimits: false, allowPartial: false };
+  const switches = { ...NO_SWITCHES };
   return {
     choice: parsePolicy(Object.assign({ extends: "unguarded" }, ...setups.map(({ policy }) => policy))),
     switches: Object.assign(switches, ...setups.map((setup) => setup.switches)) as PromptSwitches,

@@ -2,10 +2,12 @@
  * The text that Loopscope's own loop sends to a model. The supervisor's messages are in `supervisor/instructions.ts`.
  */
 import type { Policy } from "../guards/policy.ts";
-import type { PromptSwitches } from "../trace/run.ts";
+import type { PromptSwitches, Run } from "../trace/run.ts";
 import { formatDuration, formatUsd, plural } from "../trace/words.ts";
 
-export const DEFAULT_SWITCHES: PromptSwitches = { defineDone: false, stateLimits: false, allowPartial: true };
+export const NO_SWITCHES: PromptSwitches = { defineDone: false, stateLimits: false, allowPartial: false };
+/** Where the built-in scenarios start. */
+export const DEFAULT_SWITCHES: PromptSwitches = { ...NO_SWITCHES, allowPartial: true };
 
 export const DONE_OPENING = "You are done when";
 export const LIMITS_OPENING = "You have at most";
@@ -16,8 +18,8 @@ export const PARTIAL_MARK = "PARTIAL:";
 export function switchTexts(switches: PromptSwitches, done: string, policy: Policy) {
   return {
     defineDone: switches.defineDone
-      ? `${DONE_OPENING} ${done}. Then stop and answer.`
-      : "Be thorough. Make sure that you have missed nothing.",
+      ? `${DONE_OPENING} ${done.replace(/\s*\n\s*/g, " ")}. Then stop and answer.`
+      : "",
     stateLimits: switches.stateLimits ? limitsText(policy) : "",
     allowPartial: switches.allowPartial
       ? `If you cannot finish, begin your answer with "${PARTIAL_MARK}" and say what you have and what is unverified.`
@@ -41,7 +43,18 @@ export function statesLimits(system: string): boolean {
 }
 
 export function systemPrompt(instructions: string, switches: PromptSwitches, done: string, policy: Policy) {
-  return [instructions, ...Object.values(switchTexts(switches, done, policy))].filter(Boolean).join("\n\n");
+  return paragraphs(instructions, ...Object.values(switchTexts(switches, done, policy)));
+}
+
+export function paragraphs(...texts: (string | undefined)[]): string {
+  return texts.filter(Boolean).join("\n\n");
+}
+
+/** The first agent's system prompt, without what the switches added. Each that is on adds one paragraph. */
+export function instructionsOf({ events, settings }: Run): string {
+  const all = (events.find((event) => event.type === "leg-started")?.system ?? "").split("\n\n");
+  const added = Object.values(settings?.switches ?? {}).filter(Boolean).length;
+  return all.slice(0, all.length - added).join("\n\n");
 }
 
 export const APPROVED = "The user has approved the call that was blocked. You may make it now.";

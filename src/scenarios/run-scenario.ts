@@ -6,18 +6,16 @@ import { realClock, virtualClock, type Pace } from "../loop/clock.ts";
 import type { LoopSetup } from "../loop/live-run.ts";
 import { runLoop } from "../loop/loop.ts";
 import type { Fault, Model, Parentage } from "../loop/ports.ts";
-import { DEFAULT_SWITCHES } from "../loop/prompt.ts";
 import { simulatedModel } from "../models/simulated/simulated-model.ts";
 import { UNKNOWN_PRICE, type Price } from "../prices/price.ts";
 import { eventsOf } from "../trace/events.ts";
 import { InputError } from "../trace/input-error.ts";
-import type { PromptSwitches, Run, RunHeader } from "../trace/run.ts";
+import type { Run, RunHeader } from "../trace/run.ts";
 import { clip } from "../trace/words.ts";
-import { taskOf, type TaskChoice } from "./task.ts";
+import { startingSwitches, taskOf, type TaskChoice } from "./task.ts";
 
 export interface Plan extends PolicyChoice, TaskChoice, Pick<LoopSetup, "dailyUsd"> {
   seed: number;
-  switches?: PromptSwitches;
   /** The simulated model where there is none. */
   model?: Model;
   simulatedPrice?: Price;
@@ -41,7 +39,7 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
     request,
     instructions,
     parentage,
-    switches = DEFAULT_SWITCHES,
+    switches = startingSwitches(scenario),
   } = plan;
   const { pace, onStart, beforeStep, signal = new AbortController().signal, ...hooks } = controls;
   if (scenario.problem) throw new InputError(scenario.problem);

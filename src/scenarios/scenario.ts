@@ -9,6 +9,8 @@ export interface Scenario extends Pick<Task, "request" | "done"> {
   title: string;
   /** What the simulated agent does, in one line. */
   story: string;
+  /** A line of bad advice that this scenario is about. Its prompt has it until "Say what done means" is on. */
+  urging?: string;
   /** A fresh world for one run. */
   createWorld(): World;
   /** The simulated agent. The user's own scenarios have none, and need a real model. */

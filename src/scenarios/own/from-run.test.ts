@@ -4,6 +4,7 @@ import { choosePreset } from "../../guards/presets.ts";
 import { virtualClock } from "../../loop/clock.ts";
 import { SCENARIOS } from "../catalogue.ts";
 import { runScenario } from "../run-scenario.ts";
+import { taskOf } from "../task.ts";
 import { compileScenario } from "./compile.ts";
 import { scenarioFromRun } from "./from-run.ts";
 import { problemsOf } from "./problems.ts";
@@ -13,7 +14,7 @@ it.each(SCENARIOS)("makes a scenario that can run from a run of $id", async (sce
   expect(problemsOf(own)).toEqual(new Map());
   expect(own).toMatchObject({
     request: scenario.request,
-    instructions: scenario.createWorld().agents[0].instructions,
+    instructions: taskOf({ scenario }).agents[0].instructions,
   });
 });
 

@@ -1,6 +1,7 @@
 /** A recorded run as a scenario: its prompt, the user's turns, and tools that give what they gave then. */
 import { isNudge } from "../../guards/read/nudge.ts";
 import { guessToolKind } from "../../guards/read/tool-name.ts";
+import { instructionsOf } from "../../loop/prompt.ts";
 import { eventsOf, type EventOf } from "../../trace/events.ts";
 import { isObject, type Json, type JsonObject } from "../../trace/json.ts";
 import { Pairing } from "../../trace/pairing.ts";
@@ -36,19 +37,9 @@ export function scenarioFromRun(run: Run): OwnScenario {
     title: `From ${titleOfRun(run)}`,
     request,
     followUps,
-    instructions: instructionsOf(legs[0]?.system ?? "", run),
+    instructions: instructionsOf({ ...run, events }),
     tools: [...calls].map(([name, recorded]) => toolOf(name, specs.get(name), recorded)),
   };
-}
-
-/** Removes the paragraphs that the prompt switches added, since they will be added again. */
-function instructionsOf(system: string, { settings }: Run): string {
-  if (!settings) return system;
-  const { stateLimits, allowPartial } = settings.switches;
-  return system
-    .split("\n\n")
-    .slice(0, -(1 + Number(stateLimits) + Number(allowPartial)))
-    .join("\n\n");
 }
 
 function toolOf(name: string, spec: ToolSpec | undefined, recorded: Recorded[]): OwnTool {

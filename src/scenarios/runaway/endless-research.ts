@@ -5,6 +5,8 @@ import type { Scenario } from "../scenario.ts";
 import { createCollection, hitsIn } from "../worlds/collection.ts";
 import { conclusionsIn, RAG_HANDBOOK } from "../worlds/rag-handbook.ts";
 
+export const BE_THOROUGH = "Be thorough. Make sure that you have missed nothing.";
+
 const RELEVANT = [
   "guides/rag-metrics",
   "metrics/faithfulness",
@@ -38,6 +40,7 @@ export const endlessResearch: Scenario = {
   story: "Told to be thorough, it rewords its search and rereads pages.",
   request: "Which metrics should we use to evaluate our RAG system?",
   done: "you can name a metric each for invented claims, for dodged questions and for retrieval",
+  urging: BE_THOROUGH,
   createWorld() {
     const { tools, snapshot, relevantSources } = createCollection(RAG_HANDBOOK);
     return {

@@ -24,12 +24,15 @@ interface SettingsProps {
 }
 
 export function Settings({ shown, runId, whatIf }: SettingsProps) {
-  const { scenario, request, instructions, seed, choice } = useDraft();
+  const { scenario, request, instructions, switches, seed, choice } = useDraft();
   const status = useLive((live) => live.status);
   const isBusy = status !== "idle";
   // A simulated run uses a virtual clock, so it cannot switch to a real model partway.
   const mayChangeModel = status === "paused" && shown?.model?.simulated === false;
-  const task = useMemo(() => taskOf({ scenario, request, instructions }), [scenario, request, instructions]);
+  const task = useMemo(
+    () => taskOf({ scenario, request, instructions, switches }),
+    [scenario, request, instructions, switches],
+  );
   const isImported = shown !== undefined && shown.run.origin !== "playground";
   const tools = isImported
     ? guessedTools(shown)

@@ -6,15 +6,16 @@ import { DEFAULT_SWITCHES } from "../../loop/prompt.ts";
 import { SCENARIOS } from "../../scenarios/catalogue.ts";
 import type { Plan } from "../../scenarios/run-scenario.ts";
 import { endlessResearch } from "../../scenarios/runaway/endless-research.ts";
+import { startingSwitches } from "../../scenarios/task.ts";
 import type { PromptSwitches } from "../../trace/run.ts";
 
-type Typed = Pick<Plan, "request" | "instructions">;
+type Typed = Pick<Plan, "request" | "instructions" | "switches">;
 
 /** The settings of the next run. */
 export interface Draft extends Typed, Pick<Plan, "scenario" | "seed"> {
   switches: PromptSwitches;
   choice: PolicyChoice;
-  /** The task and prompt that the user typed for each scenario, by scenario id. */
+  /** The task, prompt and switches that the user set for each scenario, by scenario id. */
   typedFor: Record<string, Typed>;
   /** The Playground's last query string, restored when the user returns from another screen. */
   lastSearch: string;
@@ -35,7 +36,8 @@ export const FIRST_DRAFT: Draft = {
 export const useDraft = create(
   persist(() => FIRST_DRAFT, {
     name: "loopscope-draft",
-    version: 1,
+    version: 2,
+    migrate: fromVersion1,
     storage: createJSONStorage<StoredDraft>(tabStorage),
     partialize: toStored,
     merge: (stored, first) => (stored ? fromStored(stored as StoredDraft) : first),
@@ -46,23 +48,27 @@ export function changeDraft(change: Partial<Draft>): void {
   useDraft.setState((draft) => ({ ...onScenario(draft, change.scenario ?? draft.scenario), ...change }));
 }
 
-/** Switches scenario. The typed task and prompt are saved for the old scenario and restored for the new one. */
+/** Switches scenario. The task, prompt and switches are saved for the old scenario and restored for the new one. */
 export function onScenario(draft: Draft, scenario: Draft["scenario"]): Partial<Draft> {
   const typedFor = allTyped(draft);
-  const { request, instructions } = typedFor[scenario.id] ?? {};
-  return { scenario, typedFor, request, instructions };
+  return { typedFor, ...typedOn(scenario, typedFor) };
 }
 
-function allTyped({ typedFor, scenario, request, instructions }: Draft): Draft["typedFor"] {
-  return { ...typedFor, [scenario.id]: { request, instructions } };
+function typedOn(scenario: Draft["scenario"], typedFor: Draft["typedFor"]) {
+  const { request, instructions, switches = startingSwitches(scenario) } = typedFor[scenario.id] ?? {};
+  return { scenario, request, instructions, switches };
+}
+
+function allTyped({ typedFor, scenario, request, instructions, switches }: Draft): Draft["typedFor"] {
+  return { ...typedFor, [scenario.id]: { request, instructions, switches } };
 }
 
 type StoredDraft = ReturnType<typeof toStored>;
 
 function toStored(draft: Draft) {
-  const { scenario, choice, seed, switches, lastSearch, adoptedRunId } = draft;
+  const { scenario, choice, seed, lastSearch, adoptedRunId } = draft;
   const [policy, typedFor] = [toPolicyFile(choice), allTyped(draft)];
-  return { scenarioId: scenario.id, policy, typedFor, seed, switches, lastSearch, adoptedRunId };
+  return { scenarioId: scenario.id, policy, typedFor, seed, lastSearch, adoptedRunId };
 }
 
 /**
@@ -71,7 +77,14 @@ function toStored(draft: Draft) {
  */
 function fromStored({ scenarioId, policy, ...stored }: StoredDraft): Draft {
   const scenario = SCENARIOS.find(({ id }) => id === scenarioId) ?? FIRST_DRAFT.scenario;
-  return { ...stored, ...stored.typedFor[scenario.id], scenario, choice: parsePolicy(policy) };
+  return { ...stored, ...typedOn(scenario, stored.typedFor), choice: parsePolicy(policy) };
+}
+
+/** Version 1 had one set of switches for all scenarios. */
+function fromVersion1(old: unknown): StoredDraft {
+  const { switches, ...stored } = old as StoredDraft & { switches: PromptSwitches };
+  const { scenarioId, typedFor } = stored;
+  return { ...stored, typedFor: { ...typedFor, [scenarioId]: { ...typedFor[scenarioId], switches } } };
 }
 
 function tabStorage() {

@@ -2,11 +2,12 @@
 import { stringify } from "safe-stable-stringify";
 import { withChange } from "../../analysis/loops/limits.ts";
 import type { Remedy } from "../../analysis/loops/loop.ts";
+import { paragraphs } from "../../loop/prompt.ts";
 import { taskOf } from "../../scenarios/task.ts";
 import type { Draft } from "./draft.ts";
 
 export type Applicable = Exclude<Remedy, { target: "cause" }>;
-type Settings = Pick<Draft, "scenario" | "request" | "instructions" | "choice">;
+type Settings = Pick<Draft, "scenario" | "request" | "instructions" | "switches" | "choice">;
 
 /** Returns `undefined` if the settings already include the remedy. */
 export function changeFor(remedy: Applicable, settings: Settings): Partial<Settings> | undefined {
@@ -14,7 +15,7 @@ export function changeFor(remedy: Applicable, settings: Settings): Partial<Setti
     const { instructions } = taskOf(settings).agents[0];
     return instructions.includes(remedy.line)
       ? undefined
-      : { instructions: `${instructions}\n\n${remedy.line}`.trim() };
+      : { instructions: paragraphs(instructions, remedy.line) };
   }
   const { preset, policy: before } = settings.choice;
   const policy = withChange(before, remedy.change);

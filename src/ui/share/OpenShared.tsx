@@ -1,11 +1,11 @@
 import { useEffect } from "react";
 import { useParams } from "wouter";
-import { parseRunLink, resultOf } from "../../formats/link.ts";
+import { isSameResult, parseRunLink } from "../../formats/link.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { messageOf } from "../../trace/words.ts";
 import { Hint } from "../kit/Text.tsx";
 import { priceSimulatedAs, useModelChoice } from "../models/model-choice.ts";
-import { useDraft } from "../playground/draft.ts";
+import { changeDraft } from "../playground/draft.ts";
 import { start, useLive } from "../playground/live.ts";
 import { navigate } from "../routing.ts";
 import { otherReleaseNotice } from "./release.ts";
@@ -27,12 +27,12 @@ async function open(text: string): Promise<void> {
       throw new InputError("Stop the run in progress, and open the link again.");
     useModelChoice.setState({ engine: "simulated" });
     priceSimulatedAs(price);
-    useDraft.setState({ ...settings, instructions, request: undefined });
+    changeDraft({ ...settings, instructions, request: undefined });
 
     const run = await start({ isFromLink: true });
     if (!run) return navigate("/playground", { replace: true });
     const difference =
-      resultOf(run) !== result && "This run gave a different result than it did for the link's sender.";
+      !isSameResult(run, result) && "This run gave a different result than it did for the link's sender.";
     useLive.setState({ notice: [otherReleaseNotice(release), difference].filter(Boolean).join(" ") || null });
   } catch (error) {
     useLive.setState({ notice: messageOf(error) });
