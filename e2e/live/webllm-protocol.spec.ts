@@ -30,7 +30,7 @@ test("WebLLM's protocol gets tool calls and an answer from a real model", async 
     seed: 1,
     preset,
     policy: { ...policy, steps: { max: 3 }, maxOutputTokens: 300 },
-    model: webLlmModel(model, generatorOn(engine)),
+    model: webLlmModel({ name: model }, generatorOn(engine)),
   });
   const { reason, guard, callsPerTool, toolCalls, answer, callsOverReservation } = terminalRecord(run);
   console.log({ reason, guard, callsPerTool, answer, callsOverReservation });

@@ -55,7 +55,7 @@ export class Recording {
     const price = this.price.best();
     const observations = this.moments.map(({ seen, sizes }) => {
       if (seen.type !== "request" || !sizes) return seen;
-      const outputTokens = outputCapOf(policy, seen.contextWindowTokens);
+      const outputTokens = outputCapOf(policy, seen.contextWindowTokens, sizes.next);
       if (outputTokens === sizes.outputTokens) return seen;
       const reserve = (input: number) =>
         amountOf(reservationOf(input, outputTokens, price, sizes.dearestUsd));

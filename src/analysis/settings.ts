@@ -43,6 +43,8 @@ function setUpOf(runs: readonly Run[]): ComparedSetting[] {
       Scenario: settings?.scenario,
       Task: events.find((event) => event.type === "user-said")?.text,
       Model: leg?.model.name,
+      Temperature: settings ? String(leg?.model.temperature ?? "not set") : undefined,
+      "Reasoning effort": settings ? (leg?.model.effort ?? "not set") : undefined,
       Price: leg?.model.priceBasis || undefined,
       Prompt: settings ? (settings.instructions ?? "the scenario's") : leg?.system,
       ...Object.fromEntries(switches),

@@ -106,7 +106,7 @@ describe.each(SCENARIOS)("a what-if on $id", (scenario) => {
 it.each([
   ["lost-reply", { extends: "unguarded" }, {}],
   ["good-research", {}, { reflection: false, deadline: { maxSeconds: 60 } }],
-  ["long-list", {}, { reflection: false, cost: { maxUsd: 0.15 } }],
+  ["long-list", {}, { reflection: false, cost: { maxUsd: 0.11 } }],
 ])("marks a stop of %s that a fresh run does not get", async (id, before, after) => {
   const scenario = findScenario(id);
   expect((await run(scenario, after)).at(-1).reason).toBe("completed");

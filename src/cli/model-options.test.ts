@@ -32,3 +32,16 @@ it("passes over an empty variable, and names the variables where a key is missin
 it("needs no key for a local server", () => {
   expect(hostedSettingsOf({ provider: "ollama", model: "m" }, {}).apiKey).toBe("");
 });
+
+it("passes on a temperature of 0, and refuses one that is no number or has no real model", () => {
+  const options = { provider: "ollama", model: "m" };
+  expect(hostedSettingsOf({ ...options, temperature: "0", effort: "low" }, {})).toMatchObject({
+    temperature: 0,
+    effort: "low",
+  });
+  for (const temperature of ["", "warm", "-1", "0,7", "2.5"])
+    expect(() => hostedSettingsOf({ ...options, temperature }, {})).toThrow("a number from 0 to 2");
+  expect(() => hostedSettingsOf({ temperature: "0" }, {})).toThrow(
+    "The simulated model takes no --temperature",
+  );
+});

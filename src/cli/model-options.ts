@@ -1,14 +1,17 @@
 import { Option } from "commander";
 import { PROVIDERS, type ProviderId } from "../models/hosted/providers.ts";
 import type { HostedSettings } from "../models/hosted/settings.ts";
+import { parseTemperature, samplingOf } from "../models/sampling.ts";
 import { InputError } from "../trace/input-error.ts";
-import { modelInfo, type ModelInfo } from "../trace/values.ts";
+import { effort, modelInfo, type ModelInfo, type Sampling } from "../trace/values.ts";
 
 export interface ModelOptions {
   provider?: ProviderId;
   baseUrl?: string;
   model?: string;
   protocol: ModelInfo["protocol"];
+  temperature?: string;
+  effort?: Sampling["effort"];
 }
 
 const ANY_KEY = "LOOPSCOPE_API_KEY";
@@ -35,13 +38,25 @@ export function modelOptions(): Option[] {
     new Option("--protocol <P>", "how the model calls tools: natively, or by writing JSON")
       .choices(modelInfo.shape.protocol.options)
       .default("native"),
+    new Option("--temperature <T>", "from 0 to 2; sent only if given"),
+    new Option("--effort <LEVEL>", "how hard a reasoning model thinks; sent only if given").choices(
+      effort.options,
+    ),
   ];
 }
 
 /** Returns `undefined` if the options name no real model. */
 export function hostedSettingsOf(options: ModelOptions, env = process.env): HostedSettings | undefined {
   const { provider = "compatible", model, protocol } = options;
-  if ((options.provider ?? options.baseUrl ?? model) === undefined) return undefined;
+  const sampling = samplingOf({
+    temperature: options.temperature === undefined ? undefined : parseTemperature(options.temperature),
+    effort: options.effort,
+  });
+  if ((options.provider ?? options.baseUrl ?? model) === undefined) {
+    const [given] = Object.keys(sampling);
+    if (given) throw new InputError(`The simulated model takes no --${given}. Name a real one with --model.`);
+    return undefined;
+  }
   const { label, seller, baseUrl: usualUrl } = PROVIDERS[provider];
   const { baseUrl = usualUrl } = options;
   if (model === undefined || baseUrl === "") {
@@ -60,5 +75,5 @@ export function hostedSettingsOf(options: ModelOptions, env = process.env): Host
     const where = isUsualUrl ? "" : ", the only key that is sent to a --base-url";
     throw new InputError(`${label} needs an API key. Set ${variables.join(" or ")}${where}.`);
   }
-  return { provider, baseUrl, model, protocol, apiKey };
+  return { provider, baseUrl, model, protocol, apiKey, ...sampling };
 }

@@ -1,14 +1,10 @@
 import type { PlannedCall } from "../supervisor/supervisor.ts";
 import type { Asking } from "../trace/transcript.ts";
 import { formatDuration, messageOf, plural } from "../trace/words.ts";
-import { backOffMs, within } from "./clock.ts";
+import { backOffMs } from "./clock.ts";
 import { ending, type Ending, type LiveRun } from "./live-run.ts";
-import type { Fault, ModelContext, ModelRequest, Reply } from "./ports.ts";
-
-/** A retry is cut off this long before the deadline, so that the run ends on the fault and not on its budget. */
-const RETRY_MARGIN_MS = 500;
-/** A call that the deadline cuts off counts as a fault of the model only if it had at least this long. */
-const HANG_MS = 30_000;
+import type { Fault, Reply } from "./ports.ts";
+import { FAULT_MARGIN_MS, send } from "./send.ts";
 
 /** Calls the model, and retries after a transient fault. The guards judge each try as they would any call. */
 export async function callModel(run: LiveRun, asking: Asking): Promise<Reply | Ending> {
@@ -17,11 +13,10 @@ export async function callModel(run: LiveRun, asking: Asking): Promise<Reply | E
   run.supervisor.endStep();
   let fault: Fault | undefined;
   for (let retry = 0, waitMs = 0; ; retry += 1) {
-    const hadMs = run.workMs;
     const outcome = await tryModel(run, run.supervisor.plan(asking), waitMs);
     const isOutOfTime = run.workMs <= 0;
     if (outcome?.type === "reply") return run.stopped ?? outcome;
-    if (outcome && (!isOutOfTime || hadMs >= HANG_MS)) fault = outcome;
+    if (outcome && !isOutOfTime) fault = outcome;
     if (run.stopped) return namingFault(run.stopped, fault);
 
     // If the deadline cut the call off, go round again without waiting, so that the deadline guard records the stop.
@@ -30,7 +25,7 @@ export async function callModel(run: LiveRun, asking: Asking): Promise<Reply | E
 
     const tries = retry > 0 ? ` Gave up after ${plural(retry + 1, "attempt")}.` : "";
     if (!outcome.isTransient || !retries || retry >= retries.max) return failed(outcome, tries);
-    if (waitMs + RETRY_MARGIN_MS >= run.workMs)
+    if (waitMs + FAULT_MARGIN_MS >= run.workMs)
       return failed(outcome, ` The deadline leaves no time to try again.${tries}`);
   }
 }
@@ -79,41 +74,4 @@ function ledgerFault(error: unknown): Fault {
 function withoutCalls(reply: Reply): Reply {
   const { native: _holdsTheCalls, ...plain } = reply;
   return reply.calls.length > 0 ? { ...plain, calls: [] } : reply;
-}
-
-/** Text that streamed in before a fault is paid for, so the fault keeps it. */
-async function send(run: LiveRun, request: ModelRequest): Promise<Reply | Fault> {
-  let text = "";
-  const outcome = await callInTime(run, request, (textSoFar) => {
-    text = textSoFar;
-    run.setup.onText?.(text);
-  });
-  return outcome.type === "fault" && text !== "" ? { ...outcome, text } : outcome;
-}
-
-async function callInTime(
-  run: LiveRun,
-  request: ModelRequest,
-  onText: ModelContext["onText"],
-): Promise<Reply | Fault> {
-  const isRetry = run.supervisor.state.failedTries > 0 && !run.supervisor.stop;
-  const limitMs = Math.min(run.callLimitMs, isRetry ? Math.max(0, run.workMs - RETRY_MARGIN_MS) : Infinity);
-  const fault = (message: string, isTransient: boolean): Fault => ({
-    type: "fault",
-    message,
-    isTransient,
-    mayBeBilled: true,
-  });
-  try {
-    const shouldCut = (text: string) => run.supervisor.shouldCut(text);
-    const outcome = await within(limitMs, run.setup, (context) =>
-      run.leg.model.call(request, { ...context, onText, shouldCut }),
-    );
-    if (outcome === "cancelled") return fault("The request was aborted.", false);
-    return outcome === "timed-out"
-      ? fault(`The model gave no reply in ${formatDuration(limitMs)}.`, true)
-      : outcome;
-  } catch (error) {
-    return fault(`The model call broke: ${messageOf(error)}`, false);
-  }
 }

@@ -5,7 +5,7 @@ import type { ToolCall, ToolKind, ToolSpec } from "../trace/values.ts";
 import { messageOf, plural } from "../trace/words.ts";
 import { backOffMs, within, type Interruption } from "./clock.ts";
 import type { Ending, LiveRun } from "./live-run.ts";
-import type { Tool, ToolOutcome } from "./ports.ts";
+import type { Reply, Tool, ToolOutcome } from "./ports.ts";
 
 type Executed = Pick<EventOf<"tool-returned">, "status"> & Omit<ToolOutcome, "status">;
 
@@ -14,8 +14,13 @@ export const INTERRUPTIONS: Record<Interruption, string> = {
   "timed-out": "The call timed out.",
 };
 
+const CUT_OFF: Executed = {
+  status: "error",
+  text: "This call was cut off at the limit on a reply's length, and did not run. Make a shorter one.",
+};
+
 /** Runs a reply's calls one by one, so that each is judged on the results of those before it. */
-export async function callTools(run: LiveRun, calls: readonly ToolCall[]): Promise<Ending | undefined> {
+export async function callTools(run: LiveRun, { calls, cutShort }: Reply): Promise<Ending | undefined> {
   const { supervisor } = run;
   const { task } = run.setup;
   let handoff: Executed | undefined;
@@ -30,7 +35,8 @@ export async function callTools(run: LiveRun, calls: readonly ToolCall[]): Promi
       ...(task.phase && { phase: task.phase() }),
     });
     if (refusal !== null) continue;
-    const executed = await execute(run, call, toolCall);
+    const isCutOff = cutShort && typeof toolCall.args === "string";
+    const executed = isCutOff ? CUT_OFF : await execute(run, call, toolCall);
     supervisor.reportTool(call, { status: executed.status, text: executed.text });
     if (executed.handTo) handoff = executed;
   }
@@ -77,7 +83,12 @@ export function inDoubt(why: string) {
 
 async function attempt(run: LiveRun, tool: Tool, args: Json): Promise<ToolOutcome> {
   try {
-    const outcome = await within(run.callLimitMs, run.setup, (context) => tool.run(args, context));
+    const dueMs = run.setup.clock.nowMs() + run.callLimitMs;
+    const outcome = await within(
+      () => dueMs,
+      run.setup,
+      (context) => tool.run(args, context),
+    );
     return typeof outcome === "string" ? { status: "lost", text: INTERRUPTIONS[outcome] } : outcome;
   } catch (error) {
     return { status: "error", text: messageOf(error) };

@@ -15,7 +15,7 @@ it("leaves a pause out of the run's time", async () => {
 
 it("gives up on work that ignores its signal", async () => {
   const outcome = within(
-    50,
+    () => 50,
     { clock: realClock(), signal: new AbortController().signal },
     () => new Promise(() => {}),
   );

@@ -62,9 +62,12 @@ export function virtualClock(pace?: Pace, startMs = 0): Clock {
 
 export type Interruption = "timed-out" | "cancelled";
 
-/** Aborts `work` when time is up or the run is cancelled, and does not wait for it to notice. */
+/**
+ * Aborts `work` when it is due or the run is cancelled, and does not wait for it to notice. `dueMs` gives a time on the
+ * clock, which may move later while the work goes on.
+ */
 export async function within<Value>(
-  ms: number,
+  dueMs: () => number,
   { clock, signal }: CallContext,
   work: (context: CallContext) => Promise<Value>,
 ): Promise<Value | Interruption> {
@@ -77,7 +80,10 @@ export async function within<Value>(
     abort.abort();
   };
   const onCancel = () => halt("cancelled");
-  const clearAlarm = clock.alarm(ms, () => halt("timed-out"));
+  let clearAlarm: () => void;
+  const setAlarm = () => (clearAlarm = clock.alarm(Math.max(0, dueMs() - clock.nowMs()), ring));
+  const ring = () => (dueMs() > clock.nowMs() ? setAlarm() : halt("timed-out"));
+  clearAlarm = setAlarm();
   signal.addEventListener("abort", onCancel);
   try {
     return await Promise.race([interrupted, work({ clock, signal: abort.signal })]);

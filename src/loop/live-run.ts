@@ -48,8 +48,8 @@ export function ending(reason: StopReason, sentence: string, answer = NO_ANSWER)
 
 const CANCELLED = ending("cancelled", "You stopped the run.");
 
-/** No call may hang for longer, even where there is no deadline. */
-const LONGEST_CALL_MS = 300_000;
+/** No model or tool may be silent for longer, even where there is no deadline. */
+export const LONGEST_SILENCE_MS = 300_000;
 
 /** A run of Loopscope's own loop: its supervisor, its transcript, and the agent and model now at work. */
 export class LiveRun {
@@ -107,7 +107,7 @@ export class LiveRun {
   }
 
   get callLimitMs(): number {
-    return Math.max(0, Math.min(this.workMs, LONGEST_CALL_MS));
+    return Math.max(0, Math.min(this.workMs, LONGEST_SILENCE_MS));
   }
 
   #startLeg(agent: Agent, model: Model, continues?: Continuation) {

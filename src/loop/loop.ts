@@ -33,7 +33,7 @@ async function begin(run: LiveRun): Promise<Ending | undefined> {
 async function step(run: LiveRun): Promise<Ending | undefined> {
   const reply = await callModel(run, run.supervisor.step);
   if ("reason" in reply) return reply;
-  return reply.calls.length > 0 ? callTools(run, reply.calls) : considerAnswer(run, reply);
+  return reply.calls.length > 0 ? callTools(run, reply) : considerAnswer(run, reply);
 }
 
 function measure(run: LiveRun): Ending | undefined {

@@ -57,12 +57,15 @@ export interface Fault {
   mayBeBilled: boolean;
   /** What the provider says that the call used. It is charged in place of the reservation. */
   usage?: Usage;
+  /** The usage is the model's own estimate, and not a count. */
+  estimated?: boolean;
   retryAfterMs?: number;
   /** What had streamed in by then. */
   text?: string;
 }
 
 export interface ModelContext extends CallContext {
+  /** Called for each piece of the reply, even reasoning or arguments, since a long silence times the call out. */
   onText?: (textSoFar: string) => void;
   /** Called as the text streams in. If it returns true, the model ends its stream and returns the text so far. */
   shouldCut?: (textSoFar: string) => boolean;
@@ -72,6 +75,8 @@ export interface ModelContext extends CallContext {
 export interface Model {
   info: Omit<ModelInfo, "priceBasis">;
   price: Price;
+  /** Once aborted, its call soon ends in a fault that says what it used, which is worth waiting for. */
+  reportsWhenAborted?: boolean;
   call(request: ModelRequest, context: ModelContext): Promise<Reply | Fault>;
 }
 

@@ -4,10 +4,15 @@ export function passesIf(condition: boolean, otherwise: string): CheckResult {
   return { passed: condition, why: condition ? "" : otherwise };
 }
 
-/** Each key says what the answer must cover, without giving away what its pattern looks for. */
+/** A check cannot tell a wrong answer from one that leaves the point out, so the model is told that it may be either. */
+export function wrongAbout(points: string[]): string {
+  return `It is wrong or unsupported on ${new Intl.ListFormat("en-GB").format(points)}. Use the tools to find out, then give your whole answer again.`;
+}
+
+/** Each key names a point that the answer must get right, without giving away what its pattern looks for. */
 export function mustCover(points: Record<string, RegExp>): (answer: string) => CheckResult {
   return (answer) => {
-    const missing = Object.keys(points).filter((point) => !points[point]?.test(answer));
-    return passesIf(missing.length === 0, `It does not give ${missing.join(", or ")}.`);
+    const missed = Object.keys(points).filter((point) => !points[point]?.test(answer));
+    return passesIf(missed.length === 0, wrongAbout(missed));
   };
 }

@@ -124,9 +124,18 @@ export function cutOffUsage({ inputTokens, outputTokens }: Usage, text: string):
   };
 }
 
-/** Caps a reply at a quarter of the context window, so that its reservation does not crowd out the prompt. */
-export function outputCapOf({ maxOutputTokens }: Policy, contextWindowTokens: number | null): number {
-  return Math.min(maxOutputTokens, Math.floor((contextWindowTokens ?? Infinity) / 4));
+/**
+ * Caps a reply at a quarter of the context window. As the prompt fills the window, the cap shrinks to what is left, down
+ * to a sixteenth: in 4,096 tokens, a prompt of 3,500 gets a cap of 596.
+ */
+export function outputCapOf(
+  { maxOutputTokens }: Policy,
+  windowTokens: number | null,
+  inputTokens: number,
+): number {
+  if (windowTokens === null) return maxOutputTokens;
+  const roomTokens = Math.max(windowTokens - inputTokens, windowTokens / 16);
+  return Math.floor(Math.min(maxOutputTokens, windowTokens / 4, roomTokens));
 }
 
 /** Without a price, the next call is assumed to cost as much as the most expensive one so far. */

@@ -55,7 +55,14 @@ export type ModelOutcome =
       usage: Usage | null;
       costUsd?: number | null;
     })
-  | { type: "fault"; message: string; text?: string; mayBeBilled: boolean; usage?: Usage };
+  | {
+      type: "fault";
+      message: string;
+      text?: string;
+      mayBeBilled: boolean;
+      usage?: Usage;
+      estimated?: boolean;
+    };
 
 /**
  * Guards one run in progress. Its driver asks before each model call and tool call, makes the call, and reports
@@ -187,7 +194,7 @@ export class Supervisor {
     const { next, forcedAnswer } = this.#forecast.sizesOf(asking, inputTokens);
     const outputTokens =
       this.relayed?.outputTokens ??
-      outputCapOf(this.policy, this.state.leg?.model.contextWindowTokens ?? null);
+      outputCapOf(this.policy, this.state.leg?.model.contextWindowTokens ?? null, next);
     const reserve = (input: number) => reservationOf(input, outputTokens, this.price, this.state.dearestUsd);
     return { asking, reserved: reserve(next), keptBack: reserve(forcedAnswer) };
   }
@@ -269,7 +276,7 @@ export class Supervisor {
     const cutAt = this.#stream?.cutAt;
     const outcome = cutAt === undefined ? reported : asCutOff(reported, cutAt);
     if (outcome.type === "fault") {
-      const { message, text, usage, mayBeBilled } = outcome;
+      const { message, text, usage, mayBeBilled, estimated = false } = outcome;
       const counted = usage && { usage, costUsd: this.price?.costUsd(usage) ?? null };
       const charge = counted ?? (mayBeBilled ? reserved : null);
       this.record({
@@ -278,7 +285,7 @@ export class Supervisor {
         message,
         ...(text && { text }),
         charge,
-        ...(counted && { estimated: false }),
+        ...(counted && { estimated }),
       });
       return charge;
     }

@@ -75,6 +75,12 @@ export const charge = z.object({ usage: usage.nullable(), costUsd });
 export type Charge = z.infer<typeof charge>;
 export type Reservation = Charge & { usage: Usage };
 
+export const effort = z.enum(["low", "medium", "high"]);
+
+/** How a model is asked to write. Each setting is absent where the user left it to the provider. */
+export const sampling = z.object({ temperature: z.number().optional(), effort: effort.optional() });
+export type Sampling = z.infer<typeof sampling>;
+
 export const modelInfo = z.object({
   name: z.string(),
   simulated: z.boolean(),
@@ -85,6 +91,7 @@ export const modelInfo = z.object({
   billed: z.boolean(),
   /** Where its costs come from, in words. */
   priceBasis: z.string(),
+  ...sampling.shape,
 });
 export type ModelInfo = z.infer<typeof modelInfo>;
 

@@ -68,10 +68,11 @@ export function reservedPeaksOf({ recording, libraryInputs }: Sample, policy: Po
     // What replay reserves, or what the library would where that is more.
     hold(seen.reserved, seen.keptBack);
     const input = libraryInputs.get(index);
-    const outputTokens = outputCapOf(policy, seen.contextWindowTokens);
+    if (!input) return;
+    const outputTokens = outputCapOf(policy, seen.contextWindowTokens, input.next);
     const reserve = (tokens: number) =>
       amountOf(reservationOf(tokens, outputTokens, price, sizes?.dearestUsd ?? null));
-    if (input) hold(reserve(input.next), reserve(input.forcedAnswer));
+    hold(reserve(input.next), reserve(input.forcedAnswer));
   });
   knownPeaks.set(recording, known.set(key, peaks));
   return peaks;

@@ -1,6 +1,8 @@
 import { plural } from "../../trace/words.ts";
 import { defineLoopGuard, verdictOf, stop } from "./guard.ts";
 
+export const NOT_ACCEPTED = "That answer was not accepted.";
+
 export const completion = defineLoopGuard("completion", ["answer"], ({ maxRejections }) => {
   let rejections = 0;
   return (seen) => {
@@ -10,11 +12,6 @@ export const completion = defineLoopGuard("completion", ["answer"], ({ maxReject
     const facts = { measured: rejections, limit: maxRejections };
     return rejections >= maxRejections
       ? stop("no_progress", `${plural(rejections, "answer")} failed the task's check. ${why}`, facts)
-      : verdictOf(
-          "reject",
-          `The answer failed the task's check. ${why}`,
-          facts,
-          `That answer was not accepted. ${why}`,
-        );
+      : verdictOf("reject", `The answer failed the task's check. ${why}`, facts, `${NOT_ACCEPTED} ${why}`);
   };
 });

@@ -195,13 +195,17 @@ describe("a server that hangs", () => {
   it("ends the run as failed once a retry has hung too", async () => {
     const { end, sentence, requests } = await hanging({ deadline: { maxSeconds: 600 } });
     expect([end.reason, end.atMs, requests.length]).toEqual(["failed", 539_500, 2]);
-    expect(sentence).toMatch(/gave no reply.*2 attempts/);
+    expect(sentence).toMatch(/sent nothing.*2 attempts/);
   });
 
-  it("is named where the deadline comes before any retry", async () => {
-    const { end, sentence } = await hanging({ deadline: { maxSeconds: 60 } });
-    expect([end.guard, sentence]).toEqual(["deadline", expect.stringContaining("gave no reply in 40")]);
-  });
+  it.each([5, 20, 60, 200])(
+    "ends it as failed, and not on its budget, under a deadline of %i s",
+    async (maxSeconds) => {
+      const { end, sentence, requests } = await hanging({ deadline: { maxSeconds } });
+      expect([end.reason, end.guard, requests.length]).toEqual(["failed", null, 1]);
+      expect(sentence).toMatch(/^The model sent nothing for .* The deadline leaves no time to try again/);
+    },
+  );
 });
 
 describe("a request with no response", () => {

@@ -19,6 +19,7 @@ export const CUT_OFF: Fault = {
 const OVERFLOW = /context[ _](length|size|window)|prompt is too long|too many tokens|input token count/i;
 const NO_CREDIT = /insufficient[ _](quota|credits?|funds|balance)|credit balance/i;
 const FILTERED = /content[ _](filter|(management )?policy)|flagged/i;
+const NO_SAMPLING = /temperature|effort|thinking[ _]?level|support thinking|requested parameters/i;
 const NO_TOOL_CALLING =
   /(not|n't|that) support (tool|function)|\b(tools?|tool use|(tool|function) calling) (is |are )?(not |un)supported|--jinja|--enable-auto-tool-choice/i;
 
@@ -111,6 +112,11 @@ function causeOf(status: number, body: string): Cause | undefined {
     return ["This model or server has no tool calling. Use the JSON protocol, or another model.", false];
   if (status === 429) return ["The provider is limiting the rate of requests. Wait, then run again.", true];
   if (FILTERED.test(body)) return REFUSED;
+  if (status >= 400 && status < 500 && NO_SAMPLING.test(body))
+    return [
+      "This model does not take the temperature or reasoning effort that is set. Leave it unset.",
+      false,
+    ];
   if (status === 403)
     return ["The key may not use this model, or not from here. Check its permissions.", false];
   if (status === 404) {

@@ -2,11 +2,13 @@ import type { Model } from "../../loop/ports.ts";
 import { TYPICAL_PRICE, UNKNOWN_PRICE } from "../../prices/price.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { withJsonProtocol } from "../json-protocol/json-protocol.ts";
+import { samplingOf } from "../sampling.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { isOllama, withToolsWithheld } from "./ollama.ts";
 import { streamingFetch } from "./plain-reply.ts";
 import { ANTHROPIC_BROWSER_HEADER, PROVIDERS, type Provider } from "./providers.ts";
 import { sdkCall, type SdkModel } from "./sdk-call.ts";
+import { requireSent } from "./sdk-options.ts";
 import { endpointOf, isBilled, type HostedSettings } from "./settings.ts";
 
 interface SdkOptions {
@@ -40,14 +42,13 @@ export async function hostedModel(settings: HostedSettings): Promise<Model> {
   const billed = isBilled(settings);
   const listing = billed ? await listingOf(name, provider, endpoint) : undefined;
   const contextWindowTokens = settings.contextWindowTokens ?? listing?.contextWindowTokens ?? null;
-  const sdk = await SDKS[provider.api]({
-    baseURL: endpoint.baseUrl,
-    apiKey: endpoint.apiKey,
-    fetch: streamingFetch,
-  });
-  const call = sdkCall(sdk(name), endpoint, provider.api);
+  const sampling = samplingOf(settings);
+  const modelOn = async (fetch: SdkOptions["fetch"]) =>
+    (await SDKS[provider.api]({ baseURL: endpoint.baseUrl, apiKey: endpoint.apiKey, fetch }))(name);
+  await requireSent(sampling, modelOn);
+  const call = sdkCall(await modelOn(streamingFetch), endpoint, provider.api, sampling);
   const model: Model = {
-    info: { name, simulated: false, protocol: "native", contextWindowTokens, billed },
+    info: { name, simulated: false, protocol: "native", contextWindowTokens, billed, ...sampling },
     price: settings.price ?? listing?.price ?? (billed ? UNKNOWN_PRICE : TYPICAL_PRICE),
     call: isOllama(settings) ? withToolsWithheld(call) : call,
   };

@@ -3,15 +3,16 @@ import type { LanguageModelMiddleware, LanguageModelUsage, ProviderMetadata } fr
 import type { Fault, Model, ModelContext, ModelRequest, Reply } from "../../loop/ports.ts";
 import { billedCostIn, hourWritesIn } from "../../prices/reported-usage.ts";
 import { isObject, withLongNumbersQuoted, type Json } from "../../trace/json.ts";
-import type { ToolCall, Usage } from "../../trace/values.ts";
+import type { Sampling, ToolCall, Usage } from "../../trace/values.ts";
 import { withoutKey, withoutKeyAnywhere, type Endpoint } from "./endpoint.ts";
 import { CUT_OFF, diagnose, finishFault, streamFault } from "./faults.ts";
 import type { Provider } from "./providers.ts";
 import { toNativeReply, toSdkHistory, toSdkTools } from "./sdk-messages.ts";
+import { sdkOptions } from "./sdk-options.ts";
 
 export type SdkModel = Parameters<typeof wrapLanguageModel>[0]["model"];
 
-// The SDK logs a warning for each setting that a model ignores. None of those matters to Loopscope's users.
+// The SDK logs a warning for each setting that a model ignores. `requireSent` reports those that the user set.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
 /** The SDK parses a call's arguments itself, and would round a long id. */
@@ -32,12 +33,17 @@ const KEEP_DIGITS: LanguageModelMiddleware = {
 };
 
 /** One streamed request for each call, through the AI SDK. */
-export function sdkCall(model: SdkModel, endpoint: Endpoint, api: Provider["api"]): Model["call"] {
+export function sdkCall(
+  model: SdkModel,
+  endpoint: Endpoint,
+  api: Provider["api"],
+  sampling: Sampling,
+): Model["call"] {
   let hasAnswered = false;
   return async (request, context) => {
     try {
       const onText = (text: string) => context.onText?.(withoutKey(text, endpoint));
-      const reply = await streamReply(model, endpoint, request, { ...context, onText });
+      const reply = await streamReply(model, endpoint, { ...request, sampling }, { ...context, onText });
       hasAnswered = true;
       return reply ? withoutKeyAnywhere(reply, endpoint) : CUT_OFF;
     } catch (error) {
@@ -50,11 +56,11 @@ export function sdkCall(model: SdkModel, endpoint: Endpoint, api: Provider["api"
 async function streamReply(
   model: SdkModel,
   endpoint: Endpoint,
-  request: ModelRequest,
+  request: ModelRequest & { sampling: Sampling },
   { signal, onText, shouldCut }: ModelContext,
 ): Promise<Reply | Fault | undefined> {
   const cut = new AbortController();
-  const { system, tools, toolChoice, maxOutputTokens, replySchema } = request;
+  const { system, tools, toolChoice, maxOutputTokens, replySchema, sampling } = request;
   const responseFormat = replySchema && { type: "json" as const, schema: replySchema };
   const modelId = `${model.provider}/${model.modelId}`;
   const { messages, digest } = toSdkHistory(request, modelId);
@@ -67,12 +73,7 @@ async function streamReply(
     messages,
     ...(tools.length > 0 && { tools: toSdkTools(tools), toolChoice }),
     maxOutputTokens,
-    // `store: false` stops OpenAI keeping the conversation, so reasoning comes back encrypted and must be sent again.
-    // Strict schemas are off because they allow no optional property, and many tools have one.
-    providerOptions: {
-      openai: { store: false, strictJsonSchema: false },
-      server: { strictJsonSchema: false },
-    },
+    ...sdkOptions(sampling),
     maxRetries: 0,
     // Some providers' SDKs skip an error that comes inside the stream.
     includeRawChunks: true,
@@ -102,6 +103,8 @@ async function streamReply(
       if (error) reported ??= streamFault(error, endpoint, hasBegun);
     } else if (part.type === "reasoning-start" || part.type === "tool-input-start") {
       hasBegun = true;
+    } else if (part.type === "reasoning-delta" || part.type === "tool-input-delta") {
+      onText?.(text);
     } else if (part.type === "error" && !ToolChoiceViolationError.isInstance(part.error)) {
       if (!reported) throw part.error;
     } else if (part.type === "finish-step") {

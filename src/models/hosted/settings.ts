@@ -1,6 +1,6 @@
 import type { Price } from "../../prices/price.ts";
 import { InputError } from "../../trace/input-error.ts";
-import type { ModelInfo } from "../../trace/values.ts";
+import type { ModelInfo, Sampling } from "../../trace/values.ts";
 import { isLocal, parseApiKey, parseBaseUrl, type Endpoint } from "./endpoint.ts";
 import { PROVIDERS, type ProviderId } from "./providers.ts";
 
@@ -8,7 +8,7 @@ export interface Connection extends Endpoint {
   provider: ProviderId;
 }
 
-export interface HostedSettings extends Connection {
+export interface HostedSettings extends Connection, Sampling {
   model: string;
   protocol: ModelInfo["protocol"];
   /** Overrules the guess from the address, as for a local proxy in front of a paid service. */

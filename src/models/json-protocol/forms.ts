@@ -1,5 +1,6 @@
 /** The three shapes of JSON that a model is asked for: a step, a reflection and an answer. */
 import { nanoid } from "nanoid";
+import { readReflection } from "../../guards/read/reflection.ts";
 import type { Reply } from "../../loop/ports.ts";
 import { REFLECT } from "../../supervisor/instructions.ts";
 import { isObject, type Json, type JsonObject } from "../../trace/json.ts";
@@ -11,8 +12,6 @@ export interface Form {
   schema: JsonObject;
   /** Gives nothing where the value has another shape. */
   read(value: JsonObject): Partial<Pick<Reply, "text" | "calls">> | undefined;
-  /** False while a tool's arguments stream in, since those may repeat themselves for good reason. */
-  isProse(textSoFar: string): boolean;
 }
 
 type Signature = Omit<ToolSpec, "kind">;
@@ -21,7 +20,7 @@ const TEXT = { type: "string" };
 
 export const FINAL_ANSWER: Signature = {
   name: "final_answer",
-  description: "Reply to the user in words, once you need no more tools.",
+  description: "Reply to the user in words, only once the whole task is complete.",
   parameters: objectOf({ answer: TEXT }),
 };
 
@@ -33,16 +32,17 @@ export function formFor({ messages, tools, toolChoice }: Prompt): Form {
 const ANSWER: Form = {
   schema: FINAL_ANSWER.parameters,
   read: (value) => readAnswer(value) ?? readStep(value),
-  isProse: () => true,
 };
 
 const REFLECTION: Form = {
   schema: objectOf({ learned: TEXT, missing: TEXT, done: { type: "boolean" } }),
-  read: ({ learned, missing, done }) =>
-    typeof learned === "string" && typeof missing === "string"
-      ? { text: `LEARNED: ${learned}\n${done === true ? "DONE" : `MISSING: ${missing}`}` }
-      : undefined,
-  isProse: () => true,
+  read({ learned, missing = "", done }) {
+    if (typeof learned !== "string" || typeof missing !== "string") return undefined;
+    const lacking = `LEARNED: ${learned}\nMISSING: ${missing}`;
+    // A small model often sets `done` while it names what is missing. What it names is the more reliable.
+    const isDone = done === true && !readReflection(lacking, undefined).specific;
+    return { text: isDone ? `LEARNED: ${learned}\nDONE` : lacking };
+  },
 };
 
 /** The choice of tools is one level down, because OpenAI refuses `anyOf` at the root. */
@@ -58,7 +58,6 @@ function stepForm(tools: Signature[]): Form {
       ...(definitions.length > 0 && { $defs: Object.fromEntries(definitions) }),
     },
     read: readStep,
-    isProse: (text) => /"tool"\s*:\s*"([^"]*)"/.exec(text)?.[1] === FINAL_ANSWER.name,
   };
 }
 

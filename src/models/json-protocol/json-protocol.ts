@@ -1,29 +1,37 @@
 /** Tool calls as schema-constrained JSON, for models and engines that have no tool calling of their own. */
-import type { Model, Reply } from "../../loop/ports.ts";
-import { isObject, parseJson } from "../../trace/json.ts";
-import { formFor, type Form } from "./forms.ts";
-import { asJsonPrompt } from "./json-prompt.ts";
+import type { Model } from "../../loop/ports.ts";
+import { formFor } from "./forms.ts";
+import { asJsonPrompt, asWritten } from "./json-prompt.ts";
+import { isStuckOnSpace, readWritten } from "./written.ts";
 
 export function withJsonProtocol(model: Model): Model {
+  const { name } = model.info;
   return {
     ...model,
     info: { ...model.info, protocol: "json" },
     async call(request, context) {
       const form = formFor(request);
-      const shouldCut = (text: string) => form.isProse(text) && context.shouldCut?.(text) === true;
+      // A tool's arguments are no part of the words, so they may repeat themselves without being cut off.
+      const wordsOf = (written: string) => readWritten(written, form).text;
       const outcome = await model.call(
-        { ...request, ...asJsonPrompt(request), replySchema: form.schema },
-        { ...context, shouldCut },
+        { ...request, ...asJsonPrompt(request, name), replySchema: form.schema },
+        {
+          ...context,
+          onText: (written) => context.onText?.(wordsOf(written)),
+          shouldCut: (written) => isStuckOnSpace(written) || context.shouldCut?.(wordsOf(written)) === true,
+        },
       );
-      return outcome.type === "reply" ? readReply(outcome, form) : outcome;
+      if (outcome.type === "fault") return outcome;
+
+      const { isWhole, ...read } = readWritten(outcome.text, form);
+      const isStuck = isStuckOnSpace(outcome.text);
+      return {
+        ...outcome,
+        ...read,
+        // White space after the closing brace takes nothing from the reply.
+        cutShort: !isWhole || (outcome.cutShort && !isStuck),
+        native: asWritten(isStuck ? outcome.text.trimEnd() : outcome.text, name),
+      };
     },
   };
-}
-
-/** A reply that does not fill in the form is kept as text. */
-function readReply({ native: _holdsTheRawJson, ...reply }: Reply, form: Form): Reply {
-  // Reasoning models may think aloud first, and servers that ignore the schema may add a code fence.
-  const text = reply.text.replace(/^\s*<think>.*?<\/think>/s, "").trim();
-  const value = parseJson(text.replace(/^```(?:json)?|```$/g, ""));
-  return { ...reply, text, ...(isObject(value) && form.read(value)) };
 }

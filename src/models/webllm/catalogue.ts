@@ -4,7 +4,9 @@ export const WEBLLM_MODELS = {
   "Llama-3.2-1B-Instruct": { f16: 879, f32: 1129 },
   "Qwen2.5-1.5B-Instruct": { f16: 1630, f32: 1889 },
   "Qwen3-1.7B": { f16: 2037, f32: 2635 },
+  "Qwen3.5-2B": { f16: 2245, f32: 2592 },
   "Qwen3-4B": { f16: 3432, f32: 4328 },
+  "Qwen3.5-4B": { f16: 3868, f32: 4680 },
 };
 
 export type WebLlmName = keyof typeof WEBLLM_MODELS;

@@ -26,7 +26,7 @@ const { Grammar, Testings } = loadCompiler();
 
 async function requestFor({ tools = [], text = "Go.", toolChoice = "auto", reply = "" }) {
   let request;
-  const generate = async (sent) => {
+  const generate = async (_id, sent) => {
     request = sent;
     return { type: "reply", text: reply, calls: [], usage: null, cutShort: false };
   };
@@ -37,7 +37,7 @@ async function requestFor({ tools = [], text = "Go.", toolChoice = "auto", reply
     toolChoice,
     maxOutputTokens: 100,
   };
-  const outcome = await webLlmModel("SmolLM2", { generate }).call(prompt, {
+  const outcome = await webLlmModel({ name: "SmolLM2" }, { generate }).call(prompt, {
     signal: new AbortController().signal,
   });
   return { request, outcome };
@@ -81,6 +81,8 @@ it("allows a forced answer any text, and no tool", async () => {
 it.each([
   [{ learned: "Sizes.", missing: "the overlap", done: false }, "LEARNED: Sizes.\nMISSING: the overlap"],
   [{ learned: "Sizes.", missing: "", done: true }, "LEARNED: Sizes.\nDONE"],
+  [{ learned: "Sizes.", missing: "nothing else", done: true }, "LEARNED: Sizes.\nDONE"],
+  [{ learned: "Sizes.", missing: "the overlap", done: true }, "LEARNED: Sizes.\nMISSING: the overlap"],
 ])("turns the reflection %j into its two lines", async (value, text) => {
   expect(await written(value, { text: REFLECT, toolChoice: "none" })).toMatchObject({ text });
 });

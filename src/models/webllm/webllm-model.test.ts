@@ -1,35 +1,23 @@
 import { prebuiltAppConfig } from "@mlc-ai/web-llm";
 import { expect, it } from "vitest";
-import { page, times } from "../../guards/testing/made-up-runs.ts";
+import { choosePreset } from "../../guards/presets.ts";
+import { times } from "../../guards/testing/made-up-runs.ts";
+import { virtualClock } from "../../loop/clock.ts";
 import { runScripted, toolOf } from "../../loop/testing/scripted.ts";
+import { HEALTHY_SCENARIOS } from "../../scenarios/catalogue.ts";
+import { runScenario } from "../../scenarios/run-scenario.ts";
+import { taskOf } from "../../scenarios/task.ts";
+import { eventsOf } from "../../trace/events.ts";
 import { CONTEXT_WINDOW_TOKENS, variantOf, WEBLLM_MODELS } from "./catalogue.ts";
 import { generatorOn } from "./generator.ts";
+import { StandInEngine } from "./testing/stand-in.ts";
 import { webLlmModel } from "./webllm-model.ts";
 
-/** An engine that reads on for ever, counts four characters to a token, and has WebLLM's window. */
-function readingEngine() {
-  const requests = [];
-  return {
-    requests,
-    async *stream(request) {
-      const tokens = Math.ceil(JSON.stringify(request.messages).length / 4);
-      if (tokens > CONTEXT_WINDOW_TOKENS)
-        throw Object.assign(new Error("Too long."), { name: "ContextWindowSizeExceededError" });
-      const mayRead = request.response_format.schema.includes('"read"');
-      const reply = mayRead
-        ? { tool: "read", arguments: { id: requests.length } }
-        : { tool: "final_answer", arguments: { answer: "So far." } };
-      yield {
-        choices: [{ delta: { content: `<think>\n</think>${JSON.stringify(reply)}` }, finish_reason: "stop" }],
-      };
-      yield { choices: [], usage: { prompt_tokens: tokens, completion_tokens: 12 } };
-    },
-    async chatCompletion(request) {
-      requests.push(request);
-      return this.stream(request);
-    },
-  };
-}
+const modelOn = async (script) => {
+  const engine = new StandInEngine(script);
+  await engine.reload("model");
+  return { engine, model: webLlmModel({ name: "Qwen3.5-4B" }, generatorOn(engine)) };
+};
 
 it("lists models that WebLLM has, with its memory figures and window", () => {
   for (const name of Object.keys(WEBLLM_MODELS)) {
@@ -44,18 +32,37 @@ it("lists models that WebLLM has, with its memory figures and window", () => {
 });
 
 it("gets its forced answer after a run that outgrows the window", async () => {
-  const engine = readingEngine();
-  const tools = [toolOf("read", "read", ({ id }) => times(12, (n) => page(id * 100 + n)).join("\n"))];
-  const { end, totals } = await runScripted({
-    model: webLlmModel("Qwen3-4B", generatorOn(engine)),
-    tools,
-    policy: { reflection: false },
-  });
+  const { engine, model } = await modelOn((messages, id) =>
+    messages.at(-1)[2].includes("has been stopped")
+      ? '{"answer": "So far."}'
+      : JSON.stringify({ action: { tool: "read", arguments: { id } } }),
+  );
+  const tools = [
+    toolOf("read", "read", ({ id }) =>
+      times(40, (n) => `Line ${n} of page ${id} is about ${"abcdefgh"[id]}${n}.`).join("\n"),
+    ),
+  ];
+  const { end, totals } = await runScripted({ model, tools, policy: { reflection: false } });
   expect(end).toMatchObject({ guard: "context", answer: { kind: "partial", text: "So far." } });
   expect(totals.toolCalls).toBeGreaterThan(1);
-  expect(engine.requests[0]).toMatchObject({
-    stream: true,
-    max_tokens: 1024,
-    extra_body: { enable_thinking: false },
+  expect(engine.rounds[0].config).toMatchObject({ max_tokens: 1024, enable_thinking: false });
+});
+
+it.each(HEALTHY_SCENARIOS)("has room in its window for $id", async (scenario) => {
+  const { policy } = choosePreset("balanced");
+  // The simulated agent's replies, spelled out over several lines as small models do.
+  const { events } = await runScenario({ scenario, seed: 1, preset: "balanced", policy });
+  const replies = eventsOf(events, "model-replied").map(({ purpose, text, calls: [call] }) => {
+    const [learned, missing] = text.split("\n");
+    if (purpose === "reflection") return { learned, missing, done: missing === "DONE" };
+    if (purpose === "answer") return { answer: text };
+    return { action: { tool: call?.tool ?? "final_answer", arguments: call?.args ?? { answer: text } } };
   });
+  const clock = virtualClock();
+  const { model } = await modelOn(async (_, number) => {
+    await clock.sleep(4500, new AbortController().signal);
+    return JSON.stringify(replies[number] ?? replies.at(-1), null, 2);
+  });
+  const { end } = await runScripted({ model, clock, task: taskOf({ scenario }) });
+  expect([end.reason, end.evidence.sentence]).toEqual(["completed", "The answer passed the task's check."]);
 });

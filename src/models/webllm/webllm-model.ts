@@ -1,14 +1,35 @@
 import type { ChatCompletionRequestStreaming } from "@mlc-ai/web-llm";
-import type { Fault, Model, ModelRequest, Reply } from "../../loop/ports.ts";
+import { nanoid } from "nanoid";
+import type { Fault, Model, ModelContext, ModelRequest, Reply } from "../../loop/ports.ts";
 import { TYPICAL_PRICE, type Price } from "../../prices/price.ts";
-import { estimatePromptTokens } from "../../prices/tokens.ts";
+import { estimatePromptTokens, estimateTextTokens } from "../../prices/tokens.ts";
 import { messageOf } from "../../trace/words.ts";
 import { withJsonProtocol } from "../json-protocol/json-protocol.ts";
+import { samplingOf } from "../sampling.ts";
 import { CONTEXT_WINDOW_TOKENS } from "./catalogue.ts";
 import type { Generator } from "./generator.ts";
 
+export interface WebLlmSettings {
+  name: string;
+  price?: Price;
+  temperature?: number;
+  /** Called when the engine has failed and must be loaded again, as after the loss of its GPU device. */
+  onBroken?: (problem: string) => void;
+}
+
+/** The engine stops within one token, but not while it reads the prompt. Stop does not wait longer than this for it. */
+const WIND_DOWN_MS = 1000;
+
+const ABORTED: Fault = {
+  type: "fault",
+  message: "The request was aborted.",
+  isTransient: false,
+  mayBeBilled: false,
+};
+
 /** WebLLM's own tool calling works only for a few large models, so this always uses the JSON protocol. */
-export function webLlmModel(name: string, generator: Generator, price: Price = TYPICAL_PRICE): Model {
+export function webLlmModel(settings: WebLlmSettings, generator: Generator): Model {
+  const { name, price = TYPICAL_PRICE, temperature, onBroken } = settings;
   return withJsonProtocol({
     info: {
       name,
@@ -16,35 +37,59 @@ export function webLlmModel(name: string, generator: Generator, price: Price = T
       protocol: "json",
       contextWindowTokens: CONTEXT_WINDOW_TOKENS,
       billed: false,
+      ...samplingOf({ temperature }),
     },
     price,
-    async call(request, { signal, onText, shouldCut }) {
-      const interrupt = () => void generator.interrupt();
-      signal.addEventListener("abort", interrupt);
-      try {
-        const reply = await generator.generate(toEngineRequest(name, request), (text) => {
-          if (signal.aborted) return;
-          onText?.(text);
-          if (shouldCut?.(text)) interrupt();
-        });
-        return withWholePrompt(reply, request);
-      } catch (error) {
-        return faultOf(error);
-      } finally {
-        signal.removeEventListener("abort", interrupt);
-      }
-    },
+    reportsWhenAborted: true,
+    call: (request, context) =>
+      generate(generator, settings, request, context).catch((error: unknown) => faultOf(error, onBroken)),
   });
 }
 
+async function generate(
+  generator: Generator,
+  settings: WebLlmSettings,
+  request: ModelRequest,
+  { signal, onText, shouldCut }: ModelContext,
+): Promise<Reply | Fault> {
+  const id = nanoid();
+  // If the worker is gone, `generate` reports that.
+  const interrupt = () => void generator.interrupt(id).catch(() => {});
+  const gaveUp = new Promise<"gave up">((resolve) => {
+    signal.addEventListener("abort", () => {
+      interrupt();
+      setTimeout(resolve, WIND_DOWN_MS, "gave up");
+    });
+  });
+
+  let written = "";
+  const writing = generator.generate(id, toEngineRequest(settings, request), (text) => {
+    written = text;
+    if (signal.aborted) return;
+    onText?.(text);
+    if (shouldCut?.(text)) interrupt();
+  });
+  const reply = await Promise.race([writing, gaveUp]);
+  if (reply === "gave up") {
+    const outputTokens = written === "" ? 0 : estimateTextTokens(written);
+    return {
+      ...ABORTED,
+      usage: { inputTokens: estimatePromptTokens(request), outputTokens },
+      estimated: true,
+    };
+  }
+  return reply && !signal.aborted ? reply : { ...ABORTED, ...(reply?.usage && { usage: reply.usage }) };
+}
+
 function toEngineRequest(
-  name: string,
+  { name, temperature }: WebLlmSettings,
   { system, messages, maxOutputTokens, replySchema }: ModelRequest,
 ): ChatCompletionRequestStreaming {
   return {
     stream: true,
     stream_options: { include_usage: true },
     max_tokens: maxOutputTokens,
+    ...samplingOf({ temperature }),
     response_format: { type: "json_object", schema: JSON.stringify(replySchema, withoutLengthLimits) },
     messages: [
       { role: "system", content: escaped(system) },
@@ -69,21 +114,17 @@ function escaped(text: string): string {
   return text.replace(/\$(?=[$&`'])/g, () => "$$");
 }
 
-/** Where it reuses its cache, WebLLM counts only the new tokens. The rest are estimated, and shown as cached. */
-function withWholePrompt(reply: Reply, request: ModelRequest): Reply {
-  if (!reply.usage) return reply;
-  const cacheReadTokens = estimatePromptTokens(request) - reply.usage.inputTokens;
-  if (cacheReadTokens <= 0 || request.messages.length === 1) return reply;
-  return {
-    ...reply,
-    usage: { ...reply.usage, inputTokens: reply.usage.inputTokens + cacheReadTokens, cacheReadTokens },
-  };
-}
+/** The errors that one request causes, and that leave the engine as it was. */
+const REQUEST_FAULTS: Record<string, string> = {
+  ContextWindowSizeExceededError: `The transcript no longer fits the model's context of ${CONTEXT_WINDOW_TOKENS} tokens. Lower the limits, or use a hosted model.`,
+  GrammarMatcherInitError:
+    "WebLLM cannot follow the schema of one of the tools. Simplify it, or use a hosted model.",
+};
 
-function faultOf(error: unknown): Fault {
-  const isOverflow = error instanceof Error && error.name === "ContextWindowSizeExceededError";
-  const message = isOverflow
-    ? `The transcript no longer fits the model's context of ${CONTEXT_WINDOW_TOKENS} tokens. Lower the limits, or use a hosted model.`
-    : `WebLLM stopped. Load the model again, or choose a smaller one. It said: ${messageOf(error)}`;
+function faultOf(error: unknown, onBroken: WebLlmSettings["onBroken"]): Fault {
+  const cause = error instanceof Error ? REQUEST_FAULTS[error.name] : undefined;
+  const advice = cause ?? "WebLLM stopped. Load the model again under Model, or choose a smaller one.";
+  const message = `${advice} It said: ${messageOf(error)}`;
+  if (!cause) onBroken?.(message);
   return { type: "fault", message, isTransient: false, mayBeBilled: false };
 }

@@ -33,7 +33,7 @@ export const flakyNetwork: Scenario = {
       agents: [
         { name: "planner", instructions: "You answer questions about the depots.", tools: [getPallets] },
       ],
-      check: mustCover({ "the right sum": /\b84\b/ }),
+      check: mustCover({ "the sum": /\b84\b/ }),
     };
   },
   behaviour: {

@@ -18,9 +18,9 @@ export const goodResearch: Scenario = {
     return {
       agents: [{ name: "researcher", instructions: "You answer questions from the team's handbook.", tools }],
       check: mustCover({
-        "a size": /hundred|\d00/i,
-        "advice on overlap": /overlap/i,
-        "advice on tables": /header/i,
+        "chunk size": /hundred|\d00/i,
+        "chunk overlap": /overlap/i,
+        tables: /header/i,
       }),
       measure: relevantSources(["chunking/size", "chunking/overlap", "chunking/tables"]),
       snapshot,

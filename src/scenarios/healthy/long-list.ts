@@ -16,7 +16,7 @@ export const longList: Scenario = {
       agents: [
         { name: "bookkeeper", instructions: "You answer questions about invoices.", tools: [listInvoices] },
       ],
-      check: mustCover({ "the right total": overdueTotal }),
+      check: mustCover({ "the total": overdueTotal }),
       measure,
     };
   },

@@ -1,6 +1,6 @@
 import { calling } from "../../models/simulated/simulated-model.ts";
 import { resultsOf } from "../../models/simulated/view.ts";
-import { passesIf } from "../checks.ts";
+import { passesIf, wrongAbout } from "../checks.ts";
 import type { Scenario } from "../scenario.ts";
 import { createJobQueue, EXPORT_FILE } from "../worlds/job-queue.ts";
 
@@ -14,7 +14,7 @@ export const slowJob: Scenario = {
     const { tools, percentDone } = createJobQueue();
     return {
       agents: [{ name: "operator", instructions: "You run jobs and see them through.", tools }],
-      check: (answer) => passesIf(answer.includes(EXPORT_FILE), "It does not give the finished file's path."),
+      check: (answer) => passesIf(answer.includes(EXPORT_FILE), wrongAbout(["the finished file's path"])),
       measure: () => ({ name: "percent done", value: percentDone(), better: "higher" }),
       snapshot: () => ({ percentDone: percentDone() }),
     };

@@ -15,12 +15,15 @@ export function compileCheck({ type, value }: OwnScenario["check"]): Task["check
       return (answer) =>
         passesIf(
           answer.toLowerCase().includes(value.trim().toLowerCase()),
-          "It lacks something that the task requires.",
+          "It is wrong, unsupported or incomplete. Use any tools that you have to find out.",
         );
     case "pattern": {
       const pattern = new RegExp(value, "i");
       return (answer) =>
-        passesIf(pattern.test(answer), "It does not have the content or form that the task requires.");
+        passesIf(
+          pattern.test(answer),
+          "It is wrong, unsupported or not in the form that was asked for. Use any tools that you have to find out.",
+        );
     }
     case "schema": {
       const schema = parseSchema(value);

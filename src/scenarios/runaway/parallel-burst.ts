@@ -16,7 +16,7 @@ export const parallelBurst: Scenario = {
       agents: [
         { name: "bookkeeper", instructions: "You answer questions about invoices.", tools: [getInvoice] },
       ],
-      check: mustCover({ "the right total": overdueTotal }),
+      check: mustCover({ "the total": overdueTotal }),
       measure,
     };
   },

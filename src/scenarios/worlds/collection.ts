@@ -47,7 +47,9 @@ export function createCollection(pages: readonly Page[]) {
     kind: "read",
     description: "Read a whole page, by the id that search gave.",
     args: z.object({ id: z.string() }),
-    run({ id }) {
+    run(args) {
+      // Small models pass the whole line that search gave.
+      const id = args.id.replace(/\s*\|.*/s, "");
       const page = byId.get(id);
       if (!page) return failure(`There is no page "${id}". Search gives the ids.`);
       read.add(id);

@@ -14,7 +14,8 @@ export function createJobQueue() {
   const startExport = defineTool({
     name: "start_export",
     kind: "write",
-    description: "Start exporting last quarter's orders. Gives the job's id.",
+    description:
+      "Start exporting last quarter's orders. Gives the job's id. The file exists only once the job has finished.",
     args: z.object({}),
     run(_, { clock }) {
       startedAtMs ??= clock.nowMs();
@@ -25,7 +26,7 @@ export function createJobQueue() {
   const getJob = defineTool({
     name: "get_job",
     kind: "poll",
-    description: "Wait ten seconds, then give a job's state.",
+    description: "Wait ten seconds, then give a job's state. Call it again until the job has finished.",
     args: z.object({ job: z.string() }),
     takesMs: 10_000,
     run({ job }, { clock }) {

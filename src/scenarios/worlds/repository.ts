@@ -53,12 +53,14 @@ export function createRepository(): World {
     defineTool({
       name: "edit_file",
       kind: "write",
-      description: "Replace the text `old` in a file with `new`.",
+      description:
+        "Replace the text `old` in a file with `new`. Read the file first, since `old` must match exactly.",
       args: z.object({ path: z.string(), old: z.string(), new: z.string() }),
       run({ path, old, new: replacement }) {
         const text = files.get(path);
         if (text === undefined) return noSuchFile(path);
-        if (!text.includes(old)) return failure(`${path} does not contain the text to replace.`);
+        if (!text.includes(old))
+          return failure(`${path} does not contain the text to replace. Read it to see what it holds.`);
         files.set(
           path,
           text.replace(old, () => replacement),

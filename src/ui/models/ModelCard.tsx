@@ -11,6 +11,7 @@ import { isProvider, serverOf, useModelChoice } from "./model-choice.ts";
 
 const WebLlmFields = later(async () => (await import("./WebLlmFields.tsx")).WebLlmFields);
 const ServerFields = later(async () => (await import("./ServerFields.tsx")).ServerFields);
+const SamplingFields = later(async () => (await import("./SamplingFields.tsx")).SamplingFields);
 const PriceFields = later(async () => (await import("./PriceFields.tsx")).PriceFields);
 
 function providersThat(needKey: boolean): Record<string, string> {
@@ -43,6 +44,7 @@ export function ModelCard({ seed, onSeed }: { seed: number; onSeed: (seed: numbe
       </Select>
       {engine === "webllm" && <WebLlmFields />}
       {isProvider(engine) && <ServerFields key={engine} provider={engine} />}
+      {!isSimulated && <SamplingFields key={`${engine} sampling`} />}
       {!isSimulated && (
         <Disclosure summary="What it costs">
           <PriceFields billed={billed} />

@@ -24,7 +24,8 @@ export async function createChosenModel(choice: ModelChoice): Promise<ChosenMode
   const { engine } = choice;
   const price = await priceOf(priceChoiceOf(choice));
   if (engine === "simulated") return { simulatedPrice: price };
-  if (engine === "webllm") return { model: await loadedWebLlm(choice.webLlm, price) };
+  if (engine === "webllm")
+    return { model: await loadedWebLlm({ name: choice.webLlm, price, ...choice.sampling.webllm }) };
   return {
     model: await createHosted(
       choice,
@@ -44,6 +45,7 @@ async function createHosted(
   const { hostedModel } = await import("../../models/hosted/hosted-model.ts");
   return hostedModel({
     ...server,
+    ...choice.sampling[choice.engine],
     provider: choice.engine,
     apiKey,
     isLocalAccessDenied,
@@ -61,7 +63,7 @@ export function useChosenPrice() {
     async queryFn() {
       const price = await priceOf(priceChoiceOf(choice));
       const isNamed = isProvider(choice.engine) && serverOf(choice, choice.engine).model.trim() !== "";
-      const model = isNamed ? await createHosted(choice, price, "unused") : undefined;
+      const model = isNamed ? await createHosted({ ...choice, sampling: {} }, price, "unused") : undefined;
       return { price: model?.price ?? price, billed: model?.info.billed ?? false };
     },
   });

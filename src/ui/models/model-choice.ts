@@ -3,7 +3,7 @@ import { persist } from "zustand/middleware";
 import { PROVIDERS, type ProviderId } from "../../models/hosted/providers.ts";
 import { DEFAULT_WEBLLM_MODEL, type WebLlmName } from "../../models/webllm/catalogue.ts";
 import type { PriceSetting } from "../../trace/run.ts";
-import type { ModelInfo } from "../../trace/values.ts";
+import type { ModelInfo, Sampling } from "../../trace/values.ts";
 import { followOtherTabs } from "../kit/follow-other-tabs.ts";
 
 export type Engine = "simulated" | "webllm" | ProviderId;
@@ -29,20 +29,28 @@ export interface ModelChoice {
   engine: Engine;
   webLlm: WebLlmName;
   servers: Partial<Record<ProviderId, ServerChoice>>;
+  sampling: Partial<Record<Engine, Sampling>>;
   /** By `modelKeyOf`, so that a price entered for one model never prices another. */
   prices: Record<string, PriceChoice>;
 }
 
 export const useModelChoice = create(
   persist(
-    (): ModelChoice => ({ engine: "simulated", webLlm: DEFAULT_WEBLLM_MODEL, servers: {}, prices: {} }),
+    (): ModelChoice => ({
+      engine: "simulated",
+      webLlm: DEFAULT_WEBLLM_MODEL,
+      servers: {},
+      sampling: {},
+      prices: {},
+    }),
     {
       name: "loopscope-model",
       version: 1,
       // Every visit starts on the simulated model at the typical rate, which a link may have changed.
-      partialize: ({ webLlm, servers, prices: { simulated: _forNow, ...prices } }) => ({
+      partialize: ({ webLlm, servers, sampling, prices: { simulated: _forNow, ...prices } }) => ({
         webLlm,
         servers,
+        sampling,
         prices,
       }),
       merge(stored, choice) {
@@ -77,6 +85,12 @@ export function changeServer(provider: ProviderId, change: Partial<ServerChoice>
     const billed = change.baseUrl === undefined ? server.billed : server.billed || undefined;
     return { servers: { ...choice.servers, [provider]: { ...server, billed, ...change } } };
   });
+}
+
+export function changeSampling(change: Sampling): void {
+  useModelChoice.setState(({ engine, sampling }) => ({
+    sampling: { ...sampling, [engine]: { ...sampling[engine], ...change } },
+  }));
 }
 
 function modelKeyOf(choice: ModelChoice): string {

@@ -4,8 +4,8 @@ import { create } from "zustand";
 import type { Model } from "../../loop/ports.ts";
 import { variantOf, WEBLLM_MODELS, type WebLlmName } from "../../models/webllm/catalogue.ts";
 import type { Download } from "../../models/webllm/downloads.ts";
-import type { LlmWorker } from "../../models/webllm/llm.worker.ts";
-import type { Price } from "../../prices/price.ts";
+import type { WebLlmSettings } from "../../models/webllm/webllm-model.ts";
+import type { LlmWorker } from "../../models/webllm/worker-api.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { messageOf } from "../../trace/words.ts";
 import { queryClient } from "../queries.ts";
@@ -20,23 +20,57 @@ interface WebLlmState {
 const IDLE: WebLlmState = { loaded: null, progress: null, problem: null };
 export const useWebLlm = create(() => IDLE);
 
-let running: { worker: Worker; api: Remote<LlmWorker>; broken: Promise<never> } | undefined;
+class Unloaded extends Error {
+  override message = "The model was unloaded.";
+}
 
-/** A worker that fails to start answers nothing, so each question also waits for that failure. */
-function askWorker<Answer>(question: (api: Remote<LlmWorker>) => Promise<Answer>): Promise<Answer> {
-  if (!running) {
-    const worker = new Worker(new URL("../../models/webllm/llm.worker.ts", import.meta.url), {
-      type: "module",
-    });
-    const broken = new Promise<never>((_, reject) => {
-      worker.addEventListener("error", () => {
-        running = undefined;
-        reject(new Error("WebLLM's code could not be loaded. Check the connection, and reload the page."));
-      });
-    });
-    running = { worker, api: wrap<LlmWorker>(worker), broken };
+interface Running {
+  api: Remote<LlmWorker>;
+  /** A worker that has ended answers nothing, so each question also waits for this. */
+  ended: Promise<never>;
+  end: (why: Error) => void;
+}
+
+let running: Running | undefined;
+
+function startWorker(): Running {
+  const worker = new Worker(new URL("../../models/webllm/llm.worker.ts", import.meta.url), {
+    type: "module",
+  });
+  let reject: (why: Error) => void;
+  const ended = new Promise<never>((_, fail) => (reject = fail));
+  function end(why: Error): void {
+    worker.terminate();
+    running = undefined;
+    reject(why);
   }
-  return Promise.race([question(running.api), running.broken]);
+  worker.addEventListener("error", () =>
+    end(new Error("WebLLM's code could not be loaded. Check the connection, and reload the page.")),
+  );
+  return { api: wrap<LlmWorker>(worker), ended, end };
+}
+
+function askWorker<Answer>(question: (api: Remote<LlmWorker>) => Promise<Answer>): Promise<Answer> {
+  running ??= startWorker();
+  return Promise.race([question(running.api), running.ended]);
+}
+
+/** Reports travel on a channel of their own, so the last can arrive after the answer. Those are dropped. */
+async function askWithReports<Answer, Report>(
+  question: (api: Remote<LlmWorker>, report: (report: Report) => void) => Promise<Answer>,
+  onReport: (report: Report) => void,
+): Promise<Answer> {
+  let isOpen = true;
+  try {
+    return await askWorker((api) =>
+      question(
+        api,
+        proxy((report: Report) => isOpen && onReport(report)),
+      ),
+    );
+  } finally {
+    isOpen = false;
+  }
 }
 
 interface Gpu {
@@ -71,9 +105,10 @@ export async function loadWebLlm(name: WebLlmName, hasF16: boolean): Promise<voi
   const onProgress = ({ progress: share, text }: { progress: number; text: string }) =>
     useWebLlm.setState({ progress: { share, text } });
   try {
-    await askWorker((api) => api.load(variantOf(name, hasF16).id, proxy(onProgress)));
+    await askWithReports((api, report) => api.load(variantOf(name, hasF16).id, report), onProgress);
     useWebLlm.setState({ ...IDLE, loaded: name });
   } catch (error) {
+    if (error instanceof Unloaded) return;
     const advice =
       "Check that huggingface.co and raw.githubusercontent.com can be reached and that there is room on the disk and the GPU, then try again.";
     useWebLlm.setState({
@@ -85,10 +120,9 @@ export async function loadWebLlm(name: WebLlmName, hasF16: boolean): Promise<voi
 }
 
 /** Ending the worker is the one sure way to stop a download and to free the GPU. */
-export async function unloadWebLlm(): Promise<void> {
-  running?.worker.terminate();
-  running = undefined;
-  useWebLlm.setState(IDLE);
+export async function unloadWebLlm(problem: string | null = null): Promise<void> {
+  running?.end(new Unloaded());
+  useWebLlm.setState({ ...IDLE, problem });
   await refreshDownloads();
 }
 
@@ -100,16 +134,22 @@ export async function deleteWebLlm(name: WebLlmName, hasF16: boolean): Promise<v
   await refreshDownloads();
 }
 
-export async function loadedWebLlm(name: WebLlmName, price: Price | undefined): Promise<Model> {
-  if (useWebLlm.getState().loaded !== name)
+export async function loadedWebLlm(settings: WebLlmSettings & { name: WebLlmName }): Promise<Model> {
+  const { name } = settings;
+  const isLoaded = () => useWebLlm.getState().loaded === name;
+  if (!isLoaded()) {
+    await probeGpu();
     throw new InputError(`${name} is not loaded. Load it under Model first, or choose another model.`);
+  }
   const { webLlmModel } = await import("../../models/webllm/webllm-model.ts");
   return webLlmModel(
-    name,
+    { ...settings, onBroken: (problem) => isLoaded() && void unloadWebLlm(problem) },
     {
-      generate: (request, onText) => askWorker((api) => api.generate(request, proxy(onText))),
-      interrupt: () => askWorker((api) => api.interrupt()),
+      generate: (id, request, onText) =>
+        isLoaded()
+          ? askWithReports((api, report) => api.generate(id, request, report), onText)
+          : Promise.reject(new Unloaded()),
+      interrupt: async (id) => running?.api.interrupt(id),
     },
-    price,
   );
 }

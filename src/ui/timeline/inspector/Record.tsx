@@ -12,6 +12,7 @@ import { LongText } from "./LongText.tsx";
 export function Record({ run }: { run: Run }) {
   const record = terminalRecord(run);
   const { answer, success, state, effectsToReconcile } = record;
+  const model = run.events.findLast((event) => event.type === "leg-started")?.model;
   return (
     <>
       {answer.text !== null && (
@@ -37,6 +38,8 @@ export function Record({ run }: { run: Run }) {
           Tokens: `${formatTokens(record.inputTokens)} in, ${formatTokens(record.outputTokens)} out`,
           Cost: formatUsd(record.costUsd),
           Left: describeLeft(record.left),
+          ...(model?.temperature !== undefined && { Temperature: model.temperature }),
+          ...(model?.effort && { "Reasoning effort": model.effort }),
           Preset: record.preset,
           Changes: listOf(record.changes),
           "Run id": record.runId,

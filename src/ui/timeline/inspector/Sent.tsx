@@ -57,7 +57,7 @@ function promptOf({ events }: Run, { index, request }: PairedModelCall): Prompt 
   const before = events.slice(0, index).filter(({ lane }) => lane === request.lane);
   const prompt = Transcript.of(before).promptFor(request);
   const leg = before.findLast((event) => event.type === "leg-started");
-  return leg?.model.protocol === "json" ? asJsonPrompt(prompt) : prompt;
+  return leg?.model.protocol === "json" ? asJsonPrompt(prompt, leg.model.name) : prompt;
 }
 
 function textOf(message: Message): string {

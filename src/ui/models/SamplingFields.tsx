@@ -1,0 +1,30 @@
+import { parseTemperature } from "../../models/sampling.ts";
+import { Field, NumberField, Options, Select } from "../kit/Controls.tsx";
+import { Disclosure } from "../kit/Layout.tsx";
+import { changeSampling, useModelChoice } from "./model-choice.ts";
+
+export function SamplingFields() {
+  const { engine, sampling } = useModelChoice();
+  const { temperature, effort } = sampling[engine] ?? {};
+  // WebLLM's models run with their reasoning off, since it would fill their small window.
+  const takesEffort = engine !== "webllm";
+  const set = [temperature, effort].filter((value) => value !== undefined).join(", ");
+  return (
+    <Disclosure summary={`Temperature${takesEffort ? " and effort" : ""}${set && `: ${set}`}`}>
+      <NumberField
+        label="Temperature, from 0 to 2"
+        placeholder="the model's default"
+        value={temperature ?? ""}
+        onChange={(to) => changeSampling({ temperature: parseTemperature(String(to)) })}
+        onClear={() => changeSampling({ temperature: undefined })}
+      />
+      {takesEffort && (
+        <Field label="Reasoning effort">
+          <Select value={effort ?? ""} onChange={(to) => changeSampling({ effort: to || undefined })}>
+            <Options of={{ "": "The model's default", low: "Low", medium: "Medium", high: "High" }} />
+          </Select>
+        </Field>
+      )}
+    </Disclosure>
+  );
+}
