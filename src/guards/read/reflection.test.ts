@@ -9,6 +9,7 @@ it.each([
   "DONE: yes",
   "LEARNED: all of it. DONE",
   "MISSING: nothing",
+  "LEARNED: the total is 84\nMISSING: ",
   "LEARNED: a\nMISSING: nothing\nDONE",
 ])("reads %j as ready", (text) => {
   expect(readReflection(text, undefined).ready).toBe(true);
@@ -17,6 +18,7 @@ it.each([
 it.each([
   "I am not done yet",
   "NOT DONE",
+  "MISSING: 总数",
   "LEARNED: job 7 is not yet DONE",
   "Done so far: two searches",
   "LEARNED: the job is DONE in part\nMISSING: the file",

@@ -9,12 +9,14 @@ export interface Reflection {
 
 const MISSING = /(?:^\W*[Mm]issing|\bMISSING)\W*:[\s*]*(.*)/m;
 const NOTHING = /^\W*(?:nothing|none|n\/a)(?: (?:else|more|further))?\W*(?:$|DONE)/i;
+/** A model that lacks nothing may leave the line blank, or put its "DONE" there. */
+const BLANK = /^(?:\W*DONE\W*|[\s"*.–—-]*)$/;
 /** The word must open a line or a sentence: "the job is not yet DONE" is about the job. */
 const SAYS_DONE = /(?:^[^\p{L}\n]*(?:[Ll]ine 2\W*|[Ss]tatus\W*)?|[.!] \W*)(?:DONE\b|[Dd]one\W*$)/mu;
 
 export function parseReflection(text: string): Reflection {
   const missing = MISSING.exec(text)?.[1]?.trim();
-  const ready = missing ? NOTHING.test(missing) || /^\W*DONE\W*$/.test(missing) : SAYS_DONE.test(text);
+  const ready = missing === undefined ? SAYS_DONE.test(text) : NOTHING.test(missing) || BLANK.test(missing);
   return { ready, missing: missing ?? text.trim() };
 }
 
