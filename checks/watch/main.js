@@ -5,7 +5,7 @@
 //   PYTHON=/tmp/watch/bin/python npm run check:watch [-- CLIENT...]
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -23,7 +23,8 @@ const CLIENTS = {
     command: python("run_openai_agents.py"),
     agents: ["chat", "responses", "previous_response_id"],
   },
-  LangChain: { command: python("run_langchain.py"), agents: WIRES },
+  // It names the answer's tool after the user's own class, so only the policy can say which tool that is.
+  LangChain: { command: python("run_langchain.py"), agents: WIRES, tools: { Report: { answer: true } } },
   "Pydantic AI": { command: python("run_pydantic_ai.py"), agents: WIRES },
   "AI SDK": { command: [process.execPath, join(import.meta.dirname, "run-ai-sdk.mjs")], agents: WIRES },
 };
@@ -105,7 +106,9 @@ function checkRuns({ verdicts: expected = [] }, runs) {
 async function check(client, isObserving) {
   const out = mkdtempSync(join(tmpdir(), "loopscope-"));
   const conversations = conversationsOf(client, isObserving);
-  const options = ["--port", "0", "--out", out, ...(isObserving ? [] : ["--enforce"])];
+  const policy = `${out}.json`;
+  writeFileSync(policy, JSON.stringify({ extends: "loops-only", tools: CLIENTS[client].tools }));
+  const options = ["--port", "0", "--out", out, "--policy", policy, ...(isObserving ? [] : ["--enforce"])];
   const outcomes = await loopscope(["watch", ...options, "--", ...CLIENTS[client].command], conversations);
   const runs = await runsIn(out);
 
@@ -125,7 +128,7 @@ async function check(client, isObserving) {
   }
   const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((one) => one.isFile());
   for (const { parentPath, name } of files) assert(!readFileSync(join(parentPath, name)).includes(KEY), name);
-  rmSync(out, { recursive: true });
+  for (const path of [out, policy]) rmSync(path, { recursive: true });
   console.log(`${client}, ${isObserving ? "observing" : "enforcing"}: ${passed} of ${conversations.length}`);
 }
 

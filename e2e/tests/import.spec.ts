@@ -196,3 +196,23 @@ test("a gzip file that is cut short gives every whole run before the cut", async
   await expect(report(page)).toHaveText("120 runs added.");
   await expect(page.getByRole("alert")).toHaveText([/The gzip data is damaged or cut short/]);
 });
+
+test("--max-stopped 0 fails a policy that refuses a good run's call", async () => {
+  const folder = await folderOf({
+    "a.jsonl": lines([trajectory("twice", [SEARCH, SEARCH], { extra: { success: true } })]),
+  });
+  expect(await loopscope("replay", folder, "--policy", "loops-only", "--max-stopped", "0")).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("refuses a call"),
+  });
+});
+
+test("no command prints a key that it finds in a trace", async () => {
+  const key = "sk-proj-a1B2c3D4e5F6g7H8";
+  const calls = Array(6).fill(["login", { key }, `Error: ${key} is wrong`]);
+  const folder = await folderOf({ "a.jsonl": lines([trajectory("a", calls)]) });
+  for (const command of [["loops"], ["loops", "--json"], ["replay", "--json"], ["convert", "--to", "html"]]) {
+    const { status, stdout } = await loopscope(...command, folder);
+    expect([status, stdout.includes("login"), stdout.includes("sk-proj")]).toEqual([0, true, false]);
+  }
+});

@@ -1,5 +1,7 @@
 import { expect } from "@playwright/test";
+import { exported, imported } from "../../src/formats/export/testing/runs.ts";
 import { lines, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
+import { parsePolicy } from "../../src/guards/policy-file.ts";
 import { times } from "../../src/guards/testing/made-up-runs.ts";
 import { test } from "../support/app.ts";
 
@@ -41,14 +43,20 @@ test("an import leads to its causes, each with an address, and on to a run's loo
   await expect(app.outcome).toContainText("Why was I charged twice?");
 });
 
-test("a prompt line is copied, and a limit is tried in Tune on its own", async ({ page, app }) => {
+test("a prompt line is copied, and a limit is tried in Tune beside the other guards", async ({
+  page,
+  app,
+}) => {
   await openLoops(app);
   const line = await region(page, "What to change").locator("pre").textContent();
   expect(await app.copy(app.button("Copy"))).toBe(line);
   await app.button("Try in Tune").click();
   await expect(page).toHaveURL(/tune\?collection=week/);
   await expect(page.getByText("Same error · 2")).toBeVisible();
-  await expect(page.getByText(/^Duplicates · /)).toBeHidden();
+  await expect(page.getByText(/^Duplicates · /)).toBeVisible();
+  expect(
+    parsePolicy(JSON.parse(await app.download(app.button("Download policy")))).policy.duplicate,
+  ).toBeTruthy();
   await page.goBack();
   await app.button("Make a scenario from the worst run").click();
   await region(page, "Tools").waitFor();
@@ -151,4 +159,36 @@ test("a chart is not drawn in the wrong place before it is measured", async ({ p
   await app.goTo("Tune");
   await expect(region(page, "Trade-off")).toBeVisible();
   await expect(page.locator(mark)).toHaveAttribute("d", await page.evaluate(() => window.firstDrawn));
+});
+
+test.describe("where a worker cannot be loaded", () => {
+  test.use({ serviceWorkers: "block" });
+  for (const screen of ["loops", "tune"])
+    test(`${screen} says so`, async ({ page, app, context }) => {
+      await app.importFile("week.jsonl", lines(WEEK));
+      await context.route(new RegExp(`${screen}\\.worker`), (route) => route.abort());
+      await page.goto(`/#/${screen}`);
+      await expect(page.getByRole("alert")).toContainText("could not be loaded");
+    });
+});
+
+test("the runs of a Loopscope file lead to their loops, in their own collection or in a typed one", async ({
+  page,
+  app,
+}) => {
+  const fileOf = async (id) =>
+    exported("loopscope", [
+      { ...(await imported(asking(`Task ${id}`, id, refused(8)))), collection: "Theirs" },
+    ]);
+  for (const [id, typed, collection] of [
+    ["a", "", "Theirs"],
+    ["b", "Mine", "Mine"],
+  ]) {
+    await page.goto("/#/runs");
+    await app.field("Collection name").fill(typed);
+    await app.pickFile("shared.json", await fileOf(id));
+    await expect(page).toHaveURL(new RegExp(`collection=${collection}`));
+    await app.button("See their loops").click();
+    await expect(region(page, "Runs").getByRole("link")).toHaveText([`Task ${id}`]);
+  }
 });

@@ -242,3 +242,26 @@ test("another tab shows a paused run as paused", async ({ page, app, context }) 
   await app.button("Continue").click();
   await expect(tab.getByRole("table")).toContainText("Running");
 });
+
+test("a what-if is an estimate once the prompt has changed", async ({ page, app }) => {
+  await app.open("endless-research");
+  await app.runInstantly();
+  await page.getByRole("slider", { name: "Step limit" }).fill("0");
+  await expect(app.whatIf).toContainText("would have stopped");
+  await expect(app.whatIf).not.toContainText("estimate");
+  await page.getByText("Say what done means").click();
+  await expect(app.whatIf).toContainText(/estimate.*The prompt or the model has changed/);
+});
+
+test("a what-if on a resumed run is tried from where that run took over", async ({ page, app }) => {
+  await app.open("out-of-phase");
+  await app.runInstantly();
+  await app.button("Resume…").click();
+  await page.getByRole("radio", { name: "Refuse it" }).check();
+  await app.button("Resume").click();
+  await expect(app.outcome).toContainText("Completed");
+  await page.getByRole("slider", { name: "Step limit" }).fill("0");
+  await app.button("Try it for real").click();
+  await expect(app.whatIf).toBeHidden();
+  await expect(app.rows.filter({ hasText: "resumed here" })).toBeVisible();
+});

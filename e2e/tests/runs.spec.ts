@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { lines, looping, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
 import { test } from "../support/app.ts";
+import { dumpDatabase } from "../support/database.ts";
 
 const row = (page, name) => page.getByRole("row", { name });
 
@@ -106,4 +107,37 @@ test("labels that were overwritten can be brought back", async ({ page, app }) =
   await app.button("Undo").click();
   await expect(row(page, "stuck")).toContainText("failed");
   await expect(row(page, "twice")).toContainText("no label");
+});
+
+test("labelling by score counts the labels that it replaces, and can be undone", async ({ page, app }) => {
+  await app.field("Select stuck").press("s");
+  await expect(row(page, "stuck")).toContainText("succeeded");
+  await app.field("A success scores at least").fill("0.5");
+  await app.button("Label by score").click();
+  await expect(page.getByRole("status", { name: "Labelled" })).toContainText("replaced 1 of your own");
+  await expect(row(page, "stuck")).toContainText("failed");
+  await app.button("Undo").click();
+  await expect(row(page, "stuck")).toContainText("succeeded");
+});
+
+test("a deleted run leaves the disk once no tab can undo it, whatever screen is open", async ({
+  page,
+  app,
+  context,
+}) => {
+  const isOnDisk = async (text) => JSON.stringify(await dumpDatabase(page)).includes(text);
+  await app.field("Select stuck").press("Delete");
+  await expect(row(page, "stuck")).toBeHidden();
+  const other = await context.newPage();
+  await other.goto("/#/settings");
+  await other.getByRole("button", { name: "Export everything…" }).waitFor();
+  expect(await isOnDisk("stuck")).toBe(true);
+  await app.button("Keep the changes").click();
+  await expect.poll(() => isOnDisk("stuck")).toBe(false);
+
+  await app.field("Select twice").press("Delete");
+  await expect(row(page, "twice")).toBeHidden();
+  await app.goTo("Settings");
+  await page.reload();
+  await expect.poll(async () => (await dumpDatabase(page)).stores.trash.rows).toEqual([]);
 });

@@ -112,7 +112,39 @@ test("the backup dialog says what it leaves out", async ({ page, app }) => {
   await page.goto("/#/settings");
   await app.button("Export everything…").click();
   const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText(/leaves out.*servers.*own prices.*daily budget/);
+  await expect(dialog).toContainText(/API keys, servers.*stay in this browser/);
   await dialog.getByText("Leave out prompts").click();
   await expect(dialog).toContainText("Your scenarios and collections are left out too");
+});
+
+test("a backup offers its prices and daily budget, which hold only once they are applied", async ({
+  page,
+  app,
+  browser,
+  baseURL,
+}) => {
+  const server = { baseUrl: "https://llm.invalid/v1", model: "home-made" };
+  await page.goto("/#/playground");
+  await app.useServer(server);
+  await page.getByText("What it costs").click();
+  await app.choose("Price", "own");
+  await app.field("$ per million input tokens").fill("7");
+  await app.enter("$ per million output tokens", "21");
+  await app.field("Base URL").fill(`${server.baseUrl}/`);
+  await expect(app.field("$ per million input tokens")).toHaveValue("7");
+  await app.goTo("Settings");
+  await app.enter("Dollars a day", "12");
+  const backup = await app.backUp();
+
+  const elsewhere = await browser.newPage({ baseURL });
+  const restored = appOn(elsewhere);
+  await elsewhere.goto("/#/runs");
+  await restored.pickFile("backup.json", JSON.stringify(backup));
+  await expect(elsewhere.getByText(/home-made at .*: 7 in and 21 out/)).toBeVisible();
+  await restored.goTo("Settings");
+  await expect(restored.field("Dollars a day")).not.toHaveValue("12");
+  await restored.goTo("Runs");
+  await restored.button("Apply these settings").click();
+  expect((await restored.backUp()).spending).toEqual(backup.spending);
+  await elsewhere.close();
 });

@@ -146,3 +146,18 @@ test("the policy being tuned outlives a reload", async ({ page, app }) => {
   await page.reload();
   await expect(page.getByRole("slider", { name: "Step limit" })).toHaveAttribute("aria-valuetext", "7");
 });
+
+test("the policy that is downloaded is the one for the loss that was just chosen", async ({ app }) => {
+  const reading = (n) =>
+    trajectory(
+      `good-${n}`,
+      times(n < 39 ? 3 : 200, (id) => [["read", { id }, text(id)]]),
+      { extra: { success: true } },
+    );
+  await app.importFile("runs.jsonl", lines(times(40, reading)));
+  await app.button("Tune on these").click();
+  const stepsOf = async () => JSON.parse(await app.download(app.button("Download policy"))).steps?.max ?? 0;
+  expect(await stepsOf()).toBeGreaterThan(200);
+  await app.choose("Successes that may be lost", "0.05");
+  expect(await stepsOf()).toBeLessThan(200);
+});

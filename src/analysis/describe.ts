@@ -5,7 +5,7 @@ import { withoutPartialMark } from "../loop/answer.ts";
 import { asText, isObject, type Json } from "../trace/json.ts";
 import { callsIn } from "../trace/pairing.ts";
 import { addKnown, tokensOf } from "../trace/totals.ts";
-import type { GuardVerdict } from "../trace/values.ts";
+import { fullNameOf, type GuardVerdict } from "../trace/values.ts";
 import { clip, formatDuration, formatTokens, formatUsd, plural, REASON_HEADLINES } from "../trace/words.ts";
 import {
   isWasted,
@@ -45,7 +45,7 @@ export function describe(entry: Entry): string {
 function fullLine(entry: Entry): string {
   switch (entry.type) {
     case "call":
-      return `${entry.request.tool} ${describeArgs(entry.request.args)}`;
+      return `${fullNameOf(entry.request)} ${describeArgs(entry.request.args)}`;
     case "model":
       return modelLine(entry);
     case "stop":

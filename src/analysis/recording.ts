@@ -32,8 +32,6 @@ export class Recording {
   statesLimits = false;
   /** The position of the first event that shows a call failing. */
   firstFaultAt = Infinity;
-  /** The position of the event with which it was last resumed, or 0. */
-  resumedAt = 0;
   readonly price = new ImpliedPrice();
   #reserved: { maxOutputTokens: number; observations: Observation[] } | undefined;
 
@@ -102,7 +100,6 @@ export class Recorder {
     if (isFault(event)) recording.firstFaultAt = Math.min(recording.firstFaultAt, index);
     if (event.type === "leg-started") {
       if (event.policy && !event.isObserved) recording.policies.push(event.policy);
-      if (event.continues?.how === "resume") recording.resumedAt = index;
       recording.statesLimits ||= statesLimits(event.system);
     }
     if (event.type === "model-replied" && event.charge.costUsd !== null) {
@@ -122,6 +119,7 @@ export class Recorder {
     }
     // A trace with neither tokens nor costs can test no budget.
     if (!reserved.usage && reserved.costUsd === null) return undefined;
+    if (request.facts) return { outputTokens: null, dearestUsd, ...request.facts };
     const { forecast, unread } = this.#promptOf(request);
     for (const event of unread.splice(0)) forecast.add(event);
     return { outputTokens: null, dearestUsd, ...forecast.sizesOf(request) };

@@ -63,7 +63,9 @@ export function replay(
     departure.approach(moment, seen, judge.meter);
     const found = judge.decide(seen);
     for (const verdict of found) {
-      const isEstimate = departure.hasHappened || (seen !== moment.seen && RESERVING.has(verdict.guard));
+      const isEstimate =
+        departure.hasHappened ||
+        (RESERVING.has(verdict.guard) && (seen !== moment.seen || verdict.evidence.isGuess === true));
       verdicts.push({ index: moment.index, isEstimate, ...verdict });
     }
     if (seen.type === "call" && withholds(found)) refused.push(seen.call);

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { parsePolicy } from "../guards/policy-file.ts";
 import { findScenario } from "../scenarios/catalogue.ts";
-import { resumeOf } from "../scenarios/parentage.ts";
+import { resumeOf, takeoverOf } from "../scenarios/parentage.ts";
 import { runScenario } from "../scenarios/run-scenario.ts";
 import { replay } from "./replay.ts";
 import { isWasted, Timeline } from "./timeline.ts";
@@ -25,9 +25,10 @@ it("knows a repeat of its parent's call, and lets it run, since the person may h
 });
 
 it("is replayed from where it was resumed, or else whole", async () => {
-  const { recording } = (await resumed("long-list", { steps: { max: 10 } })).timeline;
+  const { run, timeline } = await resumed("long-list", { steps: { max: 10 } });
+  const { recording } = timeline;
   const { policy } = parsePolicy({ steps: { max: 9 } });
-  expect(replay(recording, policy, { from: recording.resumedAt }).stop).toBeNull();
+  expect(replay(recording, policy, { from: takeoverOf(run) }).stop).toBeNull();
   expect(replay(recording, policy).stop).toMatchObject({ guard: "steps", toolCall: 9 });
 });
 

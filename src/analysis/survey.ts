@@ -5,7 +5,7 @@ import { eventsOf } from "../trace/events.ts";
 import type { Run } from "../trace/run.ts";
 import { runLoopsOf } from "./loops/find.ts";
 import type { Loop, LoopKind, RunLoops } from "./loops/loop.ts";
-import { byWaste } from "./loops/waste.ts";
+import { worstFirst } from "./loops/waste.ts";
 import { observedOutcomeOf, placeOfStop } from "./outcome-facts.ts";
 import { Recording } from "./recording.ts";
 import { replay } from "./replay.ts";
@@ -53,7 +53,7 @@ export interface Brief extends Pick<Survey, "prediction"> {
 }
 
 export function briefOf({ loops, prediction }: Survey): Brief {
-  const ranked = loops.toSorted(byWaste);
+  const ranked = worstFirst(loops);
   const [worst] = ranked.map(({ firstCall, cause }) => ({ firstCall, cause }));
   return { prediction, kinds: ranked.map(({ kind }) => kind), worst };
 }

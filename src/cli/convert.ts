@@ -1,16 +1,13 @@
 import { Option, type Command } from "commander";
 import { EXPORT_FORMATS, startExport, type ExportFormatName } from "../formats/export/formats.ts";
-import type { Saved } from "../formats/export/loopscope.ts";
-import { LIMITS } from "../formats/import/limits.ts";
+import type { Restored, Saved } from "../formats/export/loopscope.ts";
 import { runProblem } from "../formats/import/problem.ts";
-import type { PassedOver } from "../formats/import/trace-file.ts";
-import { copyKeyOf } from "../trace/same-run.ts";
-import { importWithProgress } from "./import-with-progress.ts";
 import { openOutput } from "./output-file.ts";
-import { EXIT, printPieces } from "./output.ts";
+import { EXIT, printPieces, redact } from "./output.ts";
 import { loadPolicy, policyFiles, policyOption } from "./policy-option.ts";
-import { pathsArgument, printUnreadable } from "./read-runs.ts";
+import { pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
 import { sourcesAt } from "./sources.ts";
+import { openSpool } from "./spool.ts";
 
 interface ConvertOptions {
   to: ExportFormatName;
@@ -35,43 +32,46 @@ export function addConvert(program: Command): void {
 async function convertCommand(paths: string[], options: ConvertOptions): Promise<void> {
   const { to, out, withoutContent } = options;
   const { policy } = await loadPolicy(options.policy);
-  const { sources, problems } = await sourcesAt(paths);
-  const write = await openOutput(out, [...sources, ...policyFiles(options.policy)]);
+  const found = await sourcesAt(paths);
+  const write = await openOutput(out, [...found.sources, ...policyFiles(options.policy)]);
+  // A later file may hold a longer log of a run, so nothing is written until all have been read.
+  const keep = openSpool();
+  const backups: Restored[] = [];
+  const { runs, unreadable, passedOver } = await readRuns(
+    found,
+    undefined,
+    (run, { file }) => keep({ run, file }),
+    (saved) => backups.push(saved),
+  );
 
   async function* pieces() {
     const writer = startExport(to, { policy, withoutContent });
-    const written = new Set<string>();
-    const passedOver: PassedOver[] = [];
-    const backups: Required<Saved>[] = [];
-    for await (const found of importWithProgress(sources, LIMITS, (saved) => backups.push(saved))) {
-      if (!("run" in found)) {
-        if ("problem" in found) problems.push(found.problem);
-        else passedOver.push(found.passedOver);
-        continue;
-      }
+    let written = 0;
+    for (const read of runs) {
+      const { run, file } = read();
       try {
-        const key = copyKeyOf(found.run);
-        if (!written.has(key)) yield* writer.add(found.run);
-        written.add(key);
+        yield* writer.add(run);
+        written += 1;
       } catch (error) {
-        problems.push(runProblem(found.file, found.run, error));
+        unreadable.push(runProblem(file, run, error));
       }
     }
-    printUnreadable(problems, passedOver);
+    printUnreadable(unreadable, passedOver);
     // With nothing to write, the file from an earlier conversion is kept.
-    if (written.size === 0 && (to !== "loopscope" || backups.length === 0))
+    if (written === 0 && (to !== "loopscope" || backups.length === 0))
       throw new Error("There are no runs to convert.");
-    yield writer.end(joined(backups)).text;
+    yield writer.end(redact(joined(backups))).text;
   }
 
   await (out === undefined ? printPieces : write)(pieces());
-  process.exitCode = problems.length > 0 ? EXIT.unreadable : EXIT.ok;
+  process.exitCode = unreadable.length > 0 ? EXIT.unreadable : EXIT.ok;
 }
 
-function joined(backups: Required<Saved>[]): Saved {
+function joined(backups: Restored[]): Saved {
   if (backups.length === 0) return {};
   return {
     policies: backups.flatMap(({ policies }) => policies),
     scenarios: backups.flatMap(({ scenarios }) => scenarios),
+    spending: backups.findLast(({ spending }) => spending)?.spending,
   };
 }

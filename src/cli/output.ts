@@ -1,6 +1,10 @@
+import { redactorOf, secretsIn } from "../trace/secrets.ts";
 import { progress } from "./progress.ts";
 
 export const EXIT = { ok: 0, unreadable: 1, wrongCall: 2, checkFailed: 3 };
+
+/** For all that a command prints or writes. */
+export const redact = redactorOf(secretsIn(process.env));
 
 /** Text from models and files must not steer the terminal, so control characters are shown and not sent. */
 function inert(text: string): string {
@@ -13,7 +17,7 @@ function inert(text: string): string {
 export function print(...lines: string[]): void {
   progress.clear();
   // `console.log` would hide a failed write.
-  process.stdout.write(`${inert(lines.join("\n"))}\n`);
+  process.stdout.write(`${inert(redact(lines.join("\n")))}\n`);
 }
 
 /** Waits for each piece to be taken, so that a slow reader does not fill memory, and stops once the reader has gone. */
@@ -27,13 +31,13 @@ export async function printPieces(pieces: AsyncIterable<string>): Promise<void> 
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+  print(JSON.stringify(redact(value), null, 2));
 }
 
 /** Prints to standard error, for words that are no part of the result. */
 export function printAside(line: string): void {
   progress.clear();
-  console.error(inert(line));
+  console.error(inert(redact(line)));
 }
 
 export function printError(message: string): void {

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { lines, looping } from "../formats/import/testing/files.ts";
+import { lines, looping, SEARCH, trajectory } from "../formats/import/testing/files.ts";
 import { readRuns } from "./read-runs.ts";
 
 function found(...files) {
@@ -31,4 +31,18 @@ it("keeps the order of the runs, whichever is judged first", async () => {
 it("takes from a second copy only a label that the first one lacks", async () => {
   const copies = [null, false, true].map((success) => [looping("a", { extra: { success } })]);
   expect((await readRuns(found(...copies), undefined, (_, { success }) => success)).runs).toEqual([false]);
+});
+
+it.each([
+  [2, 4],
+  [4, 2],
+])("counts a log of %i calls and the same log at %i as one run, the longer", async (...lengths) => {
+  const logs = lengths.map((length) => [trajectory("a", Array(length).fill(SEARCH))]);
+  const callsIn = ({ events }) => events.filter(({ type }) => type === "tool-requested").length;
+  expect((await readRuns(found(...logs), undefined, callsIn)).runs).toEqual([4]);
+});
+
+it("keeps two different runs that share an id", async () => {
+  const logs = [[trajectory("a", [["read", {}, "Nine."]])], [looping("a")]];
+  expect((await readRuns(found(...logs), undefined, ({ id }) => id)).runs).toHaveLength(2);
 });

@@ -8,9 +8,9 @@ const WORST_SHOWN = 10;
 export function summaryLines(runs: FiledReport[], policyName: string): string[] {
   if (runs.length === 0) return ["No runs were read."];
   const stopped = runs.filter(({ stop }) => stop);
-  const worst = stopped.toSorted(
-    (a, b) => (b.stop?.savedUsd ?? 0) - (a.stop?.savedUsd ?? 0) || callsSaved(b) - callsSaved(a),
-  );
+  const arePriced = stopped.every(({ stop }) => stop?.savedUsd !== null);
+  const usdOf = ({ stop }: Report) => (arePriced && stop?.savedUsd) || 0;
+  const worst = stopped.toSorted((a, b) => usdOf(b) - usdOf(a) || callsSaved(b) - callsSaved(a));
   return [
     `${policyName} stops ${stopped.length} of ${plural(runs.length, "run")}.`,
     ...labelLines(runs),

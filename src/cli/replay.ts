@@ -25,7 +25,7 @@ export function addReplay(program: Command): void {
     .addOption(labelsOption())
     .option(
       "--max-stopped <PERCENT>",
-      "exit with 3 if the policy stops more than this percentage of the runs",
+      "exit with 3 if the policy stops, or refuses a call in, more than this percentage of the runs",
     )
     .option("--json", "print every run's verdict as JSON")
     .action(replayCommand);
@@ -55,12 +55,15 @@ async function replayCommand(paths: string[], options: ReplayOptions): Promise<v
 function checkFailure(runs: FiledReport[], maxPercent: number): string | undefined {
   const judged = runs.filter(({ stop, tested }) => stop || tested.length > 0);
   if (judged.length === 0) return "No run could be tested against --max-stopped.";
-  const stopped = judged.filter(({ stop }) => stop).length;
+  // A refusal withholds a result that the run had, so it harms any run that is not known to have failed.
+  const isCut = ({ stop, refused, success }: FiledReport) =>
+    stop !== null || (refused.length > 0 && success !== false);
+  const stopped = judged.filter(isCut).length;
   const allows = (count: number) => 100 * count <= maxPercent * judged.length;
   if (!allows(stopped))
-    return `The policy stops ${stopped} of the ${judged.length} runs that could be tested, and --max-stopped allows ${maxPercent}%.`;
+    return `The policy stops${judged.some((run) => isCut(run) && !run.stop) ? ", or refuses a call in," : ""} ${stopped} of the ${judged.length} runs that could be tested, and --max-stopped allows ${maxPercent}%.`;
   // The parts of a trace that the import did not understand may hold the very calls that the policy would stop.
-  const doubtful = judged.filter(({ stop, unread }) => !stop && unread).length;
+  const doubtful = judged.filter((run) => !isCut(run) && run.unread).length;
   if (allows(stopped + doubtful)) return undefined;
   return `--max-stopped cannot be confirmed, since parts of ${plural(doubtful, "run")} were not understood.`;
 }

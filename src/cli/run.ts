@@ -1,15 +1,17 @@
 import type { Command } from "commander";
 import { toLoopscopeJson } from "../formats/export/loopscope.ts";
 import type { Model } from "../loop/ports.ts";
+import { parseBaseUrl } from "../models/hosted/endpoint.ts";
 import { runScenario } from "../scenarios/run-scenario.ts";
 import { parseSeed } from "../scenarios/seed.ts";
 import { eventsOf } from "../trace/events.ts";
 import type { Run } from "../trace/run.ts";
 import { terminalRecord } from "../trace/terminal-record.ts";
 import { endHeadline, plural, summariseTotals } from "../trace/words.ts";
+import { companyProxyFor } from "../watch/proxy/company-proxy.ts";
 import { hostedSettingsOf, modelOptions, type ModelOptions } from "./model-options.ts";
 import { openOutput } from "./output-file.ts";
-import { print, printAside, printJson } from "./output.ts";
+import { print, printAside, printJson, redact } from "./output.ts";
 import { loadPolicy, policyFiles, policyOption } from "./policy-option.ts";
 import { foldedRows, liveRows } from "./rows.ts";
 import { loadScenario, scenarioArgument } from "./scenario-argument.ts";
@@ -54,14 +56,21 @@ async function runCommand(given: string, options: RunOptions): Promise<void> {
   const onEvent = plan.model && liveRows(plan.policy, options.json ? printAside : print);
   const run = await runScenario(plan, { signal: interruption(), onEvent });
 
-  await write(toLoopscopeJson({ runs: [run], scenarios: own && [own] }));
+  await write(toLoopscopeJson({ runs: [redact(run)], scenarios: own && [own] }));
   if (options.json) printJson(terminalRecord(run));
   else print(...(onEvent ? [] : foldedRows(run.events, plan.policy)), "", ...outcomeLines(run));
 }
 
 async function modelOf(options: ModelOptions): Promise<Model | undefined> {
   const settings = hostedSettingsOf(options);
-  return settings && (await import("../models/hosted/hosted-model.ts")).hostedModel(settings);
+  if (!settings) return undefined;
+  const proxy = companyProxyFor(new URL(parseBaseUrl(settings.baseUrl)));
+  if (proxy) {
+    // Node's `fetch` ignores HTTPS_PROXY.
+    const { ProxyAgent, setGlobalDispatcher } = await import("undici");
+    setGlobalDispatcher(new ProxyAgent(proxy));
+  }
+  return (await import("../models/hosted/hosted-model.ts")).hostedModel(settings);
 }
 
 /** Aborts on Ctrl-C or SIGTERM, and leaves the process alive to keep the run. */

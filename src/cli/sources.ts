@@ -6,9 +6,9 @@ import type { Problem } from "../formats/import/problem.ts";
 import type { Source } from "../formats/import/text-chunks.ts";
 import {
   expectedAt,
+  isHousekeeping,
   isUnsearched,
   NO_TRACE_FILE,
-  WATCH_STATE_FOLDER,
   type Expected,
 } from "../formats/import/trace-file.ts";
 import { messageOf } from "../trace/words.ts";
@@ -67,7 +67,7 @@ async function searchFolder(folder: string, problems: Problem[]): Promise<Entry[
 
   async function visit(name: string, realPath: string, kind: Pick<Dirent, "isFile" | "isDirectory">) {
     const inside = relative(folder, name).split(sep);
-    if (inside.at(-1) === WATCH_STATE_FOLDER) return;
+    if (isHousekeeping(inside.at(-1) ?? "")) return;
     // Opening a named pipe would wait for ever.
     if (!kind.isDirectory())
       return add(name, realPath, kind.isFile() ? expectedAt(inside.join("/")) : "other");

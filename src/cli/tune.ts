@@ -1,5 +1,3 @@
-import { deserialize, serialize } from "node:v8";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Command } from "commander";
 import { describeChange, type Change } from "../analysis/tune/changes.ts";
 import { figureLine, figuresOf } from "../analysis/tune/figures.ts";
@@ -17,6 +15,7 @@ import { loadPolicy, policyOption } from "./policy-option.ts";
 import { progress } from "./progress.ts";
 import { labelsOption, pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
 import { sourcesAt } from "./sources.ts";
+import { openSpool } from "./spool.ts";
 
 interface TuneOptions {
   policy: string;
@@ -43,18 +42,16 @@ async function tuneCommand(paths: string[], options: TuneOptions): Promise<void>
   // Tuning a policy file in place is an ordinary use, so `--out` may name it.
   const inputs = [...found.sources, ...(options.labels ? [options.labels] : [])];
   const write = await openOutput(options.out, inputs);
-  // A run may have to be observed again, and a pipe cannot be read twice, so each is kept, compressed.
+  // A run may have to be observed again, and a pipe cannot be read twice, so each is kept.
+  const keep = openSpool();
   const { runs, unreadable, passedOver } = await readRuns(
     found,
     options.labels,
-    (run, { success }) =>
-      [sampleOf(run, base, success), deflateRawSync(serialize(run), { level: 1 })] as const,
+    (run, { success }) => [sampleOf(run, base, success), keep(run)] as const,
   );
-  const packed = new Map(runs);
-  const samples = [...packed.keys()];
-  const reobserve = reobserverOf(
-    (sample) => deserialize(inflateRawSync(packed.get(sample) as Buffer)) as Run,
-  );
+  const kept = new Map(runs);
+  const samples = [...kept.keys()];
+  const reobserve = reobserverOf((sample) => (kept.get(sample) as () => Run)());
 
   progress.show(`Fitting a policy to ${plural(samples.length, "run")}`);
   const { policy, changes, evidence, score } = await recommend(samples, base, { reobserve });

@@ -36,8 +36,9 @@ export interface WatchStatus {
   /** Why the policy file cannot be read just now, while the last good one stays in force. */
   policyProblem: string | null;
   /** What to give an agent as `OPENAI_BASE_URL`, `ANTHROPIC_BASE_URL` and `OTEL_EXPORTER_OTLP_TRACES_ENDPOINT`. */
-  addresses: { openai: string; anthropic: string; otlp: string };
-  upstreams: { openai: string; anthropic: string };
+  addresses: { openai: string; anthropic: string; otlp: string; azure?: string };
+  /** Azure has an upstream, and an address for `AZURE_OPENAI_ENDPOINT`, only where the user has named one. */
+  upstreams: { openai: string; anthropic: string; azure?: string };
   /** The folders of logs that it follows, as absolute paths. */
   following: string[];
   /** The folder that runs are written to, as an absolute path. Cursors hold for this folder, across restarts. */

@@ -138,6 +138,7 @@ export const RULE_LABELS: Record<keyof ToolRule, string> = {
   maxCalls: "Most calls",
   exempt: "Exempt from the loop guards",
   approval: "Needs approval",
+  answer: "Takes the answer",
 };
 
 export const SWITCH_LABELS: Record<keyof PromptSwitches, string> = {

@@ -51,6 +51,8 @@ export const toolRule = z
     /** The loop guards leave its calls alone. */
     exempt: flag,
     approval: flag,
+    /** The client takes its answer through this tool, so `watch` may force a call to it after a stop. */
+    answer: flag,
   })
   .partial();
 

@@ -13,7 +13,10 @@ import type { Gap } from "./types.ts";
 
 export type Reasons = Partial<Record<SectionName, string | false>>;
 
-const UNKNOWN_COST = "A model call had no known cost, so the cost budget cannot stop this run.";
+const UNKNOWN_COST =
+  "No model call has had a known cost, so the cost budget cannot stop this run until one does.";
+const ESTIMATED_COST =
+  "A model call had no known cost, and counts as an estimate: as much as the most expensive call.";
 const NO_PRICE =
   "No price is known, so the budget needs a cost with every reply, and a call that costs more than any before it can exceed the budget.";
 const NO_CACHE_PRICE = "The price has no cacheReadUsdPerMillion, so cached tokens were charged in full.";
@@ -25,7 +28,7 @@ export function gapsOf(supervisor: Supervisor, settings: LibrarySettings, ofThis
   const estimate = replies.some(({ estimated }) => estimated) && NO_USAGE;
   const isCached = replies.some(({ charge }) => charge.usage?.cacheReadTokens);
   const priceGap = price ? estimate || (isCached && settings.lacksCachePrice && NO_CACHE_PRICE) : NO_PRICE;
-  const costGap = totalsOf(events).costUsd === null ? UNKNOWN_COST : priceGap;
+  const costGap = totalsOf(events).costUsd === null ? unknownCostOf(supervisor) : priceGap;
   const reasons: Reasons = {
     completion: !settings.check && "No check was given, so no answer is turned down.",
     reconcile: "A tool that lost its reply is taken to have failed, and is not asked what happened.",
@@ -46,12 +49,18 @@ export function gapsOf(supervisor: Supervisor, settings: LibrarySettings, ofThis
   });
 }
 
+function unknownCostOf({ state }: Supervisor): string {
+  return state.dearestUsd === null ? UNKNOWN_COST : ESTIMATED_COST;
+}
+
 /** A server makes a guard for each conversation, and one warning for each policy is enough. */
 const warnedOf = new Set<string>();
 
-/** This gap can cost money, so it is also logged for anyone who chose a policy with a cost budget. */
-export function warnOfUnknownCost({ policy, isPolicyChosen }: LibrarySettings): void {
-  if (!policy.cost || !isPolicyChosen || warnedOf.has(stringify(policy))) return;
-  warnedOf.add(stringify(policy));
-  console.warn(`Loopscope: ${UNKNOWN_COST} Give the guard a price, or set "cost": false in the policy.`);
+/** This gap can cost money, so it is also logged. */
+export function warnOfUnknownCost(supervisor: Supervisor): void {
+  const gap = unknownCostOf(supervisor);
+  const key = gap + stringify(supervisor.policy);
+  if (!supervisor.policy.cost || warnedOf.has(key)) return;
+  warnedOf.add(key);
+  console.warn(`Loopscope: ${gap} Give the guard a price, or set "cost": false in the policy.`);
 }

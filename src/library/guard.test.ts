@@ -226,6 +226,44 @@ describe("gaps", () => {
     expect(warn).toHaveBeenCalledOnce();
   });
 
+  it("charges an estimate for a reply with no cost, and says so, under the default policy", () => {
+    const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+    const guard = createGuard();
+    guard.userSaid("When does the café open?");
+    const outcome = (step) => ({ usage, costUsd: step === 1 ? undefined : 0.3 });
+    expect(loop(guard, reading, { outcome })).toBe(2);
+    expect(guard.stop).toMatchObject({
+      guard: "cost",
+      evidence: { sentence: expect.stringContaining("estimate") },
+    });
+    expect(warn).toHaveBeenCalledWith(expect.stringContaining("estimate"));
+  });
+
+  it.each(["enforce", "observe"])("takes the AI SDK's usage with no counts, set to %s", (mode) => {
+    const guard = started("balanced", { price, mode });
+    const none = {
+      inputTokens: undefined,
+      outputTokens: undefined,
+      inputTokenDetails: { cacheReadTokens: undefined },
+    };
+    reply(guard, { text: "At nine.", usage: none });
+    expect(JSON.parse(guard.toFile()).runs[0].events.at(-1)).toMatchObject({
+      estimated: true,
+      charge: { costUsd: expect.any(Number) },
+    });
+  });
+
+  it.each([
+    [{ error: null }, "error"],
+    [{ error: undefined }, "error"],
+    [{ result: "Found.", error: null }, "ok"],
+  ])("takes the outcome %j of a tool for %s", (outcome, status) => {
+    const guard = started();
+    reply(guard);
+    guard.afterTool(guard.beforeTool("search", {}).call, outcome);
+    expect(JSON.parse(guard.toFile()).runs[0].events.at(-1)).toMatchObject({ status });
+  });
+
   it("holds the cost budget with no price where replies bring their cost", () => {
     const guard = started("balanced", {});
     expect(loop(guard, reading, { outcome: () => ({ usage, costUsd: 0.3 }) })).toBe(2);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hourWritesIn } from "../prices/reported-usage.ts";
+import { usageFrom } from "../prices/reported-usage.ts";
 import type { ToolResult } from "../supervisor/open-calls.ts";
 import type { ModelOutcome } from "../supervisor/supervisor.ts";
 import { InputError } from "../trace/input-error.ts";
@@ -16,27 +16,43 @@ const OWN_LOOP_GAPS: Reasons = {
 };
 
 const requestInput = shape({ inputTokens: tokens.optional() });
-const cacheInput = z.object({ cacheReadTokens: tokens.optional(), cacheWriteTokens: tokens.optional() });
+const reported = tokens.nullish().transform((count) => count ?? undefined);
+const cacheInput = z.object({ cacheReadTokens: reported, cacheWriteTokens: reported });
 // An SDK's own usage object may be passed whole. The AI SDK keeps its cache counts under `inputTokenDetails`,
-// and the provider's own usage under `raw`.
+// and the provider's own usage under `raw`. Where the provider gave no counts, its fields are there and undefined.
 const usageInput = z
   .object(
     {
-      inputTokens: tokens,
-      outputTokens: tokens,
+      inputTokens: reported,
+      outputTokens: reported,
       ...cacheInput.shape,
-      cacheWrite1hTokens: tokens.optional(),
+      cacheWrite1hTokens: reported,
       raw: z.unknown().optional(),
       inputTokenDetails: cacheInput.optional().catch(undefined),
     },
     { error: "an object" },
   )
-  .transform(({ inputTokenDetails, raw, ...usage }) => ({
-    ...inputTokenDetails,
-    ...hourWritesIn(raw),
-    ...usage,
-  }));
-const replyInput = shape({ text: text.nullish(), usage: usageInput.nullish(), costUsd: usd.nullish() });
+  .transform(({ inputTokens, outputTokens, inputTokenDetails, raw, ...cache }) =>
+    usageFrom(
+      {
+        inputTokens,
+        outputTokens,
+        cacheReadTokens: cache.cacheReadTokens ?? inputTokenDetails?.cacheReadTokens,
+        cacheWriteTokens: cache.cacheWriteTokens ?? inputTokenDetails?.cacheWriteTokens,
+        cacheWrite1hTokens: cache.cacheWrite1hTokens,
+      },
+      raw,
+    ),
+  );
+/** Another SDK's usage, such as `{ prompt_tokens }`, must not pass for one with no counts. */
+const namedUsage = z
+  .unknown()
+  .refine((usage) => !isObject(usage) || "inputTokens" in usage || Object.keys(usage).length === 0, {
+    error: "a number",
+    path: ["inputTokens"],
+  })
+  .pipe(usageInput);
+const replyInput = shape({ text: text.nullish(), usage: namedUsage.nullish(), costUsd: usd.nullish() });
 
 /** Makes the guard for one run of your own agent loop. */
 export function createGuard(options: GuardOptions & { ledger: Ledger }): GuardWithLedger;
@@ -80,10 +96,10 @@ export function createGuard(options: GuardOptions = {}): Guard | GuardWithLedger
   }
 
   function afterModel(outcome: unknown): Promise<void> {
-    const reported = modelOutcomeOf(outcome);
+    const ending = modelOutcomeOf(outcome);
     if (offered) supervisor.request(offered);
     offered = undefined;
-    return run.report(reported);
+    return run.report(ending);
   }
 
   const modelReports = run.settings.ledger
@@ -123,8 +139,10 @@ export function createGuard(options: GuardOptions = {}): Guard | GuardWithLedger
   );
 }
 
+/** Code may throw `null`, so `{ error: null }` is a failure. Beside a result, it says that there was none. */
 function hasError(outcome: unknown): outcome is { error: unknown } {
-  return isObject(outcome) && outcome.error !== undefined && outcome.error !== null;
+  if (!isObject(outcome) || !("error" in outcome)) return false;
+  return (outcome.error ?? null) !== null || Object.keys(outcome).length === 1;
 }
 
 function modelOutcomeOf(outcome: unknown): ModelOutcome {

@@ -2,6 +2,7 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { stringify } from "safe-stable-stringify";
 import * as z from "zod";
+import { withoutAttachments } from "../trace/attachments.ts";
 import { InputError } from "../trace/input-error.ts";
 import { parseJson, type Json } from "../trace/json.ts";
 import { clip } from "../trace/words.ts";
@@ -42,10 +43,12 @@ export function argumentsOf(args: unknown): Json {
  * recorded.
  */
 export function resultText(result: unknown): string | null {
-  return typeof result === "string" ? result : jsonOf(result);
+  const written = typeof result === "string" ? result : jsonOf(result);
+  return written && withoutAttachments(written);
 }
 
 export function errorText(error: unknown): string {
+  if (error === null || error === undefined) return "The call failed, and gave no reason.";
   return error instanceof Error ? error.message : (resultText(error) ?? "An error that could not be read.");
 }
 

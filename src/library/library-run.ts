@@ -137,7 +137,7 @@ export class LibraryRun {
   report(outcome: ModelOutcome): Promise<void> {
     this.requireRequest();
     const charge = this.supervisor.report(outcome);
-    if (charge?.costUsd === null) warnOfUnknownCost(this.settings);
+    if (charge?.costUsd === null) warnOfUnknownCost(this.supervisor);
     return this.settle(charge);
   }
 

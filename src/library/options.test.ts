@@ -183,11 +183,11 @@ describe("in a loop of the user's own", () => {
     expect(gaps.map(({ guard }) => guard)).toEqual(["reconcile", "delegation", "reflection", "retries"]);
   });
 
-  it("never warns with default options, and once for a chosen budget that has no price", async () => {
+  it("warns once for each policy whose budget has no cost to go by, the default one too", async () => {
     const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
-    await step(createGuard());
-    expect(warn).not.toHaveBeenCalled();
-    for (const _ of [1, 2]) await step(createGuard({ policy: { cost: { maxUsd: 2 } } }));
+    vi.resetModules();
+    const fresh = await import("./guard.ts");
+    for (const policy of [undefined, undefined, { cost: false }]) await step(fresh.createGuard({ policy }));
     expect(warn).toHaveBeenCalledOnce();
   });
 

@@ -85,7 +85,6 @@ export function settingsOf(options: z.infer<z.ZodObject<typeof guardOptions>>) {
   };
   return {
     policy: (typeof given === "string" ? choosePreset(given) : parsePolicy(given ?? {})).policy,
-    isPolicyChosen: options.policy !== undefined,
     price: rates && priceAtRates(rates, "Your own rates"),
     lacksCachePrice: rates !== undefined && rates.cacheReadUsd === undefined,
     check: check && ((answer: string) => parseInput(checked, check(answer), "check()")),

@@ -109,14 +109,15 @@ export interface Guard extends GuardedRun {
   /** Optional: call this as a reply streams in. If `allowed` is false, abort the stream and call `afterModel`. */
   duringModel(textSoFar: string): { allowed: boolean };
 
-  /** Reports how the model call ended: with a reply, or with an error. */ afterModel(
+  /** Reports how the model call ended: with a reply, or with an error. */
+  afterModel(
     outcome:
       | {
           text?: string | null;
           /** `inputTokens` includes cached tokens, and `outputTokens` includes reasoning. */
           usage?: {
-            inputTokens: number;
-            outputTokens: number;
+            inputTokens: number | undefined;
+            outputTokens: number | undefined;
             cacheReadTokens?: number;
             cacheWriteTokens?: number;
             /** The part of `cacheWriteTokens` that is cached for an hour. */

@@ -1,3 +1,4 @@
+import { ATTACHMENT_MARK } from "../trace/attachments.ts";
 import { asciiTable, hasStretch } from "../trace/chars.ts";
 import type { Prompt } from "../trace/transcript.ts";
 import type { Message, ToolSpec } from "../trace/values.ts";
@@ -24,7 +25,8 @@ function textOf(part: Message | ToolSpec): string {
 /** A best guess at the tokens of one message. It is a heuristic, not any provider's tokenizer. */
 export function estimateTextTokens(text: string): number {
   const parts = hasStretch(text, BASE64, SHORTEST_FILE_CHARS) ? text.split(ENCODED_FILE) : [text];
-  return countTokens(parts.join(" ")) + (parts.length - 1) * FILE_TOKENS + FRAMING_TOKENS;
+  const files = parts.length - 1 + (text.match(ATTACHMENT_MARK)?.length ?? 0);
+  return countTokens(parts.join(" ")) + files * FILE_TOKENS + FRAMING_TOKENS;
 }
 
 export function estimatePartTokens(part: Message | ToolSpec): number {

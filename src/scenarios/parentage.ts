@@ -31,6 +31,32 @@ export function forkOf({ id, events }: Run, forkPoint: number): Parentage {
   return { parentRunId: id, events: events.slice(0, forkPoint), continues: { how: "fork" } };
 }
 
+/** The position of the event with which a child run took over from its parent, or 0. */
+export function takeoverOf({ events }: Run): number {
+  return Math.max(
+    0,
+    events.findLastIndex((event) => event.type === "leg-started" && event.continues),
+  );
+}
+
+/** Starts a sibling: a run that takes over from the same parent at the same point, and is told the same. */
+export function parentageOf(run: Run): Parentage | undefined {
+  const at = takeoverOf(run);
+  const [leg, next] = run.events.slice(at);
+  if (run.parentRunId === null || leg?.type !== "leg-started" || !leg.continues) return undefined;
+  const opening = leg.continues.how === "resume" && next?.type === "user-said" ? next : undefined;
+  return {
+    parentRunId: run.parentRunId,
+    events: run.events.slice(0, at),
+    continues: leg.continues,
+    opening: opening && {
+      text: opening.text,
+      injected: opening.injected,
+      replacesHistory: opening.replacesHistory,
+    },
+  };
+}
+
 const BUDGETS = ["steps", "tokens", "cost", "deadline"] as const;
 type Budget = (typeof BUDGETS)[number];
 

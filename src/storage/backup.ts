@@ -1,15 +1,15 @@
 /** What a backup holds besides its runs. */
 import { stringify } from "safe-stable-stringify";
-import type { Saved } from "../formats/export/loopscope.ts";
+import type { Restored } from "../formats/export/loopscope.ts";
 import { db } from "./database.ts";
 import { importOwnScenarios, listOwnScenarios } from "./own-scenarios.ts";
 
-export async function loadSaved(): Promise<Required<Saved>> {
+export async function loadSaved(): Promise<Restored> {
   return { policies: await db.policies.toArray(), scenarios: await listOwnScenarios() };
 }
 
 /** A policy or scenario that differs from the one stored under its name is kept beside it. */
-export async function restoreSaved({ policies, scenarios }: Required<Saved>): Promise<void> {
+export async function restoreSaved({ policies, scenarios }: Restored): Promise<void> {
   await importOwnScenarios([...scenarios]);
   await db.transaction("rw", db.policies, async () => {
     for (const { name, file } of policies) {

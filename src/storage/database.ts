@@ -20,7 +20,7 @@ export const db = new Dexie("loopscope", { cache: "disabled" }) as Dexie & {
   /** Real spending by local day. It is kept apart from the runs, so deleting them refunds nothing. */
   spending: Table<{ day: string; usd: number }, string>;
   scenarios: Table<OwnScenario, string>;
-  trash: Table<{ id: string; deletedAtMs: number; row: RunRow }, string>;
+  trash: Table<{ id: string; deletedAtMs: number; undoId?: string; row: RunRow }, string>;
   policies: Table<{ name: string; file: JsonObject }, string>;
 };
 

@@ -6,7 +6,14 @@ import { Timeline } from "../analysis/timeline.ts";
 import { PRESETS } from "../guards/presets.ts";
 import type { RunEvent } from "../trace/events.ts";
 import type { Run } from "../trace/run.ts";
-import { contentDigestOf, fingerprintOf, isSameRecord, isStartOf, lineageOf } from "../trace/same-run.ts";
+import {
+  contentDigestOf,
+  fingerprintOf,
+  isSameRecord,
+  isStartOf,
+  lineageOf,
+  outlineOf,
+} from "../trace/same-run.ts";
 import { chunksOf, db } from "./database.ts";
 import { isLong, keepRecording } from "./long-runs.ts";
 import { rowOf } from "./row-of.ts";
@@ -91,10 +98,11 @@ async function store({ row, run, replaces }: Prepared): Promise<ImportOutcome> {
   for (const earlier of await candidates.toArray()) {
     if (earlier.id === replaces) return replace(earlier, { row, run });
     const stored = { ...earlier, events: await readEvents(earlier.id) };
-    const hasGrown = isStartOf(stored, run);
+    const [before, now] = [outlineOf(stored), outlineOf(run)];
+    const hasGrown = isStartOf(before, now);
     // Where an outside run says the same as before, the later copy has its finished counts or its ending.
     const isLater = hasGrown && isOutside && !earlier.watched && run.events.length >= stored.events.length;
-    if (!isLater && isStartOf(run, stored)) return fillIn(earlier, row);
+    if (!isLater && isStartOf(now, before)) return fillIn(earlier, row);
     if (hasGrown) return replace(earlier, { row, run });
     if (isOutside && !earlier.imported?.fingerprint && isSameRecord(stored, run)) misread.push(earlier);
   }

@@ -1,6 +1,6 @@
 import { Dexie } from "dexie";
 import { stringify } from "safe-stable-stringify";
-import { newScenarioId, type OwnScenario } from "../scenarios/own/own-scenario.ts";
+import { newScenarioId, type OwnScenario, type OwnTool } from "../scenarios/own/own-scenario.ts";
 import { db } from "./database.ts";
 
 export async function listOwnScenarios(): Promise<OwnScenario[]> {
@@ -25,19 +25,32 @@ export async function saveOwnScenario(scenario: OwnScenario, before?: OwnScenari
   });
 }
 
-/** Puts an item back into the list at `path`, such as "tools.0.replies", and keeps every edit since. */
-export async function insertInOwnScenario(
-  id: string,
-  path: string,
-  place: number,
-  item: unknown,
-): Promise<void> {
-  const found = await db.scenarios.where({ id }).modify((scenario) => {
-    const list: unknown = Dexie.getByKeyPath(scenario, path);
+/**
+ * Puts an item back into the list at `path`, such as "tools.0.replies", and keeps every edit since. `before` is the
+ * scenario as it was when the item was removed.
+ */
+export async function insertInOwnScenario(before: OwnScenario, path: string, place: number): Promise<void> {
+  const item = (Dexie.getByKeyPath(before, path) as unknown[])[place];
+  const found = await db.scenarios.where({ id: before.id }).modify((scenario) => {
+    const moved = path.replace(/(?<=^tools\.)\d+/, (was) =>
+      String(placeOfTool(Number(was), before, scenario)),
+    );
+    const list: unknown = Dexie.getByKeyPath(scenario, moved);
     if (!Array.isArray(list)) throw new Error("This cannot be undone: the tool that held it is gone.");
     list.splice(place, 0, item);
   });
   if (found === 0) throw new Error("This cannot be undone: the scenario is gone.");
+}
+
+/** Where a tool is now, or -1. Tools have no ids, and another tab may have added, removed or renamed some. */
+function placeOfTool(was: number, { tools: before }: OwnScenario, { tools: now }: OwnScenario): number {
+  const name = before[was]?.name;
+  const isUnique = (tools: OwnTool[]) => tools.filter((tool) => tool.name === name).length === 1;
+  if (isUnique(before) && isUnique(now)) return now.findIndex((tool) => tool.name === name);
+  // It was renamed, or has no name of its own. It is still in its place if nothing else about the list has changed.
+  const shapeOf = (tools: OwnTool[]) =>
+    stringify(tools.map((tool, place) => (place === was ? [tool.description, tool.parameters] : tool.name)));
+  return shapeOf(before) === shapeOf(now) ? was : -1;
 }
 
 export function deleteOwnScenario(id: string): Promise<void> {

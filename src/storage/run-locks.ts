@@ -8,16 +8,21 @@ const PREFIX = "loopscope-run-";
 const heldHere = new Set<string>();
 const awaited = new Set<string>();
 
-function locks(): LockManager | undefined {
+export function locks(): LockManager | undefined {
   return globalThis.navigator?.locks;
 }
 
 /** Gives the function that frees the lock. */
-export function lockRun(id: string): () => void {
-  heldHere.add(id);
+export function holdLock(name: string): () => void {
   let free = () => {};
   const freed = new Promise<void>((resolve) => (free = resolve));
-  void locks()?.request(PREFIX + id, () => freed);
+  void locks()?.request(name, () => freed);
+  return free;
+}
+
+export function lockRun(id: string): () => void {
+  heldHere.add(id);
+  const free = holdLock(PREFIX + id);
   return () => {
     heldHere.delete(id);
     free();

@@ -1,13 +1,15 @@
 /** A deleted run leaves the list at once, and its events wait for as long as the deletion can be undone. */
+import { nanoid } from "nanoid";
 import { chunksOf, db } from "./database.ts";
 import { forgetCached } from "./observation-cache.ts";
+import { holdLock, locks } from "./run-locks.ts";
 import { forgetSpans } from "./trace-spans.ts";
 
 /** Gives the ids of those that were still there. */
-export function deleteRuns(ids: string[]): Promise<string[]> {
+export function deleteRuns(ids: string[], undoId?: string): Promise<string[]> {
   return db.transaction("rw", db.runs, db.trash, async () => {
     const rows = (await db.runs.bulkGet(ids)).filter((row) => row !== undefined);
-    await db.trash.bulkPut(rows.map((row) => ({ id: row.id, deletedAtMs: Date.now(), row })));
+    await db.trash.bulkPut(rows.map((row) => ({ id: row.id, deletedAtMs: Date.now(), undoId, row })));
     await db.runs.bulkDelete(ids);
     return rows.map(({ id }) => id);
   });
@@ -34,17 +36,27 @@ export async function purgeRuns(ids: string[]): Promise<void> {
   if (ids.length > 0) await forgetCached(ids);
 }
 
-/** Another tab may still offer to undo a newer deletion. */
+const UNDO_LOCK = "loopscope-undo-";
+/** Plain HTTP has no locks. There, another tab is taken to offer Undo for this long. */
 const UNDO_MS = 3_600_000;
 
-/** Finishes the deletions of tabs that have closed. */
-export async function purgeOldRuns(): Promise<void> {
-  await purgeRuns(
-    await db.trash
-      .where("deletedAtMs")
-      .below(Date.now() - UNDO_MS)
-      .primaryKeys(),
-  );
+/** Deletes the runs, and holds a lock until they are restored or purged. The browser frees it if the tab closes first. */
+export async function deleteUndoably(wanted: string[]) {
+  const undoId = nanoid();
+  const release = holdLock(UNDO_LOCK + undoId);
+  const ids = await deleteRuns(wanted, undoId);
+  return { ids, restore: () => restoreRuns(ids).then(release), purge: () => purgeRuns(ids).then(release) };
+}
+
+/** Finishes the deletions that no open tab can undo. */
+export async function purgeAbandoned(): Promise<void> {
+  const deleted = await db.trash.toArray();
+  const { held } = (await locks()?.query()) ?? {};
+  const isAbandoned = ({ undoId, deletedAtMs }: (typeof deleted)[number]) =>
+    held && undoId
+      ? !held.some(({ name }) => name === UNDO_LOCK + undoId)
+      : deletedAtMs < Date.now() - UNDO_MS;
+  await purgeRuns(deleted.filter(isAbandoned).map(({ id }) => id));
 }
 
 /** A deleted run may have been imported again since, under the same id. */

@@ -10,7 +10,7 @@
  * - `run-ended` comes last.
  */
 import * as z from "zod";
-import { callFacts, messageFacts, replyFacts, resultFacts } from "./facts.ts";
+import { callFacts, messageFacts, replyFacts, requestFacts, resultFacts } from "./facts.ts";
 import * as value from "./values.ts";
 
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
@@ -84,6 +84,7 @@ export const runEvent = z.discriminatedUnion("type", [
     spentElsewhere: z.object({ tokens: value.count, costUsd: z.number().nonnegative() }).optional(),
     /** Tool calls whose replies never reached the proxy's client, which now asks again. They count as no repeat. */
     lostCalls: z.array(value.count).optional(),
+    facts: requestFacts.optional(),
   }),
 
   event("model-replied", {

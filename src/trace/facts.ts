@@ -58,7 +58,8 @@ export type CallFacts = z.infer<typeof callFacts>;
  * - `transient`: an error that a retry may fix, such as a 503;
  * - `pending`: the work is still under way;
  * - `more`: another page follows;
- * - `trouble`: it succeeded, and says that something else is failing.
+ * - `trouble`: it succeeded, and says that something else is failing;
+ * - `skipped`: the call was never carried out.
  */
 const sign = z.enum([
   "short",
@@ -71,6 +72,7 @@ const sign = z.enum([
   "pending",
   "more",
   "trouble",
+  "skipped",
 ]);
 export type Sign = z.infer<typeof sign>;
 
@@ -117,3 +119,6 @@ export const replyFacts = z.object({
   isStale: z.boolean(),
 });
 export type ReplyFacts = z.infer<typeof replyFacts>;
+
+/** The most input tokens that a live guard would expect of an imported call, and of a forced answer after it. */
+export const requestFacts = z.object({ next: count, forcedAnswer: count });

@@ -46,17 +46,37 @@ export function lineageOf({ id, source }: Run): string {
   return source ? `${source.format} ${source.id}` : id;
 }
 
+/** All that `isStartOf` compares, without the run's text, so that many can be kept. */
+export type Outline = ReturnType<typeof outlineOf>;
+
+export function outlineOf(run: Run) {
+  const { source, startedAt, events } = run;
+  const firstCall = events.find(({ type }) => type === "model-requested" || type === "tool-requested");
+  const success = source?.success ?? null;
+  return {
+    lineage: lineageOf(run),
+    isAnonymous: isAnonymous(run),
+    startedAt,
+    firstCallMs: Date.parse(startedAt ?? "") + (firstCall?.atMs ?? NaN),
+    setup: setupOf(run),
+    promptSizes: promptSizesOf(run),
+    lines: linesByLaneOf(events),
+    success,
+    // A run that has ended, or that its file has judged, cannot grow.
+    isFinished: success !== null || endOf(events) !== undefined,
+  };
+}
+
 /** Whether `whole` is the log of `part`, at the same length or longer. An unfinished log may lack results and counts. */
-export function isStartOf(part: Run, whole: Run): boolean {
-  if (lineageOf(part) !== lineageOf(whole) || isAnonymous(part) || isAnonymous(whole)) return false;
-  if (!beganTogether(part, whole) || !agree(setupOf(part), setupOf(whole))) return false;
-  if (!agree(promptSizesOf(part).slice(0, -1), promptSizesOf(whole))) return false;
-  const [shorter, longer] = [linesByLaneOf(part.events), linesByLaneOf(whole.events)];
-  if (!begins(shorter, longer)) return false;
-  // A run that has ended, or that its file has judged, cannot grow.
-  const success = part.source?.success ?? null;
-  const isFinished = success !== null || endOf(part.events) !== undefined;
-  return !isFinished || (begins(longer, shorter) && agree([success], [whole.source?.success]));
+export function isStartOf(part: Outline, whole: Outline): boolean {
+  if (part.lineage !== whole.lineage || part.isAnonymous || whole.isAnonymous) return false;
+  // A trace's root span is written last and can move its start time, so a matching first call is accepted too.
+  const beganTogether =
+    part.startedAt === whole.startedAt || Math.abs(part.firstCallMs - whole.firstCallMs) <= 1;
+  if (!beganTogether || !agree(part.setup, whole.setup)) return false;
+  if (!agree(part.promptSizes.slice(0, -1), whole.promptSizes) || !begins(part.lines, whole.lines))
+    return false;
+  return !part.isFinished || (begins(whole.lines, part.lines) && agree([part.success], [whole.success]));
 }
 
 /**
@@ -85,22 +105,11 @@ function isAnonymous({ origin, source, events }: Run): boolean {
   return origin === "import" && (source?.file === "" || events.some(isLeftOut));
 }
 
-/**
- * A trace's root span is written last and can move its start time, so a matching time for the first call is accepted
- * too.
- */
-function beganTogether(one: Run, other: Run): boolean {
-  const firstCallMs = ({ startedAt, events }: Run) =>
-    Date.parse(startedAt ?? "") +
-    (events.find(({ type }) => type === "model-requested" || type === "tool-requested")?.atMs ?? NaN);
-  return one.startedAt === other.startedAt || Math.abs(firstCallMs(one) - firstCallMs(other)) <= 1;
-}
-
 /** The system prompt and the first model. An import lists its models in one name, or calls them "unknown". */
 function setupOf({ events }: Run): (string | undefined)[] {
   const [leg] = eventsOf(events, "leg-started");
   const model = leg?.model.name.split(", ")[0];
-  return [leg?.system || undefined, model === "unknown" ? undefined : model];
+  return [leg?.system ? quickHashOf(leg.system) : undefined, model === "unknown" ? undefined : model];
 }
 
 function promptSizesOf({ events }: Run): (number | undefined)[] {
@@ -122,14 +131,14 @@ function begins(shorter: LinesByLane, longer: LinesByLane): boolean {
   );
 }
 
-/** What was said, called and returned, in order. Lanes are kept apart, since their work may overlap in time. */
+/** Hashes of what was said, called and returned, in order. Lanes are kept apart, since their work may overlap in time. */
 function linesByLaneOf(events: readonly RunEvent[]): LinesByLane {
   const byLane: LinesByLane = new Map();
   for (const event of events) {
     const lines = byLane.get(event.lane) ?? [];
-    if (event.type === "tool-requested") lines.push(`${event.tool} ${stringify(event.args)}`);
+    if (event.type === "tool-requested") lines.push(quickHashOf([event.tool, event.args]));
     else if ("text" in event && (event.text || event.type === "tool-returned"))
-      lines.push(event.text ?? null);
+      lines.push(typeof event.text === "string" ? quickHashOf(event.text) : null);
     byLane.set(event.lane, lines);
   }
   return byLane;

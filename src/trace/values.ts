@@ -28,8 +28,24 @@ export const toolSpec = z.object({
 export type ToolSpec = z.infer<typeof toolSpec>;
 
 /** Arguments that were not JSON are kept as the text that the model wrote. `null` ones were not recorded. */
-export const toolCall = z.object({ id: z.string(), tool: z.string(), args: json });
+export const toolCall = z.object({
+  id: z.string(),
+  tool: z.string(),
+  /** In OpenAI's Responses, tools of one name in different namespaces are different tools. */
+  namespace: z.string().optional(),
+  args: json,
+});
 export type ToolCall = z.infer<typeof toolCall>;
+
+/** The call alone, without what is kept beside it. */
+export function toolCallOf({ id, tool, namespace, args }: ToolCall): ToolCall {
+  return namespace === undefined ? { id, tool, args } : { id, tool, namespace, args };
+}
+
+/** Such as `slack.send_message`. A policy's rules and a tool's kind go by the name alone. */
+export function fullNameOf({ tool, namespace }: Pick<ToolCall, "tool" | "namespace">): string {
+  return namespace === undefined ? tool : `${namespace}.${tool}`;
+}
 
 /** A reply in its provider's own parts, with the reasoning and signatures that must go back to that model unchanged. */
 export const nativeReply = z.object({

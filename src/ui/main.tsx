@@ -6,6 +6,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
+import { db } from "../storage/database.ts";
 import { App } from "./App.tsx";
 import { queryClient } from "./queries.ts";
 import { useHashPath, useHashSearch } from "./routing.ts";
@@ -13,6 +14,12 @@ import { keptToken } from "./watching/token.ts";
 
 // Watched runs are stored whichever screen is open. The Watch screen says so if this code cannot be fetched.
 if (keptToken() !== null) void import("./watching/connection.ts").catch(() => undefined);
+
+// A run that was deleted in a tab that has since closed, or reloaded, leaves the disk now.
+void db.trash
+  .count()
+  .then(async (count) => count > 0 && (await import("../storage/trash.ts")).purgeAbandoned())
+  .catch(() => undefined);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

@@ -25,8 +25,10 @@ export interface Journal {
 }
 
 export interface ProxySetup {
-  /** The address for OpenAI ends in `/v1`, and the one for Anthropic does not. */
-  upstreams: { openai: URL; anthropic: URL };
+  /** The address for OpenAI ends in `/v1`, and the one for Anthropic does not. Azure's is a resource's endpoint. */
+  upstreams: { openai: URL; anthropic: URL; azure?: URL };
+  /** What must not be stored, by name, beside each request's own keys and any key with a well-known shape. */
+  secrets?: Record<string, string>;
   mode: "observe" | "enforce";
   /** Asked at each request. It gives the same object until the policy changes. */
   policy(): Policy;
@@ -39,7 +41,7 @@ export interface ProxySetup {
 
 export interface Proxy {
   /**
-   * Answers a request whose path starts with `/openai/` or `/anthropic/`, and never rejects. The caller has checked
+   * Answers a request whose path starts with `/openai/`, `/anthropic/` or `/azure/`, and never rejects. The caller has checked
    * `Host`, `Origin` and the token, has taken the token out of the request, and has not read the body.
    */
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;

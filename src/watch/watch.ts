@@ -3,6 +3,7 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
 import { TOKEN_PARAMETER, WATCH_SCREEN, type WatchStatus } from "../formats/watch-feed.ts";
+import { redactorOf, secretsIn } from "../trace/secrets.ts";
 import type { FileJournal } from "./journal/journal.ts";
 import { journalLedger } from "./journal/ledger.ts";
 import type { OutFolder } from "./journal/out-folder.ts";
@@ -14,7 +15,6 @@ import { ChangeLog } from "./server/change-log.ts";
 import { createFeed } from "./server/feed.ts";
 import { createWatchServer } from "./server/server.ts";
 import { follow } from "./traces/follow.ts";
-import { redactorOf } from "./traces/keys.ts";
 import { LIMITS, type Limits } from "./traces/limits.ts";
 import { createOtlpReceiver } from "./traces/otlp.ts";
 import { SpanStore } from "./traces/span-store.ts";
@@ -51,9 +51,18 @@ export async function startWatch(setup: WatchSetup): Promise<Watch> {
   const token = out.token();
   const changes = new ChangeLog(journal, out.path);
   const runs = new TracedRuns(journal, limits, report);
-  const tracing = { runs, limits, report, redact: redactorOf(process.env) };
+  const secrets = secretsIn(process.env);
+  const tracing = { runs, limits, report, redact: redactorOf(secrets) };
   const policy = () => setup.policy().policy.policy;
-  const proxy = createProxy({ upstreams, mode, policy, journal, ledger: journalLedger(journal), report });
+  const proxy = createProxy({
+    upstreams,
+    secrets,
+    mode,
+    policy,
+    journal,
+    ledger: journalLedger(journal),
+    report,
+  });
   const server = createWatchServer({
     host,
     token,
@@ -73,8 +82,17 @@ export async function startWatch(setup: WatchSetup): Promise<Watch> {
       version: 1,
       mode,
       ...setup.policy(),
-      addresses: { openai: `${base}/openai/v1`, anthropic: `${base}/anthropic`, otlp: `${base}/v1/traces` },
-      upstreams: { openai: withoutSecrets(upstreams.openai), anthropic: withoutSecrets(upstreams.anthropic) },
+      addresses: {
+        openai: `${base}/openai/v1`,
+        anthropic: `${base}/anthropic`,
+        otlp: `${base}/v1/traces`,
+        ...(upstreams.azure && { azure: `${base}/azure` }),
+      },
+      upstreams: {
+        openai: withoutSecrets(upstreams.openai),
+        anthropic: withoutSecrets(upstreams.anthropic),
+        ...(upstreams.azure && { azure: withoutSecrets(upstreams.azure) }),
+      },
       following,
       out: out.path,
       command,

@@ -8,6 +8,7 @@ import type { Finding } from "./kind.ts";
 import { KINDS } from "./kinds.ts";
 import { helps, tryLimits } from "./limits.ts";
 import type { Loop, LoopEnd, LoopKind, Remedy, RunLoops } from "./loop.ts";
+import { LEFT_OUT_RESULT, leftOutCauseIn } from "./quote.ts";
 import { sketchOf } from "./sketch.ts";
 import { isIdle, makesProgress, storyOf, type Move, type Reply, type Story } from "./story.ts";
 import { sumKnown, wasteOf } from "./waste.ts";
@@ -35,7 +36,12 @@ export function runLoopsOf(run: Run, recording: Recording, success = successOf(r
       costUsd: chargedUsd === null ? costUsd : Math.max(chargedUsd, costUsd ?? 0),
     },
     lacksContent: lacksContent(run, recording),
-    loops: loopsOf(run, recording, limits),
+    // A result's number means nothing in another run, so a loop that has only that shares its cause with no other.
+    loops: loopsOf(run, recording, limits).map((loop) =>
+      LEFT_OUT_RESULT.test(loop.cause) && !leftOutCauseIn(loop.cause)
+        ? { ...loop, key: loop.key + run.id }
+        : loop,
+    ),
     limits,
   };
 }

@@ -61,15 +61,18 @@ it("gives three groups for three causes under changing ids", async () => {
   expect(structuredClone(runs)).toEqual(JSON.parse(JSON.stringify(runs)));
 });
 
-it("ranks by money before calls, and says what the figure leaves out", async () => {
-  const summary = summariseLoops([
+it("ranks by money before calls, unless a loop has no cost", async () => {
+  const runs = [
     await analyse(polls(30, String), { metricsOf: priced(0.01) }, "many"),
     await analyse(refusals(4), { metricsOf: priced(1) }, "dear"),
-    await analyse(locks(40, String), {}, "unpriced"),
-  ]);
-  expect(summary.groups.map(({ waste }) => waste.costUsd)).toEqual([3, expect.closeTo(0.29), null]);
-  expect(summaryHeadline(summary)).toBe("Loops cost $3.29 of $4.30");
-  expect(summarySentences(summary)).toContain("The figure leaves out 1 loop with no cost recorded.");
+  ];
+  const costsIn = ({ groups }) => groups.map(({ waste }) => waste.costUsd);
+  expect(costsIn(summariseLoops(runs))).toEqual([3, expect.closeTo(0.29)]);
+  expect(summaryHeadline(summariseLoops(runs))).toBe("Loops cost $3.29 of $4.30");
+
+  const mixed = summariseLoops([...runs, await analyse(locks(40, String), {}, "unpriced")]);
+  expect(costsIn(mixed)).toEqual([null, expect.closeTo(0.29), 3]);
+  expect(summarySentences(mixed)).toContain("Not every loop has a cost. Those that do cost $3.29.");
 });
 
 it("offers the strictest limit that cuts no good run, and says what it does to them", async () => {
@@ -91,4 +94,13 @@ it("counts a resumed run, and not its parent as well", async () => {
   const parent = await analyse(refusals(5));
   const summary = summariseLoops([parent, { ...parent, id: "child", resumes: parent.id }]);
   expect(summary).toMatchObject({ runs: 1, waste: { calls: 4 } });
+});
+
+it("ranks a huge loop with no price above a tiny one that has a price", async () => {
+  const spending = (metrics) => ({ metricsOf: () => ({ metrics: { completion_tokens: 10, ...metrics } }) });
+  const { groups, unit } = summariseLoops([
+    await analyse(refusals(8), spending({ prompt_tokens: 100, cost_usd: 0.0003 }), "priced"),
+    await analyse(locks(8, String), spending({ prompt_tokens: 400_000 }), "unpriced"),
+  ]);
+  expect([unit, groups.map(({ members }) => members[0].run.id)]).toEqual(["tokens", ["unpriced", "priced"]]);
 });

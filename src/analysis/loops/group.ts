@@ -5,7 +5,7 @@ import { helps, keyOf } from "./limits.ts";
 import type { Effect, Loop, Remedy, RunLoops, Waste } from "./loop.ts";
 import { groupBy } from "./story.ts";
 import type { Some } from "./stretches.ts";
-import { byWaste, sumKnown, sumWaste } from "./waste.ts";
+import { rankedByWaste, sharedUnitOf, sumKnown, sumWaste, worstFirst, type WasteUnit } from "./waste.ts";
 import { effectSentence } from "./words.ts";
 
 /** A loop, with the run that it is in. */
@@ -32,16 +32,14 @@ export interface LoopGroup<Run extends RunLoops = RunLoops> extends Pick<
 export interface LoopsSummary<Run extends RunLoops = RunLoops> {
   /** The dearest first. */
   groups: LoopGroup<Run>[];
-  /** The best measure that the loops have. */
-  unit: "costUsd" | "tokens" | "calls";
+  /** The best measure that all the loops have. */
+  unit: WasteUnit;
   runs: number;
   runsWithLoops: number;
   /** Of those, the runs that got out of all their loops. */
   gotOut: number;
   /** Runs whose content is missing, so that their loops are unknown. */
   runsWithoutContent: number;
-  /** Loops with no figure in `unit`, which the sums leave out. */
-  unmeasuredLoops: number;
   waste: Waste;
   totals: RunLoops["totals"];
 }
@@ -49,23 +47,22 @@ export interface LoopsSummary<Run extends RunLoops = RunLoops> {
 /** A resumed run holds its parent's events, so the parent is left out. */
 export function summariseLoops<Run extends RunLoops>(given: readonly Run[]): LoopsSummary<Run> {
   const runs = withoutResumed(given);
-  const members = runs.flatMap((run) => run.loops.map((loop) => ({ run, loop })));
-  members.sort((a, b) => byWaste(a.loop, b.loop));
+  const found = runs.flatMap((run) => run.loops.map((loop) => ({ run, loop })));
+  const unit = sharedUnitOf(found.map(({ loop }) => loop.waste));
+  const members = rankedByWaste(found, ({ loop }) => loop.waste, unit);
   const good = goodRunsOf(runs);
   const groups = [...groupBy(members, ({ loop }) => loop.key).values()].map((some) =>
     groupOf(some as Some<Member<Run>>, good),
   );
   const waste = sumWaste(members.map(({ loop }) => loop.waste));
-  const unit = waste.costUsd ? "costUsd" : waste.tokens ? "tokens" : "calls";
   const total = (of: keyof RunLoops["totals"]) => sumKnown(runs.map(({ totals }) => totals[of]));
   return {
-    groups: groups.toSorted(byWaste),
+    groups: worstFirst(groups, unit),
     unit,
     runs: runs.length,
     runsWithLoops: runsIn(members).size,
     gotOut: gotOutIn(members),
     runsWithoutContent: runs.filter(({ lacksContent }) => lacksContent).length,
-    unmeasuredLoops: members.filter(({ loop }) => loop.waste[unit] === null).length,
     waste,
     totals: { calls: total("calls") ?? 0, tokens: total("tokens"), costUsd: total("costUsd") },
   };
@@ -116,7 +113,7 @@ function policyRemedyFor(members: Some<Member>, good: GoodRuns): Remedy[] {
       goodRunsCut: good.cut.get(key)?.length ?? 0,
       runsHelped: helped.size,
       savedCalls: sumKnown(outcomes.map(({ savedCalls }) => savedCalls)) ?? 0,
-      savedUsd: sumKnown(outcomes.map(({ savedUsd }) => savedUsd)),
+      savedUsd: sumAll(outcomes.map(({ savedUsd }) => savedUsd)),
     };
     return helped.size > 0
       ? { target: "policy" as const, detail: effectSentence(effect), effect, ...limit }
@@ -124,6 +121,10 @@ function policyRemedyFor(members: Some<Member>, good: GoodRuns): Remedy[] {
   });
   const safest = options.findLast(({ effect }) => effect.goodRuns > 0 && effect.goodRunsCut === 0);
   return safest ? [safest] : options.slice(0, 1);
+}
+
+function sumAll(figures: (number | null)[]): number | null {
+  return figures.includes(null) ? null : sumKnown(figures);
 }
 
 function runsIn(members: readonly Member[]): Set<RunLoops> {

@@ -88,6 +88,7 @@ const GIST_WORDS = 20;
  * and "Invoice INV-90 is locked (req_c3)" have one gist.
  */
 export function gistOf(quotation: string, args: Json = null): string {
+  if (LEFT_OUT_RESULT.test(quotation)) return leftOutCauseIn(quotation) ?? quotation;
   const echoes = valuesOf(args).filter(({ length }) => length > 1 && length < quotation.length);
   // The last word of a clipped line is cut at a place that depends on the ids before it.
   const whole = quotation.replace(/\S*…$/, "");
@@ -99,6 +100,13 @@ export function gistOf(quotation: string, args: Json = null): string {
       .toLowerCase()
       .match(/\p{L}+/gu) ?? [];
   return [...(whole.match(CODE) ?? []), ...words.slice(0, GIST_WORDS)].join(" ");
+}
+
+/** What an export without content has in place of a result. An older export gives no cause. */
+export const LEFT_OUT_RESULT = /^\(left out: result \d+(?:, cause (\w+))?\)$/;
+
+export function leftOutCauseIn(text: string): string | undefined {
+  return LEFT_OUT_RESULT.exec(text)?.[1];
 }
 
 /** An argument such as "in" must leave "invoice" whole. */

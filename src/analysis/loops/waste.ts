@@ -122,11 +122,26 @@ export function sumKnown(figures: readonly (number | null)[]): number | null {
   return figures.reduce((sum, figure) => (figure === null ? sum : (sum ?? 0) + figure), null);
 }
 
-/** Sorts the dearest first: by money, else by tokens, else by calls. */
-export function byWaste({ waste: a }: { waste: Waste }, { waste: b }: { waste: Waste }): number {
-  return (
-    (b.costUsd ?? 0) - (a.costUsd ?? 0) ||
-    (b.tokens ?? 0) - (a.tokens ?? 0) ||
-    b.calls + b.replies - (a.calls + a.replies)
-  );
+export type WasteUnit = "costUsd" | "tokens" | "calls";
+
+/** The best measure that all of them have. One that some lack would rank a huge unpriced loop below a tiny priced one. */
+export function sharedUnitOf(wastes: readonly Waste[]): WasteUnit {
+  const isShared = (unit: "costUsd" | "tokens") =>
+    wastes.every((waste) => waste[unit] !== null) && wastes.some((waste) => waste[unit]);
+  return isShared("costUsd") ? "costUsd" : isShared("tokens") ? "tokens" : "calls";
+}
+
+/** A copy with the most wasteful first. Calls break a tie. */
+export function rankedByWaste<Item>(
+  items: readonly Item[],
+  wasteIn: (item: Item) => Waste,
+  unit = sharedUnitOf(items.map(wasteIn)),
+): Item[] {
+  const turnsOf = (item: Item) => wasteIn(item).calls + wasteIn(item).replies;
+  const amountOf = (item: Item) => (unit === "calls" ? 0 : (wasteIn(item)[unit] ?? 0));
+  return items.toSorted((a, b) => amountOf(b) - amountOf(a) || turnsOf(b) - turnsOf(a));
+}
+
+export function worstFirst<Item extends { waste: Waste }>(items: readonly Item[], unit?: WasteUnit): Item[] {
+  return rankedByWaste(items, ({ waste }) => waste, unit);
 }

@@ -82,18 +82,16 @@ export function summaryHeadline({ groups, unit, waste, totals, runs }: LoopsSumm
 
 /** What follows the headline, with what is unknown. */
 export function summarySentences(summary: LoopsSummary): string[] {
-  const { groups, unit, waste, runs, runsWithLoops, gotOut, runsWithoutContent, unmeasuredLoops } = summary;
+  const { groups, unit, waste, runs, runsWithLoops, gotOut, runsWithoutContent } = summary;
   const topShare =
     ((groups[0]?.waste[unit] ?? 0) + (groups[1]?.waste[unit] ?? 0)) / (waste[unit] || Infinity);
   return [
     runsWithLoops > 0 &&
       `${formatCount(runsWithLoops)} of ${plural(runs, "run")} went into a loop, and ${gotOut || "none"} got out.`,
-    groups.length > 2 &&
-      unmeasuredLoops === 0 &&
-      topShare >= 0.5 &&
-      `Two causes make up ${formatPercent(topShare)} of the waste.`,
-    unmeasuredLoops > 0 &&
-      `The figure leaves out ${plural(unmeasuredLoops, "loop")} with no ${unit === "costUsd" ? "cost" : "tokens"} recorded.`,
+    groups.length > 2 && topShare >= 0.5 && `Two causes make up ${formatPercent(topShare)} of the waste.`,
+    unit !== "costUsd" &&
+      Boolean(waste.costUsd) &&
+      `Not every loop has a cost. Those that do cost ${formatUsd(waste.costUsd)}.`,
     runsWithoutContent > 0 &&
       `Content is missing from ${plural(runsWithoutContent, "run")}, so loops there are unknown.`,
   ].filter((sentence) => sentence !== false);

@@ -62,15 +62,17 @@ function share(title: string, part: number, whole: number, more = ""): ScoreFigu
   };
 }
 
-function savedFigure({ runs, steps, savedSteps, costUsd, savedUsd, pricedRuns }: Score): ScoreFigure {
-  if (savedUsd === null) {
-    const note = `of ${formatCount(steps)}; the cost is unknown`;
-    return { title: "Saved", value: plural(savedSteps, "step"), note };
-  }
-  const priced = pricedRuns < runs ? ` in ${plural(pricedRuns, "priced run")}` : "";
-  return {
-    title: "Saved",
-    value: formatUsd(savedUsd),
-    note: `of ${formatUsd(costUsd)}${priced}, an estimate`,
-  };
+/** Money is the measure only if it covers every step. Else stopping a large unpriced run would seem to save nothing. */
+export function isAllPriced({ steps, pricedSteps, costUsd }: Score): boolean {
+  return costUsd !== null && pricedSteps === steps;
+}
+
+function savedFigure(score: Score): ScoreFigure {
+  const { steps, savedSteps, costUsd, savedUsd, pricedRuns } = score;
+  if (isAllPriced(score))
+    return { title: "Saved", value: formatUsd(savedUsd), note: `of ${formatUsd(costUsd)}, an estimate` };
+  const money = savedUsd
+    ? `about ${formatUsd(savedUsd)} in the ${plural(pricedRuns, "priced run")}`
+    : "the cost is unknown";
+  return { title: "Saved", value: plural(savedSteps, "step"), note: `of ${formatCount(steps)}; ${money}` };
 }

@@ -68,6 +68,7 @@ export async function mendGuards(
   }
 
   async function bestRemedyFor(fault: Fault) {
+    if (fault.guard === "sendOnce") return undefined;
     const byKind = await ifItHelps(newKind(policy, fault));
     if (byKind) return byKind;
     const exempted = await ifItHelps(exemption(policy, fault));
@@ -94,6 +95,12 @@ export async function mendGuards(
   const sentences = [...reasons].map(([reason, tools]) =>
     tools.length > 0 ? `${reason}: ${tools.join(", ")}.` : `${reason}.`,
   );
+  // A second send cannot be taken back, so only the user may lift that protection.
+  const resent = new Set(faults.flatMap((fault) => (fault?.guard === "sendOnce" && fault.tool) || []));
+  if (resent.size > 0)
+    sentences.push(
+      `Good runs send the same thing twice with ${[...resent].join(", ")}, which this policy still refuses. If a second send is safe, set the tool's kind to write.`,
+    );
   return { policy, reasons: sentences, stillCut: countOf(faults) };
 }
 
@@ -136,18 +143,8 @@ function withRule(policy: Policy, tool: string, rule: ToolRule): Policy {
   return { ...policy, tools: { ...policy.tools, [tool]: { ...ruleFor(policy, tool), ...rule } } };
 }
 
-function newKind(policy: Policy, { guard, tool, kind }: Fault): Remedy | undefined {
-  if (tool === undefined) return undefined;
-  // No tool is exempt from `sendOnce`, which holds for every tool of the kind `send`.
-  if (guard === "sendOnce") {
-    return {
-      policy: withRule(policy, tool, { kind: "write" }),
-      reason:
-        "Check that a second send is safe with these tools, which good runs repeat and which are now treated as writes",
-      tool,
-    };
-  }
-  if (kind !== "read" && kind !== "auto") return undefined;
+function newKind(policy: Policy, { tool, kind }: Fault): Remedy | undefined {
+  if (tool === undefined || (kind !== "read" && kind !== "auto")) return undefined;
   return {
     policy: withRule(policy, tool, { kind: "poll" }),
     reason: "Good runs repeat these tools, so they are treated as polls",

@@ -120,7 +120,6 @@ function replayLifted(
   const judge = new Judge(lifted);
   const { meter } = judge;
   const [cost, tokens] = ceilingsOf(policy);
-  const spentOn = ({ per }: Ceiling) => (per === "run" ? meter.spent.run : meter.spent.turn);
   const observations = sample.recording.observationsUnder(policy);
   const rows = sheets.roomFor(observations.length * WIDTH);
   let filled = 0;
@@ -145,8 +144,8 @@ function replayLifted(
       if (seen.purpose === "step") measure(STEPS, meter.steps);
       const { reserved } = seen;
       const kept = policy.forcedAnswer ? seen.keptBack : undefined;
-      measure(USD, heldOf(cost, spentOn(cost).costUsd, reserved.costUsd, kept?.costUsd));
-      measure(TOKENS, heldOf(tokens, spentOn(tokens).tokens, reserved.tokens, kept?.tokens));
+      measure(USD, heldOf(cost, meter.counted(cost.per, "costUsd"), reserved.costUsd, kept?.costUsd));
+      measure(TOKENS, heldOf(tokens, meter.counted(tokens.per, "tokens"), reserved.tokens, kept?.tokens));
       measure(MS_BEFORE, meter.turnElapsedMs(atMs) + seen.waitMs);
     } else if (type === "charge") {
       if (seen.isStep) steps += 1;

@@ -89,7 +89,7 @@ export type Score = ReturnType<typeof scoreOf>;
 export function scoreOf(samples: readonly Point[], cuts: readonly (CutFigures | null)[]) {
   const good = { runs: 0, cut: 0, refused: 0 };
   const bad = { runs: 0, cut: 0 };
-  const priced = { runs: 0, usd: 0, savedUsd: 0 };
+  const priced = { runs: 0, steps: 0, usd: 0, savedUsd: 0 };
   const stopsByGuard: Record<string, number> = {};
   const isTask = taskTestOf(samples);
   const [before, after] = [new CostPerSuccess(), new CostPerSuccess()];
@@ -118,6 +118,7 @@ export function scoreOf(samples: readonly Point[], cuts: readonly (CutFigures | 
     after.add(success && !cut, costUsd === null ? null : costUsd - savedUsd);
     if (itemisedUsd === null) return;
     priced.runs += 1;
+    priced.steps += sample.steps;
     priced.usd += itemisedUsd;
     priced.savedUsd += savedUsd;
   });
@@ -133,6 +134,7 @@ export function scoreOf(samples: readonly Point[], cuts: readonly (CutFigures | 
     steps,
     savedSteps,
     pricedRuns: priced.runs,
+    pricedSteps: priced.steps,
     costUsd: priced.runs > 0 ? priced.usd : null,
     savedUsd: priced.runs > 0 ? priced.savedUsd : null,
     usdPerSuccessBefore: before.usd,

@@ -4,6 +4,7 @@ import { SEARCH, trajectory } from "../../formats/import/testing/files.ts";
 import { changesOf, parsePolicy, toPolicyFile } from "../../guards/policy-file.ts";
 import { PRESETS } from "../../guards/presets.ts";
 import { page, times } from "../../guards/testing/made-up-runs.ts";
+import { figuresOf } from "./figures.ts";
 import { findingsOf } from "./findings.ts";
 import { sampleOf } from "./sample.ts";
 import { judgeAll } from "./score.ts";
@@ -130,11 +131,6 @@ it.each([
   ],
   ["an exemption for a write", again(6, ["set_volume", { by: 1 }, "Done."]), { exempt: true }],
   [
-    "a write for a send that they repeat",
-    again(2, ["send_message", { to: "a" }, "Sent."]),
-    { kind: "write" },
-  ],
-  [
     "a poll for a search that they reword",
     ["café opening hours today", "today café opening hours please", "the café opening hours today now"].map(
       (query) => ["search", { query }, page(1)],
@@ -147,6 +143,19 @@ it.each([
   expect(score.successesCut).toBe(0);
   const loopGuards = ["duplicate", "similar", "cycle", "errors", "stall", "sendOnce"];
   expect(changes.filter(({ path }) => loopGuards.includes(path[0]))).toEqual([]);
+});
+
+it("never lifts the protection of a send that good runs repeat, and says that they are still cut", async () => {
+  const calls = again(2, ["send_message", { to: "a" }, "Sent."]);
+  const { policy, score, evidence } = await recommendOn(times(6, () => run(calls, true)));
+  expect([policy.tools, Boolean(policy.sendOnce), score.successesCut]).toEqual([{}, true, 6]);
+  expect(evidence.join(" ")).toContain("send the same thing twice with send_message");
+});
+
+it("gives a saving in steps where the run that it stops has no price", async () => {
+  const unpriced = run(repeats(30), false, { agent: { name: "helper", model_name: "home-made" } });
+  const score = judgeAll(await samplesOf([run(reads(2), true), unpriced]), PRESETS.balanced);
+  expect(figuresOf(score).find(({ title }) => title === "Saved").value).toBe("27 steps");
 });
 
 it("loosens a guard where exempting the tool would let failed runs go", async () => {

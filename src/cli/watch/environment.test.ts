@@ -53,3 +53,20 @@ it("exempts its own address from the user's HTTP proxy", () => {
     "corp.test,127.0.0.1",
   ]);
 });
+
+it("takes Azure's address from its variable, and points the variable at the proxy", () => {
+  const own = { AZURE_OPENAI_ENDPOINT: "https://shop.openai.azure.com/", OPENAI_API_KEY: "key" };
+  expect(upstreamsOf({}, own).azure.href).toBe(own.AZURE_OPENAI_ENDPOINT);
+  expect(environmentFor({ ...ADDRESSES, azure: `${BASE}/azure` }, own)).toMatchObject({
+    AZURE_OPENAI_ENDPOINT: `${BASE}/azure`,
+    OPENAI_BASE_URL: ADDRESSES.openai,
+  });
+});
+
+it.each([
+  [{ AZURE_OPENAI_ENDPOINT: "https://shop.openai.azure.com" }, {}],
+  [{ AZURE_OPENAI_API_KEY: "key" }, {}],
+  [{ OPENAI_API_KEY: "key" }, { azure: "https://shop.openai.azure.com" }],
+])("sets no OPENAI_BASE_URL, at which Azure's client throws, for %j and %j", (own, flags) => {
+  expect(environmentFor(ADDRESSES, own, flags)).not.toHaveProperty("OPENAI_BASE_URL");
+});

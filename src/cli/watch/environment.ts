@@ -12,15 +12,15 @@ const PROVIDERS = {
   },
 };
 
+const AZURE_VARIABLE = "AZURE_OPENAI_ENDPOINT";
+
 type Provider = keyof typeof PROVIDERS;
 type Environment = NodeJS.ProcessEnv;
+/** The values of `--openai-url`, `--anthropic-url` and `--azure-url`. */
+type Flags = Partial<Record<Provider | "azure", string>>;
 
-export function upstreamsOf(
-  flags: Partial<Record<Provider, string>>,
-  replaced: Environment,
-): ProxySetup["upstreams"] {
-  function upstreamOf(provider: Provider): URL {
-    const { variables, standard } = PROVIDERS[provider];
+export function upstreamsOf(flags: Flags, replaced: Environment): ProxySetup["upstreams"] {
+  function namedFor(provider: keyof Flags, variables: string[]): URL | undefined {
     const [flag, given] = [`--${provider}-url`, flags[provider]];
     if (given !== undefined) return parseUpstream(flag, given);
     const [first, second] = variables.flatMap((name) =>
@@ -29,9 +29,12 @@ export function upstreamsOf(
     // To pick one could send a key to an address that it was not meant for.
     if (first && second && first.href.replace(/\/$/, "") !== second.href.replace(/\/$/, ""))
       throw new InputError(`${variables.join(" and ")} differ. Say which to use with ${flag}.`);
-    return first ?? new URL(standard);
+    return first;
   }
-  return { openai: upstreamOf("openai"), anthropic: upstreamOf("anthropic") };
+  const upstreamOf = (provider: Provider) =>
+    namedFor(provider, PROVIDERS[provider].variables) ?? new URL(PROVIDERS[provider].standard);
+  const azure = namedFor("azure", [AZURE_VARIABLE]);
+  return { openai: upstreamOf("openai"), anthropic: upstreamOf("anthropic"), ...(azure && { azure }) };
 }
 
 /** The message leaves the text out, since it may hold a key. */
@@ -40,10 +43,25 @@ function parseUpstream(name: string, text: string): URL {
   throw new InputError(`${name} must be an address that starts with http:// or https://.`);
 }
 
-export function environmentFor(addresses: WatchStatus["addresses"], own: Environment): Environment {
+/** Azure's clients throw if they are given an endpoint while OpenAI's variables are set, so those are left unset. */
+function isOnlyForAzure(flags: Flags, own: Environment): boolean {
+  if (flags.openai !== undefined || PROVIDERS.openai.variables.some((name) => own[name])) return false;
+  return (
+    flags.azure !== undefined ||
+    (!own.OPENAI_API_KEY && Boolean(own[AZURE_VARIABLE] || own.AZURE_OPENAI_API_KEY))
+  );
+}
+
+export function environmentFor(
+  addresses: WatchStatus["addresses"],
+  own: Environment,
+  flags: Flags = {},
+): Environment {
   const environment = { ...own };
-  for (const provider of ["openai", "anthropic"] as const)
+  const providers: Provider[] = isOnlyForAzure(flags, own) ? ["anthropic"] : ["openai", "anthropic"];
+  for (const provider of providers)
     for (const name of PROVIDERS[provider].variables) environment[name] = addresses[provider];
+  if (addresses.azure) environment[AZURE_VARIABLE] = addresses.azure;
 
   const protocol = own.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL || own.OTEL_EXPORTER_OTLP_PROTOCOL;
   if (!own.OTEL_EXPORTER_OTLP_ENDPOINT && !own.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT && protocol !== "grpc") {

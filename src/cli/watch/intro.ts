@@ -15,7 +15,7 @@ export function introLines(link: string, status: WatchStatus): string[] {
       ? "Enforcing: a run that goes through the proxy is stopped at a limit."
       : "Observing: nothing is stopped. Add --enforce to stop runs.",
     ...policyLines(status.policy),
-    `Forwarding to ${upstreams.openai} and ${upstreams.anthropic}`,
+    `Forwarding to ${new Intl.ListFormat("en-GB").format(Object.values(upstreams))}`,
     ...following.map((folder) => `Following ${folder}`),
     `Writing runs to ${out}`,
     ...(command === null
@@ -23,6 +23,7 @@ export function introLines(link: string, status: WatchStatus): string[] {
           "Point an agent here with one of:",
           `  OPENAI_BASE_URL=${addresses.openai}`,
           `  ANTHROPIC_BASE_URL=${addresses.anthropic}`,
+          ...(addresses.azure ? [`  AZURE_OPENAI_ENDPOINT=${addresses.azure}`] : []),
           `  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT=${addresses.otlp}`,
         ]
       : []),

@@ -26,6 +26,7 @@ interface WatchOptions extends Address {
   follow?: string[];
   openaiUrl?: string;
   anthropicUrl?: string;
+  azureUrl?: string;
 }
 
 export function addWatch(program: Command): void {
@@ -46,6 +47,7 @@ export function addWatch(program: Command): void {
     ])
     .option("--openai-url <URL>", "the base URL to forward OpenAI requests to, including /v1")
     .option("--anthropic-url <URL>", "the base URL to forward Anthropic requests to")
+    .option("--azure-url <URL>", "the endpoint to forward Azure OpenAI requests to")
     .action(watchCommand);
 }
 
@@ -54,7 +56,7 @@ async function watchCommand([program, ...args]: string[], options: WatchOptions)
   const say = program === undefined ? print : printAside;
   const announce = program === undefined ? print : printError;
   const report = (problem: string) => printError(problem.replace(/\s+/g, " "));
-  const flags = { openai: options.openaiUrl, anthropic: options.anthropicUrl };
+  const flags = { openai: options.openaiUrl, anthropic: options.anthropicUrl, azure: options.azureUrl };
   const upstreams = upstreamsOf(flags, program === undefined ? {} : process.env);
   refuseOwnAddress(Object.values(upstreams), options);
   const following = (options.follow ?? []).map(folderToFollow);
@@ -94,7 +96,7 @@ async function watchCommand([program, ...args]: string[], options: WatchOptions)
   const ended = program === undefined ? interrupted() : undefined;
   say(introLines(watch.link, status).join("\n"));
   if (program === undefined) await ended;
-  else process.exitCode = await runChild(program, args, environmentFor(status.addresses, process.env));
+  else process.exitCode = await runChild(program, args, environmentFor(status.addresses, process.env, flags));
 
   clearInterval(checking);
   await watch.close();
@@ -111,7 +113,7 @@ function refuseOwnAddress(upstreams: URL[], { host, port }: Address): void {
   );
   if (own)
     throw new InputError(
-      `${own.origin} is Loopscope's own address, so it cannot be the upstream. Name the provider with --openai-url or --anthropic-url.`,
+      `${own.origin} is Loopscope's own address, so it cannot be the upstream. Name the provider with --openai-url, --anthropic-url or --azure-url.`,
     );
 }
 

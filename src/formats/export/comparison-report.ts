@@ -5,14 +5,14 @@ import { differingSettings } from "../../analysis/settings.ts";
 import type { Timeline } from "../../analysis/timeline.ts";
 import type { Run } from "../../trace/run.ts";
 import { plural } from "../../trace/words.ts";
-import { judgeRun, type ExportOptions } from "./judged-run.ts";
+import { startJudging, type ExportOptions } from "./judged-run.ts";
 import { chart, CHART_WIDTH } from "./report/chart.ts";
 import { html, type Content } from "./report/markup.ts";
 import { badge, card, page, table, type Column } from "./report/page.ts";
 import { runSection } from "./report/run-section.ts";
 
 export function toComparisonReport(whole: readonly Run[], options: ExportOptions): string {
-  const judged = whole.map((run, place) => judgeRun(run, options, place));
+  const judged = whole.map(startJudging(options));
   const runs = judged.map(({ run }) => run);
   const read = judged.map((one) => ({ run: one.run, timeline: one.timeline() }));
   const timelines = read.map(({ timeline }) => timeline);

@@ -1,8 +1,9 @@
 import type { Run } from "../../trace/run.ts";
+import { redact } from "../../trace/secrets.ts";
 import { atifWriter } from "./atif.ts";
 import { csvWriter } from "./csv.ts";
 import { htmlWriter } from "./html.ts";
-import { judgeRun, type ExportOptions, type JudgedRun } from "./judged-run.ts";
+import { startJudging, type ExportOptions, type JudgedRun } from "./judged-run.ts";
 import { loopscopeWriter, type Saved } from "./loopscope.ts";
 import { otlpWriter } from "./otlp.ts";
 import { MOST_CHARS_IN_ONE, type Writer } from "./writer.ts";
@@ -57,18 +58,19 @@ export function startExport(
 function judging(start: (mostChars: number) => Writer<JudgedRun>): ExportFormat["start"] {
   return (options, mostChars) => {
     const writer = start(mostChars);
-    let place = 0;
-    return { add: (run) => writer.add(judgeRun(run, options, place++)), end: () => writer.end() };
+    const judge = startJudging(options);
+    return { add: (run) => writer.add(judge(run)), end: () => writer.end() };
   };
 }
 
 /** A scenario is all prompts and results, so nothing is left of one without its content. */
 function ownWriter(options: ExportOptions, mostChars: number): RunWriter {
   const writer = loopscopeWriter(mostChars);
-  if (!options.withoutContent) return writer;
-  let place = 0;
+  if (!options.withoutContent)
+    return options.isBackup ? writer : { ...writer, add: (run) => writer.add(redact(run)) };
+  const judge = startJudging(options);
   return {
-    add: (run) => writer.add(judgeRun(run, options, place++).run),
+    add: (run) => writer.add(judge(run).run),
     end: ({ policies }) => writer.end({ policies }),
   };
 }

@@ -10,15 +10,18 @@ import type { Policy, SectionName } from "../../guards/policy.ts";
 import { PRESET_NAMES, PRESETS } from "../../guards/presets.ts";
 import { eventsOf } from "../../trace/events.ts";
 import { successOf, type Run } from "../../trace/run.ts";
+import { redact } from "../../trace/secrets.ts";
 import { knownTotalsOf } from "../../trace/totals.ts";
 import type { GuardVerdict } from "../../trace/values.ts";
 import { LOOPSCOPE_FORMAT } from "./loopscope.ts";
-import { Redactor } from "./without-content.ts";
+import { ContentRemover, type CauseTags } from "./without-content.ts";
 
 export interface ExportOptions {
   /** Judges the runs that no guard of Loopscope's watched. */
   policy: Policy;
   withoutContent?: boolean;
+  /** A backup in Loopscope JSON holds every run exactly, even one in which a tool printed a key. */
+  isBackup?: boolean;
 }
 
 export interface PlacedVerdict extends GuardVerdict {
@@ -48,29 +51,36 @@ export interface JudgedRun {
   timeline(): Timeline;
 }
 
-/** `place` numbers a run whose own id has to be left out. */
-export function judgeRun(
-  whole: Run,
-  { policy: given, withoutContent = false }: ExportOptions,
-  place = 0,
-): JudgedRun {
+/** Judges the runs of one export, in order. No key of a well-known shape is left in them. */
+export function startJudging(options: ExportOptions): (run: Run) => JudgedRun {
+  let place = 0;
+  const tags: CauseTags | undefined = options.withoutContent ? new Map() : undefined;
+  return (run) => judged(redact(run), options.policy, tags, place++);
+}
+
+export function judgeRun(run: Run, options: ExportOptions): JudgedRun {
+  return startJudging(options)(run);
+}
+
+/** With `tags`, the content is left out. */
+function judged(whole: Run, given: Policy, tags: CauseTags | undefined, place: number): JudgedRun {
   const isReplayed = !hasOwnVerdicts(whole);
   const own = isReplayed ? null : ownPolicyOf(whole);
   const policy = own ?? given;
   // Verdicts and marks come from the real content, since stand-ins only come close to it.
   const judgement = isReplayed ? replayed(whole, policy) : recorded(whole);
-  const redactor = withoutContent ? new Redactor(whole, policy) : undefined;
-  const run = redactor?.run(place) ?? whole;
+  const remover = tags && new ContentRemover(whole, policy, tags, place);
+  const run = remover?.run() ?? whole;
   const verdicts = judgement.verdicts.map((verdict) => ({
     ...verdict,
     told: undefined,
-    ...(redactor?.verdict(verdict) ?? verdict),
+    ...(remover?.verdict(verdict) ?? verdict),
   }));
   return {
     ...judgement,
     run,
     id: run.source?.id ?? run.id,
-    isWithoutContent: withoutContent,
+    isWithoutContent: remover !== undefined,
     isReplayed,
     isSimulated: run.events.some((event) => event.type === "leg-started" && event.model.simulated),
     policy: isReplayed ? given : own,

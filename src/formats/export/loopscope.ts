@@ -1,3 +1,4 @@
+import type { PriceChoice } from "../../prices/price-choice.ts";
 import type { OwnScenario } from "../../scenarios/own/own-scenario.ts";
 import type { JsonObject } from "../../trace/json.ts";
 import type { Run } from "../../trace/run.ts";
@@ -5,12 +6,21 @@ import { Holdback, JSON_FILE, JSON_LINES, type Writer } from "./writer.ts";
 
 export const LOOPSCOPE_FORMAT = { format: "loopscope", version: 1 } as const;
 
+/** The device's daily budget, and the user's prices by address and model. A file only offers them. */
+export interface Spending {
+  dailyUsd: number;
+  prices: Record<string, PriceChoice>;
+}
+
 /** What a backup holds besides its runs. */
 export interface Saved {
   /** Each `file` is a policy file. */
   policies?: readonly { name: string; file: JsonObject }[];
   scenarios?: readonly OwnScenario[];
+  spending?: Spending;
 }
+
+export type Restored = Saved & Required<Pick<Saved, "policies" | "scenarios">>;
 
 export interface LoopscopeFile extends Saved {
   runs?: readonly Run[];

@@ -1,7 +1,7 @@
 import { loopsOf } from "../../analysis/loops/find.ts";
 import { KINDS } from "../../analysis/loops/kinds.ts";
 import type { Loop } from "../../analysis/loops/loop.ts";
-import { byWaste } from "../../analysis/loops/waste.ts";
+import { worstFirst } from "../../analysis/loops/waste.ts";
 import { describeWaste, placeOf, remedyLine } from "../../analysis/loops/words.ts";
 import type { Run } from "../../trace/run.ts";
 import { judgeRun, type ExportOptions } from "./judged-run.ts";
@@ -29,7 +29,7 @@ export function toMarkdown(run: Run, options: ExportOptions): string {
       .map(([name, value]) => `- ${name}: ${code(value)}`)
       .join("\n"),
     ...(judged.isWithoutContent ? [ABOUT_STAND_INS] : []),
-    ...loopsOf(judged.run, timeline.recording).toSorted(byWaste).slice(0, MOST_LOOPS).flatMap(loopBlocks),
+    ...worstFirst(loopsOf(judged.run, timeline.recording)).slice(0, MOST_LOOPS).flatMap(loopBlocks),
     fenced(rowsOf(judged, timeline, MOST_ROWS).flatMap(linesOf)),
   ];
   return `${blocks.join("\n\n")}\n`;

@@ -1,11 +1,14 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { summariseLoops } from "../../analysis/loops/group.ts";
+import { loopsIn } from "../../analysis/loops/testing/runs.ts";
 import { Recording } from "../../analysis/recording.ts";
 import { replay } from "../../analysis/replay.ts";
 import { reportOn } from "../../analysis/report.ts";
 import { isWasted, Timeline } from "../../analysis/timeline.ts";
 import { PRESETS } from "../../guards/presets.ts";
+import { page, times } from "../../guards/testing/made-up-runs.ts";
 import { startScenario } from "../../scenarios/own/own-scenario.ts";
 import { knownTotalsOf } from "../../trace/totals.ts";
 import { looping, trajectory } from "../import/testing/files.ts";
@@ -177,4 +180,52 @@ it("opens a file that 0.1.0 exported without content, and still finds its loop",
 it("lets an imported loop be stopped at the same call", async () => {
   const run = await imported(looping("a"));
   expect(reportOn(await reopened(run), LOOPS_ONLY)).toEqual(reportOn(run, LOOPS_ONLY));
+});
+
+it("stops on cost where it did with its content, which the size of the next call is worked out from", async () => {
+  const whole = await imported(
+    trajectory(
+      "a",
+      times(6, (id) => [["read", { id }, page(id).repeat(200)]]),
+    ),
+  );
+  const [bare] = await readBack(exported("loopscope", [whole], BARE));
+  const stopsOf = ({ events }) =>
+    times(30, (n) => {
+      const policy = { ...PRESETS.balanced, cost: { ...PRESETS.balanced.cost, maxUsd: (n + 1) / 100 } };
+      return replay(Recording.of(events, policy), policy).stop?.toolCall;
+    });
+  expect(new Set(stopsOf(whole)).size).toBeGreaterThan(2);
+  expect(stopsOf(bare)).toEqual(stopsOf(whole));
+});
+
+it("keeps two errors as two causes, and one error as one", async () => {
+  const failing = (error, place) =>
+    imported(
+      trajectory(
+        `run-${place}`,
+        times(8, (id) => [["get_invoice", { id }, `Error: ${error}`]]),
+      ),
+    );
+  const runs = await Promise.all(
+    ["the token has expired", "the disk is full", "the token has expired"].map(failing),
+  );
+  const { groups } = summariseLoops((await readBack(exported("loopscope", runs, BARE))).map(loopsIn));
+  expect(groups.map((group) => group.runs)).toEqual([2, 1]);
+
+  const apart = await Promise.all(
+    runs.slice(0, 2).map((run) => readBack(exported("loopscope", [run], BARE))),
+  );
+  expect(summariseLoops(apart.flat().map(loopsIn)).groups).toHaveLength(2);
+});
+
+it.each(WRITERS)("leaves a key that a tool printed out of %s, even with the content", async (_, write) => {
+  const key = "sk-proj-a1B2c3D4e5F6g7H8";
+  const run = await imported(
+    trajectory(
+      "a",
+      times(5, () => [["login", { key }, `Error: ${key} is wrong`]]),
+    ),
+  );
+  expect(write(run, { policy: LOOPS_ONLY })).not.toContain("sk-proj");
 });

@@ -1,13 +1,20 @@
 /** A run without what was said in it. Names, numbers and times stay, and so do the facts that the guards go by. */
+import { gistOf, leftOutCauseIn } from "../../analysis/loops/quote.ts";
+import { openingOf, tellingLine } from "../../analysis/loops/telling-line.ts";
+import { Recording, type Moment } from "../../analysis/recording.ts";
 import { guardLabel } from "../../guards/names.ts";
 import type { Policy } from "../../guards/policy.ts";
 import { Numbering } from "../../guards/read/numbering.ts";
 import { Reader } from "../../guards/read/reader.ts";
 import { SCENARIOS } from "../../scenarios/catalogue.ts";
+import { digestOf } from "../../trace/digest.ts";
 import { eventsOf, type EventOf, type RunEvent } from "../../trace/events.ts";
+import type { ResultFacts } from "../../trace/facts.ts";
+import type { Json } from "../../trace/json.ts";
 import { Pairing } from "../../trace/pairing.ts";
 import type { Run, RunHeader } from "../../trace/run.ts";
 import { LEFT_OUT } from "../../trace/same-run.ts";
+import { knownTotalsOf } from "../../trace/totals.ts";
 import type { Evidence, ToolSpec, GuardVerdict } from "../../trace/values.ts";
 
 /**
@@ -29,16 +36,37 @@ const NAMES_A_FILE = /#\d+$|^(?:[~.]*|\w:)[\\/]/;
 /** A local server may name its model by its path. */
 const FOLDERS = /^(?:[~.]*|\w:)[\\/](?:.*[\\/])?/;
 
-export class Redactor {
+/**
+ * Loops are grouped by what their results say, so each result keeps a tag for its cause. This holds the tags of one
+ * export, by the gist of the text.
+ */
+export type CauseTags = Map<string, string>;
+
+export class ContentRemover {
   readonly #whole: Run;
+  readonly #tags: CauseTags;
+  /** Tells this run from those of other exports, by nothing that is left out. */
+  readonly #stamp: string;
+  readonly #header: RunHeader;
+  readonly #args = new Map<number, Json>();
+  /** By the position of each request whose size a replay works out from the text. */
+  readonly #sizes: Map<number, Moment["sizes"]>;
   readonly #reader: Reader;
   readonly #lanes = new Numbering();
   readonly #tools = new Numbering();
   /** Longest first, since one may hold another. */
   readonly #oddTools: string[];
 
-  constructor(whole: Run, kinds: Pick<Policy, "tools">) {
+  /** `place` numbers a run whose own id has to be left out. */
+  constructor(whole: Run, kinds: Pick<Policy, "tools">, tags: CauseTags, place: number) {
     this.#whole = whole;
+    this.#tags = tags;
+    this.#header = headerOf(whole, place);
+    this.#stamp = digestOf(JSON.stringify([this.#header, knownTotalsOf(whole)]));
+    const { moments } = Recording.of(whole.events, kinds);
+    this.#sizes = new Map(
+      moments.map(({ index, sizes }) => [index, sizes?.outputTokens === null ? sizes : undefined]),
+    );
     this.#reader = new Reader(kinds);
     const tools = new Set(eventsOf(whole.events, "tool-requested").map(({ tool }) => tool));
     this.#oddTools = [...tools]
@@ -46,12 +74,12 @@ export class Redactor {
       .sort((a, b) => b.length - a.length);
   }
 
-  run(place: number): Run {
-    const events = this.#whole.events.map((event) => ({
-      ...this.#event(event),
+  run(): Run {
+    const events = this.#whole.events.map((event, index) => ({
+      ...this.#event(event, index),
       ...(event.lane !== undefined && { lane: `lane-${this.#lanes.of(event.lane) + 1}` }),
     }));
-    return { ...headerOf(this.#whole, place), events: withCallsAsRequested(events, this.#whole.events) };
+    return { ...this.#header, events: withCallsAsRequested(events, this.#whole.events) };
   }
 
   verdict({ told: _told, ...verdict }: GuardVerdict): GuardVerdict {
@@ -68,11 +96,20 @@ export class Redactor {
     return { ...evidence, sentence: sentence.trim() };
   }
 
+  /** A tag stands for the place where its cause first came up, so it gives nothing of the text away. */
+  #causeOf({ call, text }: EventOf<"tool-returned">, { failure }: ResultFacts): string {
+    const said = text ?? "";
+    const gist = gistOf(failure ? tellingLine(said) : openingOf(said), this.#args.get(call));
+    const tag = leftOutCauseIn(said) ?? this.#tags.get(gist) ?? digestOf(this.#stamp + call).slice(0, 8);
+    this.#tags.set(gist, tag);
+    return tag;
+  }
+
   #tool(name: string): string {
     return TOOL_NAME.test(name) ? name : `tool-${this.#tools.of(name) + 1}`;
   }
 
-  #event(event: RunEvent): RunEvent {
+  #event(event: RunEvent, index: number): RunEvent {
     switch (event.type) {
       case "leg-started":
         this.#reader.leg(event);
@@ -86,7 +123,8 @@ export class Redactor {
         return { ...event, text: LEFT_OUT, facts: this.#reader.message(event) };
       case "model-requested": {
         const { instruction: _instruction, shortened: _shortened, ...rest } = event;
-        return rest;
+        const sizes = this.#sizes.get(index);
+        return sizes ? { ...rest, facts: { next: sizes.next, forcedAnswer: sizes.forcedAnswer } } : rest;
       }
       case "model-replied": {
         const { native: _native, ...rest } = event;
@@ -100,13 +138,14 @@ export class Redactor {
       // The numbers let a person or another tool see which are equal. The guards read only the facts.
       case "tool-requested": {
         const facts = this.#reader.call(event);
+        this.#args.set(event.call, event.args);
         const args = facts.hasArguments ? { leftOut: facts.signature + 1 } : null;
         return { ...event, id: `call_${event.call}`, tool: this.#tool(event.tool), args, facts };
       }
       case "tool-returned": {
         const facts = this.#reader.result(event);
         const text = facts
-          ? `(left out: result ${facts.content + 1})`
+          ? `(left out: result ${facts.content + 1}, cause ${this.#causeOf(event, facts)})`
           : event.status === "refused"
             ? LEFT_OUT
             : null;

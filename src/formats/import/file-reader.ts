@@ -2,7 +2,7 @@ import { InputError } from "../../trace/input-error.ts";
 import { isObject, type Json } from "../../trace/json.ts";
 import type { Run } from "../../trace/run.ts";
 import { clip, messageOf, plural } from "../../trace/words.ts";
-import { LOOPSCOPE_FORMAT, type Saved } from "../export/loopscope.ts";
+import { LOOPSCOPE_FORMAT, type Restored } from "../export/loopscope.ts";
 import { isJournalLine } from "../journal.ts";
 import type { Format, Reader } from "./format.ts";
 import { formatOf, FORMATS } from "./formats.ts";
@@ -18,7 +18,7 @@ import type { Unread } from "./unread.ts";
 export type Found =
   | { trace: Trace; format: string }
   | { run: Run; file: string }
-  | { saved: Required<Saved> }
+  | { saved: Restored }
   | { unread: Unread; file: string }
   | { passedOver: PassedOver }
   | { problem: Problem };
@@ -99,7 +99,7 @@ export class FileReader {
   *#ownFile(value: Json): Generator<Found> {
     this.#known += 1;
     const { runs, ...saved } = parseLoopscopeFile(value);
-    if (saved.policies.length + saved.scenarios.length > 0) yield { saved };
+    if (saved.policies.length + saved.scenarios.length > 0 || saved.spending) yield { saved };
     else if (runs.length === 0)
       throw new InputError("This Loopscope file holds no runs, policies or scenarios.");
     for (const run of runs) yield { run, file: this.#file };

@@ -1,6 +1,6 @@
 import type { Run } from "../../trace/run.ts";
 import { messageOf } from "../../trace/words.ts";
-import type { Saved } from "../export/loopscope.ts";
+import type { Restored } from "../export/loopscope.ts";
 import { FileReader, finishReaders, type Found } from "./file-reader.ts";
 import type { Format, Reader } from "./format.ts";
 import { JsonSplitter } from "./json-splitter.ts";
@@ -25,7 +25,7 @@ export type Imported =
 export async function* importRuns(
   sources: readonly Source[],
   limits = LIMITS,
-  onSaved?: (saved: Required<Saved>) => void,
+  onSaved?: (saved: Restored) => void,
 ): AsyncGenerator<Imported> {
   const runsByFile = new Map<string, number>();
   const tally = new UnreadTally();

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { parsePolicy } from "../../guards/policy-file.ts";
+import { priceChoice } from "../../prices/price-choice.ts";
 import { ownScenario } from "../../scenarios/own/own-scenario.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { isObject, type JsonObject } from "../../trace/json.ts";
-import { endOf, runSchema, upgradeHeader } from "../../trace/run.ts";
+import { endOf, runSchema, upgradeHeader, type Run } from "../../trace/run.ts";
 import { jsonObject } from "../../trace/values.ts";
 import { clip, messageOf } from "../../trace/words.ts";
-import { LOOPSCOPE_FORMAT, type LoopscopeFile } from "../export/loopscope.ts";
+import { LOOPSCOPE_FORMAT, type LoopscopeFile, type Restored } from "../export/loopscope.ts";
 
 export const loopscopeFile = z
   .object({
@@ -15,10 +16,16 @@ export const loopscopeFile = z
     runs: z.array(runSchema).default([]),
     policies: z.array(z.object({ name: z.string(), file: jsonObject })).default([]),
     scenarios: z.array(ownScenario).default([]),
+    spending: z
+      .object({ dailyUsd: z.number().positive(), prices: z.record(z.string(), priceChoice) })
+      .optional(),
   })
-  .meta({ title: "Loopscope file", description: "Runs, saved policies and own scenarios." });
+  .meta({
+    title: "Loopscope file",
+    description: "Runs, saved policies, own scenarios, prices and the daily budget.",
+  });
 
-export function parseLoopscopeFile(value: unknown): Required<LoopscopeFile> {
+export function parseLoopscopeFile(value: unknown): Restored & { runs: Run[] } {
   if (!isObject(value) || value.format !== LOOPSCOPE_FORMAT.format) {
     throw new InputError("This is not a whole Loopscope file. Export it again.");
   }
@@ -33,7 +40,7 @@ export function parseLoopscopeFile(value: unknown): Required<LoopscopeFile> {
       `This Loopscope file is damaged at ${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}.`,
     );
   }
-  const { runs, policies, scenarios } = data;
+  const { runs, policies, scenarios, spending } = data;
   for (const { name, file } of policies) requirePolicy(name, file);
   // Zod's copy drops a key named "__proto__", which a model is free to use in its arguments.
   const written = (value as LoopscopeFile).runs;
@@ -44,6 +51,7 @@ export function parseLoopscopeFile(value: unknown): Required<LoopscopeFile> {
     })),
     policies,
     scenarios,
+    ...(spending && { spending }),
   };
 }
 

@@ -65,6 +65,6 @@ function eventsOf(
 }
 
 function callOf(part: FoundPart): JsonObject {
-  const { id = null, tool = null, args = null } = eventsOf(part, [])[0] ?? {};
-  return { id, tool, args };
+  const { id = null, tool = null, namespace, args = null } = eventsOf(part, [])[0] ?? {};
+  return { id, tool, ...(namespace && { namespace }), args };
 }

@@ -61,6 +61,18 @@ it("lists conversations in the order that they began", async () => {
   ]);
 });
 
+it.each([
+  ["keeps its task", [question]],
+  ["drops that too", []],
+])("counts each call once where an agent drops its oldest messages, and %s", async (_, opening) => {
+  const steps = [1, 2, 3, 4, 5].map((n) => step(`call_Zx81kQp04mWv7Ty${n}`));
+  const windows = [2, 3, 4, 5].map((end) => [
+    ...(end > 2 ? opening : [question]),
+    ...steps.slice(end - 2, end).flat(),
+  ]);
+  expect(await callsIn(windows)).toEqual([[5, 5]]);
+});
+
 const [short, long] = [chat("a").slice(0, 3), chat("a").slice(0, 5)];
 
 it.each([

@@ -25,13 +25,23 @@ export class Snapshots {
   #begun = 0;
 
   /** Gives the runs that can no longer grow. */
-  add(next: Snapshot): Snapshot[] {
-    const { trace } = next;
+  add({ trace: given, format }: Snapshot): Snapshot[] {
+    let trace = given;
     // A log may be newest first, as a thread's history is.
     if (trace.id !== null && this.#open.some((open) => isEarlierSnapshot(trace, open.trace))) return [];
-    const place = this.#open.findLastIndex((open) => continues(trace, open.trace, open.hasGrown));
+    let place = this.#open.findLastIndex((open) => continues(given, open.trace, open.hasGrown));
+    if (place === -1) {
+      const rejoined = this.#open.map((open) => withDropped(given, open.trace));
+      place = rejoined.findLastIndex(Boolean);
+      trace = rejoined[place] ?? given;
+    }
     const [earlier] = place === -1 ? [] : this.#open.splice(place, 1);
-    this.#open.push({ number: earlier?.number ?? this.#begun++, hasGrown: earlier !== undefined, ...next });
+    this.#open.push({
+      number: earlier?.number ?? this.#begun++,
+      hasGrown: earlier !== undefined,
+      trace,
+      format,
+    });
     return this.#open.splice(0, Math.max(0, this.#open.length - MOST_OPEN));
   }
 
@@ -48,6 +58,36 @@ function continues(later: Trace, earlier: Trace, hasGrown: boolean): boolean {
   if (isEarlierSnapshot(later, earlier)) return hasGrown;
   const added = later.moves.slice(earlier.moves.length);
   return added[0]?.type === "user" || added.filter(({ type }) => type === "agent").length <= 1;
+}
+
+/** A provider's call ids are random. Shorter ones, such as "call_1", may be counted in every conversation alike. */
+const SHORTEST_UNIQUE_ID = 16;
+
+/**
+ * An agent may drop its oldest messages as it goes. Where `later` takes up the last calls of `earlier`, this gives the
+ * whole conversation, with a compaction before what is new.
+ */
+function withDropped(later: Trace, earlier: Trace): Trace | undefined {
+  const from = later.moves.findIndex((move) => firstCallIdOf(move) !== undefined);
+  const id = firstCallIdOf(later.moves[from]) ?? "";
+  if (later.id !== earlier.id || isJudged(earlier) || id.length < SHORTEST_UNIQUE_ID) return undefined;
+  const at = earlier.moves.findIndex((move) => firstCallIdOf(move) === id);
+  if (at <= from) return undefined;
+  const shared = earlier.moves.slice(at).filter(({ type }) => type !== "compaction");
+  const [again, added] = [
+    later.moves.slice(from, from + shared.length),
+    later.moves.slice(from + shared.length),
+  ];
+  if (!shared.every((move, place) => isEarlierForm(move, again[place]))) return undefined;
+  const kept = earlier.moves.map((move) => again[shared.indexOf(move)] ?? move);
+  return {
+    ...later,
+    moves: [...kept, ...(added.length > 0 ? [{ type: "compaction" } as const] : []), ...added],
+  };
+}
+
+function firstCallIdOf(move: Move | undefined): string | undefined {
+  return move?.type === "agent" ? move.calls[0]?.id : undefined;
 }
 
 function isEarlierSnapshot(part: Trace, whole: Trace): boolean {

@@ -1,9 +1,10 @@
 /** An imported trace becomes the same events as a live run. */
+import { withoutAttachments } from "../../trace/attachments.ts";
 import { runEvent, type EventDraft, type RunEvent } from "../../trace/events.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Run } from "../../trace/run.ts";
 import { asTitle } from "../../trace/title.ts";
-import type { Charge, ModelInfo, Usage } from "../../trace/values.ts";
+import { toolCallOf, type Charge, type ModelInfo, type Usage } from "../../trace/values.ts";
 import { formatCount } from "../../trace/words.ts";
 import { withResultsFedBack } from "./fed-back.ts";
 import { isDeeperThan, type Limits } from "./limits.ts";
@@ -112,15 +113,16 @@ class EventWriter {
       return;
     }
     if (move.reply) this.#addReply(move, move.reply);
-    for (const { id, tool, args, result } of move.calls) {
+    for (const asked of move.calls) {
+      const { result } = asked;
       const call = (this.#calls += 1);
-      this.#write(move, { type: "tool-requested", call, id, tool, args });
+      this.#write(move, { type: "tool-requested", call, ...toolCallOf(asked) });
       this.#advance(result?.endMs);
       this.#write(move, {
         type: "tool-returned",
         call,
         status: result?.failed ? "error" : "ok",
-        text: result?.text ?? null,
+        text: result?.text ? withoutAttachments(result.text) : (result?.text ?? null),
         ...(result?.isDeclaredOk && !result.failed && { isDeclaredOk: true }),
       });
     }
@@ -142,7 +144,7 @@ class EventWriter {
       keptBack: NOTHING,
     });
     this.#advance(endMs);
-    const calls = move.calls.map(({ id, tool, args }) => ({ id, tool, args }));
+    const calls = move.calls.map(toolCallOf);
     this.#write(move, {
       type: "model-replied",
       purpose: "step",

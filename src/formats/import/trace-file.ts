@@ -28,8 +28,13 @@ const NEVER = [
 ];
 const UNSEARCHED = new Set(["node_modules", ".git", ".venv", "site-packages", "__pycache__", "__MACOSX"]);
 
-/** `loopscope watch` keeps its index in a folder of this name, beside its runs. It is left out without a word. */
+/** `loopscope watch` keeps its index in a folder of this name, beside its runs. */
 export const WATCH_STATE_FOLDER = ".loopscope";
+
+/** Whether a file or folder of this name is left out without a word. */
+export function isHousekeeping(name: string): boolean {
+  return name === WATCH_STATE_FOLDER || name === ".gitignore";
+}
 
 export const NO_TRACE_FILE =
   "The folder holds no trace. Loopscope looks in .json, .jsonl, .ndjson, .traj, .pb and .log files, also as .gz or .zst.";

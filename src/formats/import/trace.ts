@@ -76,6 +76,7 @@ export interface AgentMove extends Placed {
 export interface TracedCall {
   id: string;
   tool: string;
+  namespace?: string;
   /** Parsed where they are JSON, and else the raw text. `null` where they were not recorded. */
   args: Json;
   /** Absent where none was recorded. */

@@ -12,6 +12,8 @@ export const cost = defineGuard("cost", ["request"], (settings, policy) =>
   watchCeiling("costUsd", settings.maxUsd, settings, policy, formatUsd),
 );
 
+const ESTIMATED = "That is an estimate: each call of unknown cost counts as much as the most expensive one.";
+
 function watchCeiling(
   unit: keyof Amount,
   limit: number,
@@ -23,17 +25,24 @@ function watchCeiling(
     const spent = meter.counted(per, unit);
     const spender = per === "run" && seen.spentElsewhere ? "session" : "run";
     if (spent === null) return undefined;
+    const isGuess = meter.spent[per][unit] === null;
+    const stopAt = (measured: number, sentence: string) =>
+      stop("budget_exceeded", isGuess ? `${sentence} ${ESTIMATED}` : sentence, {
+        measured,
+        limit,
+        ...(isGuess && { isGuess }),
+      });
 
     if (check === "after") {
       if (spent < limit) return undefined;
       const sentence = `The budget of ${format(limit)} is checked after each call, and the ${spender} had used ${format(spent)} by then.`;
-      return stop("budget_exceeded", sentence, { measured: spent, limit });
+      return stopAt(spent, sentence);
     }
 
     const needed = (seen.reserved[unit] ?? 0) + (forcedAnswer ? (seen.keptBack[unit] ?? 0) : 0);
     if (spent + needed <= limit) return undefined;
     const next = forcedAnswer ? "the next call and a forced answer" : "the next call";
     const sentence = `The ${spender} has used ${format(spent)} of ${format(limit)}, and ${next} could take ${format(needed)} more.`;
-    return stop("budget_exceeded", sentence, { measured: spent + needed, limit });
+    return stopAt(spent + needed, sentence);
   };
 }

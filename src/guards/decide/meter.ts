@@ -3,6 +3,11 @@ import type { BudgetLeft } from "../../trace/values.ts";
 import type { Amount, Observation } from "../observation.ts";
 import type { Policy } from "../policy.ts";
 
+interface Bill {
+  knownUsd: number;
+  unpricedCalls: number;
+}
+
 /** What a run has used. Only a person's message resets any of it: no retry, handoff or change of model does. */
 export class Meter {
   /** Steps in this turn, by lane. */
@@ -13,6 +18,8 @@ export class Meter {
   readonly spent: Record<"run" | "turn", Amount> = { run: nothing(), turn: nothing() };
   /** The most steps and the most time that any one turn has taken, which is what their limits must allow. */
   readonly longestTurn = { steps: 0, elapsedMs: 0 };
+  readonly #bills: Record<"run" | "turn", Bill> = { run: noBill(), turn: noBill() };
+  #dearestUsd: number | null = null;
   #spentElsewhere: Amount | undefined;
   #turnStartedMs = 0;
   #isUnreflected = false;
@@ -28,12 +35,14 @@ export class Meter {
     if (type === "turn") {
       this.#steps.clear();
       this.spent.turn = nothing();
+      this.#bills.turn = noBill();
       this.#turnStartedMs = atMs;
     } else if (type === "charge") {
       if (seen.isStep) this.#addStep();
       if (seen.isStep || seen.reflection) this.#isUnreflected = seen.isStep;
       spend(this.spent.run, seen.amount);
       spend(this.spent.turn, seen.amount);
+      this.#bill(seen.amount.costUsd);
     } else if (type === "request") {
       this.#spentElsewhere = seen.spentElsewhere;
     } else if (type === "call") {
@@ -48,9 +57,23 @@ export class Meter {
     this.longestTurn.steps = Math.max(this.longestTurn.steps, steps);
   }
 
-  /** The spending that counts against a budget. A per-run budget also counts the other runs of a watched session. */
+  #bill(costUsd: number | null): void {
+    if (costUsd !== null) this.#dearestUsd = Math.max(this.#dearestUsd ?? 0, costUsd);
+    for (const bill of [this.#bills.run, this.#bills.turn]) {
+      if (costUsd === null) bill.unpricedCalls += 1;
+      else bill.knownUsd += costUsd;
+    }
+  }
+
+  /**
+   * The spending that counts against a budget. A per-run budget also counts the other runs of a watched session. One
+   * call of unknown cost must not switch a budget off, so it counts as much as the most expensive call.
+   */
   counted(per: "run" | "turn", unit: keyof Amount): number | null {
-    return addKnown(this.spent[per][unit], (per === "run" && this.#spentElsewhere?.[unit]) || 0);
+    const { knownUsd, unpricedCalls } = this.#bills[per];
+    const estimate =
+      unit === "costUsd" && this.#dearestUsd !== null ? knownUsd + unpricedCalls * this.#dearestUsd : null;
+    return addKnown(this.spent[per][unit] ?? estimate, (per === "run" && this.#spentElsewhere?.[unit]) || 0);
   }
 
   /** Whether the policy asks for a reflection after the last step, and the model has not made it yet. */
@@ -83,6 +106,10 @@ export class Meter {
 function spend(spent: Amount, { tokens, costUsd }: Amount): void {
   spent.tokens = addKnown(spent.tokens, tokens);
   spent.costUsd = addKnown(spent.costUsd, costUsd);
+}
+
+function noBill(): Bill {
+  return { knownUsd: 0, unpricedCalls: 0 };
 }
 
 function nothing(): Amount {

@@ -1,11 +1,28 @@
 import { expect, it } from "vitest";
 import { call, failedCall, judge, LEFT_ALONE, times, uuid } from "../testing/made-up-runs.ts";
 
-it("refuses one message for one target, whatever its delivery id", () => {
-  const calls = times(6, (n) =>
-    call("sendMessage", { to: "ops", text: "It is out.", idempotency_key: uuid(n) }, `id ${n}`),
-  );
+it("refuses one message for one target", () => {
+  const calls = times(6, (n) => call("sendMessage", { to: "ops", text: "It is out." }, `id ${n}`));
   expect(judge(calls)).toMatchObject({ refused: [2, 3], stop: { toolCall: 3 } });
+});
+
+it.each(["request_id", "delivery_id", "requestId", "trace_id", "timeout", "description"])(
+  "takes no argument for noise, not even %s",
+  (name) => {
+    const calls = times(4, (n) => call("send_message", { [name]: uuid(n), text: "It is out." }, "Sent."));
+    expect(judge(calls)).toMatchObject(LEFT_ALONE);
+  },
+);
+
+it.each([
+  ["Skipped: an earlier call in this batch failed.", []],
+  ["The tool was not executed, because the user sent a new message.", []],
+  ['{"status":"cancelled"}', []],
+  ['{"delivered":1,"skipped":0}', [2]],
+  ["Sent to ops: your order was cancelled", [2]],
+])("after a first try that gave %j, refuses the calls %j", (text, refused) => {
+  const args = { to: "ops", text: "Your order was cancelled" };
+  expect(judge([call("send_email", args, text), call("send_email", args, "Sent.")]).refused).toEqual(refused);
 });
 
 it("allows one message for many targets", () => {

@@ -93,7 +93,7 @@ export class CallHistory {
 
     this.#milestones.record(
       made,
-      result ? result.failure !== null : status !== "ok",
+      result ? result.failure !== null || result.signs.includes("skipped") : status !== "ok",
       seen.gain,
       past?.last.call,
     );

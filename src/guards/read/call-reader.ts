@@ -1,7 +1,7 @@
 import { elementOf } from "../../harness/read.ts";
 import type { EventOf } from "../../trace/events.ts";
 import type { CallFacts, ResultFacts } from "../../trace/facts.ts";
-import type { ToolKind } from "../../trace/values.ts";
+import { fullNameOf, type ToolKind } from "../../trace/values.ts";
 import { AskedTerms } from "./asked-terms.ts";
 import { guessEffect } from "./effect.ts";
 import { includesAny } from "./find.ts";
@@ -36,11 +36,12 @@ export class CallReader {
     this.#signatures = signatures;
   }
 
-  call({ call, tool, args }: EventOf<"tool-requested">, kind: ToolKind): CallFacts {
+  call(event: EventOf<"tool-requested">, kind: ToolKind): CallFacts {
+    const { call, tool, args } = event;
     const hasArguments = !areArgumentsMissing(args);
     // Missing content never equals anything.
     const comparable = hasArguments ? args : { unknown: call };
-    const parts = partsOf(tool, kind, comparable, (handle) => elementOf(this.#page, handle));
+    const parts = partsOf(fullNameOf(event), kind, comparable, (handle) => elementOf(this.#page, handle));
     const names = parts.subjects.filter(
       ({ length }) => length >= NAME_CHARS.least && length <= NAME_CHARS.most,
     );
@@ -48,7 +49,7 @@ export class CallReader {
     return {
       signature: this.#signatures.of(parts.signature),
       exact: this.#numbers.of(parts.exact),
-      literal: this.#numbers.of(literalOf(tool, comparable)),
+      literal: this.#numbers.of(literalOf(fullNameOf(event), comparable)),
       hasArguments,
       hasFreeText: parts.freeText.length > 0,
       hasMessage: parts.hasMessage,

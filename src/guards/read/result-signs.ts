@@ -48,12 +48,23 @@ const ERROR_OPENING = new RegExp(
   ].join("|")})`,
   "iu",
 );
-const RECEIPT = /^\W*(?:\w+ )?(?:sent|accepted|queued|delivered|posted|ok)\b(?!"\s*:\s*false)/i;
+const RECEIPT =
+  /^\W*(?!not |never )(?:\w+ )?(?:sent|accepted|queued|delivered|posted|ok)\b(?!"\s*:\s*false)/i;
 
 /** Many tools report a failure as an ordinary result. */
 export function readsAsError(text: string): boolean {
   const opening = text.slice(0, SHORT_CHARS);
   return ERROR_OPENING.test(opening) && !RECEIPT.test(opening);
+}
+
+/** In the first clause, and not as a field that is empty, such as `"skipped": 0`. */
+const NOT_CARRIED_OUT =
+  /^[^.!\n]{0,100}?(?:(?:\bnot|\bnever|n't)[ _](?:yet |been |be )?(?:execut\w+|run|sent|deliver\w*|performed|attempted|called|invoked)|\b(?:skipped|cancell?ed|aborted|interrupted|rejected|declined|denied)|\bsent"\s*:\s*false)\b(?!"?\s*[:=]\s*(?:0\b|false|null|\[\s*\]))/i;
+
+/** A harness may hold a call back, as after an earlier one has failed, and say so in an ordinary result. */
+export function readsAsSkipped(text: string): boolean {
+  const opening = text.slice(0, SHORT_CHARS);
+  return NOT_CARRIED_OUT.test(opening) && !RECEIPT.test(opening);
 }
 
 const TROUBLE =

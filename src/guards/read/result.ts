@@ -50,6 +50,8 @@ export function partsOfResult({ text, status, isDeclaredOk }: Result, call: Call
     pending: !failure && (output.isRunning || signs.readsAsPending(quiet)),
     more: signs.promisesMore(quiet),
     trouble: mayGuess && !failure && signs.reportsTrouble(quiet),
+    // A receipt may quote a message that says "cancelled".
+    skipped: signs.readsAsSkipped(quiet) && signs.readsAsSkipped(stripEchoes(withoutEcho, call.subjects)),
   };
   return {
     content: failure ? stripErrorNoise(quiet) : quiet,

@@ -63,8 +63,10 @@ export function partsOf(
 ): CallParts {
   const isOnly = isObject(args) && Object.keys(args).length === 1;
   const hasCommand = kind === "auto" && isObject(args) && ("command" in args || "cmd" in args);
-  // In text that is written or sent, "timeout=60" is content and must not be stripped as noise.
-  const hasContent = kind === "write" || kind === "send";
+  // In text that is written, "timeout=60" is content and must not be stripped as noise.
+  const hasContent = kind === "write";
+  // A repeated send is withheld, so no argument of one is noise: `request_id` may name the recipient.
+  const isSend = kind === "send";
   const name = counted(tool);
   const parts: CallParts = {
     signature: name,
@@ -90,13 +92,14 @@ export function partsOf(
   forEachLeaf(args, "", "", (path, key, value) => {
     const text = typeof value === "string" ? value.trim() : JSON.stringify(value);
     const traits = traitsOf(key);
-    const element = traits.isHandle ? elementOf(text.replace(/^@/, "")) : undefined;
+    const element = traits.isHandle && !isSend ? elementOf(text.replace(/^@/, "")) : undefined;
     if (element) {
       parts.handles.push(text);
       return add(path, "subjects", element, element);
     }
     parts.hasMessage ||= traits.isMessage && /\s|\P{ASCII}/u.test(text);
     const role = roleOf(traits, text, kind);
+    if (isSend) return add(path, role, text, text);
     const folded = role === "freeText" ? text.toLowerCase().replace(/\s+/g, " ") : text;
     const isNoise = (!hasContent || traits.isFreshId) && isNoiseArgument(key, tool, isOnly);
     if (isNoise || (hasCommand && isRemark(key))) return add(path, role, folded, null);

@@ -58,6 +58,17 @@ describe.each(Object.entries(LOOPS))("in %s", (_, run) => {
     expect(result).toMatchObject({ text: "The export is ready.", finishReason: "stop" });
   });
 
+  it("charges an estimate for a negative count, so that the budget holds", async () => {
+    const guard = guardOf(mockModel(paging, { inputTokens: -1e6 }), {
+      cost: { maxUsd: 0.04 },
+      maxOutputTokens: 500,
+    });
+    await run({ ...guard.settings, prompt });
+    const replies = eventsOf(guard).filter(({ type }) => type === "model-replied");
+    expect(replies.every(({ estimated, charge }) => estimated && charge.costUsd > 0)).toBe(true);
+    expect(guard.stop.guard).toBe("cost");
+  });
+
   it("makes exactly N model calls for N steps", async () => {
     const model = mockModel(paging);
     const guard = guardOf(model, { steps: { max: 4 }, forcedAnswer: false, maxOutputTokens: 500 });

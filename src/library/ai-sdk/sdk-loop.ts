@@ -1,4 +1,4 @@
-import { billedCostIn, hourWritesIn } from "../../prices/reported-usage.ts";
+import { billedCostIn, usageFrom } from "../../prices/reported-usage.ts";
 import { estimateTextTokens } from "../../prices/tokens.ts";
 import { promptTokens } from "../../supervisor/forecast.ts";
 import { NO_RESULT, type ToolResult } from "../../supervisor/open-calls.ts";
@@ -177,14 +177,12 @@ export class SdkLoop {
 }
 
 function usageOf({ inputTokens: input, outputTokens: output, raw }: Finish["usage"]): Usage | null {
-  // No request is empty, so an input of 0 is a server that does not count.
-  if (!input.total || output.total === undefined) return null;
-  return {
+  const counts = {
     inputTokens: input.total,
     outputTokens: output.total,
     cacheReadTokens: input.cacheRead,
     cacheWriteTokens: input.cacheWrite,
     reasoningTokens: output.reasoning,
-    ...hourWritesIn(raw),
   };
+  return usageFrom(counts, raw);
 }

@@ -1,5 +1,6 @@
 import { InputError } from "../../trace/input-error.ts";
 import { isObject } from "../../trace/json.ts";
+import { isPlaceholder } from "../../trace/secrets.ts";
 
 /** Where a model is served, and the key that may go there and nowhere else. */
 export interface Endpoint {
@@ -23,6 +24,15 @@ export function parseBaseUrl(text: string): string {
   return url.href.replace(/(\/chat\/completions)?\/*$/, "");
 }
 
+/** One spelling of an address, under which prices are filed: a last "/" makes no difference. Empty if it is invalid. */
+export function addressOf(baseUrl: string): string {
+  try {
+    return parseBaseUrl(baseUrl);
+  } catch {
+    return "";
+  }
+}
+
 export function parseApiKey(text: string): string {
   const key = text.trim();
   if (/^[!-~]*$/.test(key)) return key;
@@ -39,16 +49,9 @@ export function isLocal(baseUrl: string): boolean {
   return OWN_NETWORK.test(URL.parse(baseUrl.trim())?.hostname ?? "");
 }
 
-/**
- * What people type for a server that checks no key: "x", "ollama", "lm-studio", "sk-no-key-required". Any other
- * word may be a password that somebody chose.
- */
-const PLACEHOLDER =
-  /^(.{0,5}|([-_.]?(ollama|llama|cpp|lm|studio|vllm|litellm|openai|local|host|ai|sk|api|key|no|not|none|needed|required|unused|empty|dummy|placeholder|anything|whatever))+)$/i;
-
 /** Some providers quote the key back. A placeholder is no secret, and may be a word of the answer, so it is left. */
 export function withoutKey(text: string, { apiKey }: Endpoint): string {
-  return PLACEHOLDER.test(apiKey) ? text : text.replaceAll(apiKey, "[your key]");
+  return isPlaceholder(apiKey) ? text : text.replaceAll(apiKey, "[your key]");
 }
 
 /** A copy of JSON data with the key taken out of every text and name in it. */

@@ -1,7 +1,7 @@
 import { defaultSettingsMiddleware, streamText, ToolChoiceViolationError, wrapLanguageModel } from "ai";
 import type { LanguageModelMiddleware, LanguageModelUsage, ProviderMetadata } from "ai";
 import type { Fault, Model, ModelContext, ModelRequest, Reply } from "../../loop/ports.ts";
-import { billedCostIn, hourWritesIn } from "../../prices/reported-usage.ts";
+import { billedCostIn, usageFrom } from "../../prices/reported-usage.ts";
 import { isObject, withLongNumbersQuoted, type Json } from "../../trace/json.ts";
 import type { Sampling, ToolCall, Usage } from "../../trace/values.ts";
 import { withoutKey, withoutKeyAnywhere, type Endpoint } from "./endpoint.ts";
@@ -144,16 +144,7 @@ function usageOf({
   outputTokenDetails,
   raw,
 }: LanguageModelUsage): Usage | null {
-  // No request is empty, so an input of 0 is a server that does not count.
-  if (!inputTokens || outputTokens === undefined) return null;
   const { cacheReadTokens, cacheWriteTokens } = inputTokenDetails;
   const { reasoningTokens } = outputTokenDetails;
-  return {
-    inputTokens,
-    outputTokens,
-    ...(cacheReadTokens ? { cacheReadTokens } : {}),
-    ...(cacheWriteTokens ? { cacheWriteTokens } : {}),
-    ...hourWritesIn(raw),
-    ...(reasoningTokens ? { reasoningTokens } : {}),
-  };
+  return usageFrom({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, reasoningTokens }, raw);
 }

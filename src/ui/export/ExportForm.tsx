@@ -16,6 +16,7 @@ import { Failure, Hint, Problem } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { useDraft } from "../playground/draft.ts";
 import { policyName } from "../policy/guard-controls.ts";
+import { spendingNow } from "../settings/spending.ts";
 import type { ExportJob } from "./export.worker.ts";
 import { pngOf } from "./png.ts";
 import { useExport } from "./use-export.ts";
@@ -54,11 +55,9 @@ export function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
       {isBackup && (
         <Hint>
           {format === "loopscope"
-            ? `It holds your runs, labels${withoutContent ? " and saved policies" : ", collections, saved policies and scenarios"}.`
+            ? `It holds your runs, labels${withoutContent ? " and saved policies" : ", collections, saved policies, scenarios, prices and daily budget"}.`
             : "It holds runs only, with no saved policies or scenarios."}{" "}
-          It leaves out keys, servers, your own prices and the daily budget, since a file must not decide
-          where your calls go or what they may cost. Lesson progress and today's spending also stay in this
-          browser.
+          Your API keys, servers, lesson progress and today's spending stay in this browser.
         </Hint>
       )}
       <Switch value={withoutContent} onChange={setWithoutContent}>
@@ -75,7 +74,10 @@ export function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
         <Progress label={`Writing ${plural(runs.length, "run")}…`} {...progress} />
       ) : (
         <Cluster>
-          <Button look="primary" onClick={() => start({ format, runs, isBackup, ...options })}>
+          <Button
+            look="primary"
+            onClick={() => start({ format, runs, isBackup, spending: spendingNow(), ...options })}
+          >
             Download {EXPORT_FORMATS[format].label}
           </Button>
         </Cluster>

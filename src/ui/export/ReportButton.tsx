@@ -3,11 +3,20 @@ import { download } from "../kit/download.ts";
 import { Failure } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 
-export function ReportButton({ fileName, write }: { fileName: string; write: () => Promise<string> }) {
+interface ReportButtonProps {
+  fileName: string;
+  write: () => Promise<string>;
+  disabled?: boolean;
+}
+
+export function ReportButton({ fileName, write, disabled }: ReportButtonProps) {
   const { act, error } = useAction();
   return (
     <>
-      <Button onClick={() => act(async () => download(`${fileName}.html`, await write()))}>
+      <Button
+        disabled={disabled}
+        onClick={() => act(async () => download(`${fileName}.html`, await write()))}
+      >
         Download HTML report
       </Button>
       <Failure error={error} />

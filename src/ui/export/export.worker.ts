@@ -1,6 +1,7 @@
 import { expose } from "comlink";
 import { startExport, type ExportFormatName } from "../../formats/export/formats.ts";
 import type { ExportOptions } from "../../formats/export/judged-run.ts";
+import type { Spending } from "../../formats/export/loopscope.ts";
 import { loadSaved } from "../../storage/backup.ts";
 import { loadRun } from "../../storage/runs.ts";
 import type { Run } from "../../trace/run.ts";
@@ -9,14 +10,14 @@ export interface ExportJob extends ExportOptions {
   format: ExportFormatName;
   /** A run that is on screen comes whole, since it may not have been saved. Any other comes as its id. */
   runs: (Run | string)[];
-  /** Add the saved policies and own scenarios. */
-  isBackup?: boolean;
+  /** For a backup, which also gets the saved policies and own scenarios. */
+  spending?: Spending;
 }
 
 const LOAD_BATCH = 50;
 
 async function write(
-  { format, runs: wanted, isBackup, ...options }: ExportJob,
+  { format, runs: wanted, spending, ...options }: ExportJob,
   onProgress: (share: number) => void,
 ) {
   const writer = startExport(format, options);
@@ -37,7 +38,9 @@ async function write(
     }
     onProgress(from / wanted.length);
   }
-  const { text, extension, mediaType } = writer.end(isBackup ? await loadSaved() : {});
+  const { text, extension, mediaType } = writer.end(
+    options.isBackup ? { ...(await loadSaved()), spending } : {},
+  );
   return { file: new Blob([...parts, text], { type: mediaType }), extension, damaged };
 }
 

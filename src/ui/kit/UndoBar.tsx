@@ -18,26 +18,17 @@ function Offer({ last, all }: { last: Undoable; all: Undoable[] }) {
     await last.undo();
     withdraw([last]);
   }
-  async function free() {
-    const holding = all.filter((one) => one.free);
-    for (const one of holding) await one.free?.();
-    withdraw(holding);
+  /** A change that could not be undone is dropped alone, which brings back the offer before it. */
+  async function keep() {
+    const kept = error ? [last] : all;
+    for (const one of kept) await one.free?.();
+    withdraw(kept);
   }
   return (
     <section aria-label="Last change" className={styles.bar}>
       <span>{last.text}</span>
       <Button onClick={() => isPending || act(undo)}>Undo</Button>
-      {last.free && (
-        <Button look="quiet" onClick={() => act(free)}>
-          Free the space now
-        </Button>
-      )}
-      <Button
-        look="quiet"
-        aria-label="Keep the changes"
-        title="Keep the changes"
-        onClick={() => withdraw(error ? [last] : all)}
-      >
+      <Button look="quiet" aria-label="Keep the changes" title="Keep the changes" onClick={() => act(keep)}>
         <X size={15} />
       </Button>
       <Failure error={error} />

@@ -61,7 +61,7 @@ function Cause({ group, unit }: { group: LoopGroup; unit: LoopsSummary["unit"] }
           <Shapes shapes={drawing.shapes} />
         </Chart>
       </span>
-      <b className={styles.amount}>{amountIn(waste[unit] === null ? "calls" : unit, waste)}</b>{" "}
+      <b className={styles.amount}>{amountIn(unit, waste)}</b>{" "}
       <span className={styles.runs}>{plural(runs, "run")}</span>
     </>
   );

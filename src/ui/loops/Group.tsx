@@ -2,9 +2,10 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { drawSketch } from "../../analysis/drawing/loop-sketch.ts";
 import type { LoopGroup, LoopsSummary } from "../../analysis/loops/group.ts";
-import type { Remedy, Sketch } from "../../analysis/loops/loop.ts";
+import { withChange } from "../../analysis/loops/limits.ts";
+import type { PolicyChange, Remedy, Sketch } from "../../analysis/loops/loop.ts";
 import { amountIn, END_LABELS, groupSentence, spanOf } from "../../analysis/loops/words.ts";
-import { parsePolicy, toPolicyFile } from "../../guards/policy-file.ts";
+import { toPolicyFile } from "../../guards/policy-file.ts";
 import { loadRun } from "../../storage/runs.ts";
 import { plural } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
@@ -15,6 +16,7 @@ import { Chart, Shapes } from "../kit/Drawing.tsx";
 import { Failure } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { useWidth } from "../kit/use-width.ts";
+import { useDraft } from "../playground/draft.ts";
 import { collectionPath, loopPath, navigate } from "../routing.ts";
 import { loopIdOf } from "./loop-id.ts";
 import { LoopCause } from "./LoopCause.tsx";
@@ -40,11 +42,8 @@ export function Group({ group, unit, collection }: GroupProps) {
   function actionFor(remedy: Remedy) {
     if (remedy.target === "prompt") return <CopyButton text={() => remedy.line}>Copy</CopyButton>;
     if (remedy.target === "cause") return null;
-    // The remedy's figures are those of its limit alone, so Tune gets no other guard. The forced answer stays on,
-    // or an agent under the downloaded policy would get an error at its stop.
-    const state = toPolicyFile(parsePolicy({ extends: "unguarded", forcedAnswer: {}, ...remedy.change }));
     return (
-      <Button look="primary" onClick={() => navigate(collectionPath("tune", collection), { state })}>
+      <Button look="primary" onClick={() => tryInTune(remedy.change, collection)}>
         Try in Tune
       </Button>
     );
@@ -73,6 +72,14 @@ export function Group({ group, unit, collection }: GroupProps) {
       <Members members={members} unit={unit} />
     </>
   );
+}
+
+/** The limit joins the tab's own policy, whose other guards stay. */
+function tryInTune(change: PolicyChange, collection: string | null): void {
+  const { preset, policy } = useDraft.getState().choice;
+  navigate(collectionPath("tune", collection), {
+    state: toPolicyFile({ preset, policy: withChange(policy, change) }),
+  });
 }
 
 async function makeScenarioFrom(runId: string): Promise<void> {
@@ -104,7 +111,7 @@ function Members({ members, unit }: Pick<LoopGroup, "members"> & Pick<LoopsSumma
             </Link>
             <Badge tone={END_TONES[loop.end]}>{END_LABELS[loop.end]}</Badge>
             <small>{spanOf(loop)}</small>
-            <span>{amountIn(loop.waste[unit] === null ? "calls" : unit, loop.waste)}</span>
+            <span>{amountIn(unit, loop.waste)}</span>
           </li>
         ))}
       </ul>

@@ -4,7 +4,7 @@ import type { LoopsSummary } from "../../analysis/loops/group.ts";
 import { refOf } from "../../storage/run-ref.ts";
 import type { RunRow } from "../../storage/run-row.ts";
 import { messageOf } from "../../trace/words.ts";
-import { loopsWorker } from "./loops-worker.ts";
+import { loopsWorker, restLoopsWorker } from "./loops-worker.ts";
 
 interface Search {
   share: number;
@@ -21,8 +21,7 @@ export function useSummary(rows: readonly RunRow[]) {
     if (isCancelled) return undefined;
     let isCurrent = true;
     const update = (news: Partial<Search>) => isCurrent && setSearch((now) => ({ ...now, ...news }));
-    const worker = loopsWorker();
-    worker
+    loopsWorker()
       .summarise(
         rows.map(refOf),
         proxy((share: number) => update({ share })),
@@ -31,7 +30,7 @@ export function useSummary(rows: readonly RunRow[]) {
       .catch((error: unknown) => update({ problem: messageOf(error) }));
     return () => {
       isCurrent = false;
-      void worker.rest();
+      restLoopsWorker();
     };
   }, [rows, isCancelled]);
 

@@ -1,17 +1,11 @@
 import { useQuery, keepPreviousData } from "@tanstack/react-query";
 import type { Model } from "../../loop/ports.ts";
+import type { PriceChoice } from "../../prices/price-choice.ts";
 import { priceAtRates, type Price } from "../../prices/price.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { keyFor, useKeys } from "./keys.ts";
 import { isLocalAccessDenied } from "./local-access.ts";
-import {
-  isProvider,
-  priceChoiceOf,
-  serverOf,
-  useModelChoice,
-  type ModelChoice,
-  type PriceChoice,
-} from "./model-choice.ts";
+import { isProvider, priceChoiceOf, serverOf, useModelChoice, type ModelChoice } from "./model-choice.ts";
 import { loadedWebLlm } from "./webllm.ts";
 
 export interface ChosenModel {

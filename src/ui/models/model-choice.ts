@@ -1,7 +1,9 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { addressOf } from "../../models/hosted/endpoint.ts";
 import { PROVIDERS, type ProviderId } from "../../models/hosted/providers.ts";
 import { DEFAULT_WEBLLM_MODEL, type WebLlmName } from "../../models/webllm/catalogue.ts";
+import type { PriceChoice } from "../../prices/price-choice.ts";
 import type { PriceSetting } from "../../trace/run.ts";
 import type { ModelInfo, Sampling } from "../../trace/values.ts";
 import { followOtherTabs } from "../kit/follow-other-tabs.ts";
@@ -15,14 +17,6 @@ export interface ServerChoice {
   protocol: ModelInfo["protocol"];
   contextWindow: string;
   billed?: boolean;
-}
-
-/** `default` is the list price of a billed model, and the typical rate for any other. */
-export interface PriceChoice {
-  source: "default" | "as" | "own";
-  asModel: string;
-  inputUsd: string;
-  outputUsd: string;
 }
 
 export interface ModelChoice {
@@ -45,7 +39,8 @@ export const useModelChoice = create(
     }),
     {
       name: "loopscope-model",
-      version: 1,
+      version: 2,
+      migrate: fromVersion1,
       // Every visit starts on the simulated model at the typical rate, which a link may have changed.
       partialize: ({ webLlm, servers, sampling, prices: { simulated: _forNow, ...prices } }) => ({
         webLlm,
@@ -62,6 +57,16 @@ export const useModelChoice = create(
   ),
 );
 followOtherTabs(useModelChoice.persist);
+
+/** Version 1 filed a price under the address as it was typed. */
+function fromVersion1(old: unknown): ModelChoice {
+  const stored = old as ModelChoice;
+  const prices = Object.entries(stored.prices ?? {})
+    // Where two spellings come to one address, the price that the user gave comes last, and so is kept.
+    .toSorted(([, a], [, b]) => Number(a.source !== "default") - Number(b.source !== "default"))
+    .map(([key, price]) => [key.replace(/^\S+(?= )/, addressOf), price] as const);
+  return { ...stored, sampling: stored.sampling ?? {}, prices: Object.fromEntries(prices) };
+}
 
 export function isProvider(engine: Engine): engine is ProviderId {
   return engine in PROVIDERS;
@@ -96,7 +101,7 @@ export function changeSampling(change: Sampling): void {
 function modelKeyOf(choice: ModelChoice): string {
   if (!isProvider(choice.engine)) return choice.engine;
   const { baseUrl, model } = serverOf(choice, choice.engine);
-  return `${baseUrl.trim()} ${model.trim()}`;
+  return `${addressOf(baseUrl)} ${model.trim()}`;
 }
 
 const DEFAULT_PRICE: PriceChoice = { source: "default", asModel: "", inputUsd: "", outputUsd: "" };
@@ -111,17 +116,20 @@ export function changePrice(change: Partial<PriceChoice>): void {
   }));
 }
 
+export function priceChoiceFor(setting: PriceSetting | undefined): PriceChoice {
+  if (!setting) return DEFAULT_PRICE;
+  if ("asModel" in setting) return { ...DEFAULT_PRICE, source: "as", asModel: setting.asModel };
+  return {
+    ...DEFAULT_PRICE,
+    source: "own",
+    inputUsd: asRate(setting.inputUsd),
+    outputUsd: asRate(setting.outputUsd),
+  };
+}
+
 /** Prices the simulated model as a stored run or a link had it. */
 export function priceSimulatedAs(setting: PriceSetting | undefined): void {
-  const simulated: PriceChoice = { ...DEFAULT_PRICE };
-  if (setting && "asModel" in setting) Object.assign(simulated, { source: "as", asModel: setting.asModel });
-  else if (setting)
-    Object.assign(simulated, {
-      source: "own",
-      inputUsd: asRate(setting.inputUsd),
-      outputUsd: asRate(setting.outputUsd),
-    });
-  useModelChoice.setState(({ prices }) => ({ prices: { ...prices, simulated } }));
+  useModelChoice.setState(({ prices }) => ({ prices: { ...prices, simulated: priceChoiceFor(setting) } }));
 }
 
 export function asRate(usd: number): string {

@@ -147,7 +147,7 @@ export function Playground({ list, controls }: { list?: ReactNode; controls?: Re
             onSelect={select}
           />
         )}
-        {shown && whatIf && <WhatIfBanner whatIf={whatIf} run={shown.run} />}
+        {shown && whatIf && <WhatIfBanner whatIf={whatIf} shown={shown} />}
         {shown ? (
           <TimelineCard
             key={shown.run.id}

@@ -1,6 +1,7 @@
 /** The ways to make a new run from the one on screen. Each takes the draft's settings. */
 import { choosePreset, DEFAULTS } from "../../guards/presets.ts";
-import { forkOf, resumeOf, type Resumption } from "../../scenarios/parentage.ts";
+import type { Parentage } from "../../loop/ports.ts";
+import { forkOf, parentageOf, resumeOf, type Resumption } from "../../scenarios/parentage.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { priceSimulatedAs, useModelChoice } from "../models/model-choice.ts";
 import { comparePath, navigate } from "../routing.ts";
@@ -18,8 +19,19 @@ export function fork(parent: ShownRun, forkPoint: number): void {
 
 export function resume(parent: ShownRun, given: Resumption): void {
   requireSameWork(parent);
+  startResumed(resumeOf(parent.run, given, useDraft.getState().choice.policy));
+}
+
+/** Runs the draft as this run was made: a resumed or forked one starts again where it took over. */
+export function rerun(shown: ShownRun): void {
+  const parentage = parentageOf(shown.run);
+  if (parentage) requireSameWork(shown);
+  if (parentage?.continues.how === "resume") startResumed(parentage);
+  else void start({ parentage });
+}
+
+function startResumed(parentage: Parentage): void {
   const { preset, policy } = useDraft.getState().choice;
-  const parentage = resumeOf(parent.run, given, policy);
   // Whatever the policy was, a resumed run must not send again what its parent sent.
   useDraft.setState({ choice: { preset, policy: { ...policy, sendOnce: DEFAULTS.sendOnce } } });
   void start({ parentage });

@@ -4,13 +4,18 @@ import { Recording } from "../../analysis/recording.ts";
 import { replay, type Replay } from "../../analysis/replay.ts";
 import { testabilityOf } from "../../analysis/testability.ts";
 import { kindsOf, type Policy, type SectionName } from "../../guards/policy.ts";
+import { takeoverOf } from "../../scenarios/parentage.ts";
 import { isOutsideRun, isRunning } from "../../trace/run.ts";
+import { priceChoiceFor, priceChoiceOf, useModelChoice } from "../models/model-choice.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
+import { useDraft } from "./draft.ts";
 
 export interface WhatIf extends Replay {
   untested: SectionName[];
   /** The recording ends in a failure or a cancellation, which no limit explains. */
   wasCutOff: boolean;
+  /** The prompt, the seed or the model on screen is not the recording's. */
+  isOtherWork?: boolean;
 }
 
 /** These change what the loop does and not how it is judged, so only a new run can show their effect. */
@@ -18,7 +23,8 @@ const LOOP_ACTIONS = ["retries", "reconcile"] as const;
 
 /** How a finished run would have gone under the draft's policy, or `undefined` if it ran under that same policy. */
 export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | undefined {
-  return useMemo(() => {
+  const isOtherWork = useIsOtherWork(shown);
+  const whatIf = useMemo(() => {
     if (!shown || isRunning(shown.run)) return undefined;
     // The daily budget is the device's, whatever the draft says.
     const policy = { ...draft, daily: shown.choice.policy.daily };
@@ -32,7 +38,7 @@ export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | 
     );
     const replayed = replay(recording, policy, {
       ranUnder: shown.run.settings?.policy,
-      from: recording.resumedAt,
+      from: takeoverOf(shown.run),
     });
     // A library run stores no settings to compare with. If the replay stops where the run really stopped, there is
     // nothing to report.
@@ -50,4 +56,25 @@ export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | 
       wasCutOff: shown.end?.reason === "failed" || shown.end?.reason === "cancelled",
     };
   }, [shown, draft]);
+  return useMemo(
+    () => (whatIf && isOtherWork ? { ...whatIf, isEstimate: true, isOtherWork } : whatIf),
+    [whatIf, isOtherWork],
+  );
+}
+
+/** Whether the next run would differ from this one in more than its limits. */
+function useIsOtherWork(shown: ShownRun | undefined): boolean {
+  const { scenario, seed, switches, request, instructions } = useDraft();
+  const choice = useModelChoice();
+  const settings = shown?.run.settings;
+  if (!settings) return false;
+  const next = [scenario.id, switches, request, instructions];
+  if (
+    stringify(next) !==
+    stringify([settings.scenario, settings.switches, settings.request, settings.instructions])
+  )
+    return true;
+  if (!shown.model?.simulated) return false;
+  const isSamePrice = stringify(priceChoiceOf(choice)) === stringify(priceChoiceFor(settings.price));
+  return choice.engine !== "simulated" || seed !== settings.seed || !isSamePrice;
 }

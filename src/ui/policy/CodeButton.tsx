@@ -4,9 +4,13 @@ import { later } from "../kit/later.tsx";
 
 const PolicyCode = later(async () => (await import("./PolicyCode.tsx")).PolicyCode);
 
-export function CodeButton({ choice }: { choice: PolicyChoice }) {
+export function CodeButton({ choice, disabled }: { choice: PolicyChoice; disabled?: boolean }) {
   return (
-    <DialogButton dialogTitle="This policy as code" content={() => <PolicyCode choice={choice} />}>
+    <DialogButton
+      disabled={disabled}
+      dialogTitle="This policy as code"
+      content={() => <PolicyCode choice={choice} />}
+    >
       As code…
     </DialogButton>
   );

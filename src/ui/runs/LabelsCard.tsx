@@ -1,7 +1,6 @@
 import { useState } from "react";
 import { parseLabels } from "../../formats/labels.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { editRuns } from "../../storage/runs.ts";
 import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -11,21 +10,20 @@ import { FileButton } from "../kit/FileButton.tsx";
 import { parseNumber } from "../kit/parse-number.ts";
 import { Failure, Hint } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
+import { labelWithUndo } from "./undoable.ts";
 
 /** Labels many runs at once, from a CSV or from a score that their traces hold. */
 export function LabelsCard({ rows }: { rows: RunRow[] }) {
   const { act, error } = useAction();
-  const [labelled, setLabelled] = useState<number>();
+  const [counts, setCounts] = useState<{ labelled: number; replaced: number }>();
+  const { labelled, replaced } = counts ?? {};
   const [chosenScore, setScore] = useState("");
   const [least, setLeast] = useState("1");
   const scores = [...new Set(rows.flatMap(({ source }) => Object.keys(source?.scores ?? {})))];
   const score = scores.find((name) => name === chosenScore) ?? scores[0];
 
   async function label(labelOf: (row: RunRow) => boolean | undefined) {
-    const labels = rows.map((row) => [row.id, { label: labelOf(row) }] as const);
-    const found = labels.filter(([, changes]) => changes.label !== undefined);
-    await editRuns(found);
-    setLabelled(found.length);
+    setCounts(await labelWithUndo(rows, labelOf));
   }
 
   async function fromFile(file: File) {
@@ -60,6 +58,7 @@ export function LabelsCard({ rows }: { rows: RunRow[] }) {
       <output aria-label="Labelled">
         {!error && labelled === 0 && "No id in that file is the id of a run that is listed here."}
         {!error && Boolean(labelled) && `Labelled ${labelled} of the ${plural(rows.length, "run")} listed.`}
+        {!error && Boolean(replaced) && ` That replaced ${replaced} of your own labels.`}
       </output>
     </Card>
   );

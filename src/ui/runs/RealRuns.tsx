@@ -16,7 +16,10 @@ async function loadRealRuns(): Promise<void> {
   ]);
   if (!response?.ok)
     throw new Error("The real runs could not be downloaded. Check the connection, and try again.");
-  await startImport([{ name: REAL_RUNS, file: await response.blob() }], REAL_RUNS);
+  await startImport([{ name: REAL_RUNS, file: await response.blob() }], {
+    collection: REAL_RUNS,
+    isTyped: false,
+  });
 }
 
 /** Imports the bundled real runs, then opens them on `screen`, or opens the run `runId` if one is given. */

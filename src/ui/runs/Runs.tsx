@@ -1,7 +1,6 @@
-import { useEffect, useMemo } from "react";
+import { useMemo } from "react";
 import { Link, useSearchParams } from "wouter";
 import { create } from "zustand";
-import { purgeOldRuns } from "../../storage/trash.ts";
 import { formatPercent, plural } from "../../trace/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
@@ -27,7 +26,7 @@ const LABEL_KEYS: Record<string, boolean | undefined> = { s: true, f: false, u: 
 /** It outlives the screen, so that Back from a comparison finds the same runs ticked. */
 const useTicked = create<{ ticked: ReadonlySet<string> }>(() => ({ ticked: new Set() }));
 
-function showImport(collection: string): void {
+function showImport(collection: string | null): void {
   if (location.hash.startsWith("#/runs")) navigate(collectionPath("runs", collection));
 }
 
@@ -35,7 +34,6 @@ export function Runs() {
   const { data: all, error } = useRunList();
   const [params, setParams] = useSearchParams();
   const { act, error: actionError } = useAction();
-  useEffect(() => void purgeOldRuns().catch(() => undefined), []);
   const { ticked } = useTicked();
 
   const collections = useMemo(() => collectionsOf(all ?? []), [all]);

@@ -38,7 +38,7 @@ export function Editor({ stored }: { stored: OwnScenario }) {
   }
 
   return (
-    <Edited value={{ id: value.id, problems }}>
+    <Edited value={{ scenario: value, problems }}>
       <Stack>
         <Cluster>
           <Button look="primary" onClick={openOrPoint}>

@@ -1,6 +1,7 @@
 /** The editor's fields. Each knows its path in the scenario, and shows the problem that is found there. */
 import { X } from "lucide-react";
 import { createContext, use, useState, type ReactNode } from "react";
+import { startScenario, type OwnScenario } from "../../scenarios/own/own-scenario.ts";
 import { insertInOwnScenario } from "../../storage/own-scenarios.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, TextArea, TextInput } from "../kit/Controls.tsx";
@@ -8,8 +9,8 @@ import { offerUndo } from "../kit/undo.ts";
 import styles from "./fields.module.css";
 
 /** The scenario that is being edited, and its problems by path. */
-export const Edited = createContext<{ id: string; problems: ReadonlyMap<string, string> }>({
-  id: "",
+export const Edited = createContext<{ scenario: OwnScenario; problems: ReadonlyMap<string, string> }>({
+  scenario: startScenario(),
   problems: new Map(),
 });
 
@@ -53,12 +54,12 @@ const FIRST_ITEMS = 10;
 
 export function List<Item>({ noun, path, value: items, onChange, children }: ListProps<Item>) {
   const [shown, setShown] = useState(() => (items.length > 2 * FIRST_ITEMS ? FIRST_ITEMS : Infinity));
-  const { id } = use(Edited);
+  const { scenario } = use(Edited);
   function remove(place: number) {
     onChange(items.toSpliced(place, 1));
     offerUndo({
       text: `Removed ${noun} ${place + 1}.`,
-      undo: () => insertInOwnScenario(id, path, place, items[place]),
+      undo: () => insertInOwnScenario(scenario, path, place),
     });
   }
   const fields = items.slice(0, shown).map((value, place) => (

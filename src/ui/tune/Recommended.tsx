@@ -24,6 +24,8 @@ interface RecommendedProps {
   recommendation: Recommendation;
   choice: PolicyChoice;
   hasSuccesses: boolean;
+  /** While a new recommendation is worked out, the last one stays on screen and cannot be taken. */
+  isCurrent: boolean;
   loss: number;
   onLoss: (loss: number) => void;
   onApply: (choice: PolicyChoice) => void;
@@ -33,6 +35,7 @@ export function Recommended({
   recommendation: { policy, headline, changes, evidence, score },
   choice: { preset },
   hasSuccesses,
+  isCurrent,
   loss,
   onLoss,
   onApply,
@@ -62,18 +65,23 @@ export function Recommended({
       <Hint>{evidence.join(" ")}</Hint>
       {changes.length > 0 && <Hint>With these changes: {figuresOf(score).map(figureLine).join(". ")}.</Hint>}
       <Cluster>
-        <Button look="primary" onClick={() => onApply({ preset, policy })}>
+        <Button look="primary" disabled={!isCurrent} onClick={() => onApply({ preset, policy })}>
           Apply
         </Button>
-        <Button onClick={() => download("policy.json", toPolicyText({ preset, policy }))}>
+        <Button
+          disabled={!isCurrent}
+          onClick={() => download("policy.json", toPolicyText({ preset, policy }))}
+        >
           Download policy
         </Button>
-        <CodeButton choice={{ preset, policy }} />
+        <CodeButton disabled={!isCurrent} choice={{ preset, policy }} />
       </Cluster>
       <Hint>
-        {changes.length > 0
-          ? "These buttons give the recommended policy. The rest of this screen shows your current settings until you apply it."
-          : "Your current settings are the recommended policy."}
+        {!isCurrent
+          ? "Working out a new recommendation…"
+          : changes.length > 0
+            ? "These buttons give the recommended policy. The rest of this screen shows your current settings until you apply it."
+            : "Your current settings are the recommended policy."}
       </Hint>
     </Card>
   );

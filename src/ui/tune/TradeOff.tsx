@@ -1,5 +1,6 @@
 import { memo } from "react";
 import { Legend, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { isAllPriced } from "../../analysis/tune/figures.ts";
 import type { Score } from "../../analysis/tune/score.ts";
 import type { SectionName } from "../../guards/policy.ts";
 import { formatPercent } from "../../trace/words.ts";
@@ -25,12 +26,13 @@ export const TradeOff = memo(function TradeOff({ name, sweep, curve, onName }: T
   const format = control.main?.format ?? String;
   const data = curve.map((score, place) => ({
     value: values[place],
-    saved: score.costUsd
-      ? (score.savedUsd ?? 0) / score.costUsd
-      : score.savedSteps / Math.max(1, score.steps),
+    saved:
+      score.costUsd && isAllPriced(score)
+        ? (score.savedUsd ?? 0) / score.costUsd
+        : score.savedSteps / Math.max(1, score.steps),
     lost: score.successesCut === null ? score.stopped / score.runs : score.successesCut / score.successes,
   }));
-  const savedName = curve[0]?.costUsd ? "money saved" : "steps saved";
+  const savedName = curve[0]?.costUsd && isAllPriced(curve[0]) ? "money saved" : "steps saved";
   const lostName = curve[0]?.successes ? "good runs cut" : "runs stopped";
   const inWords = data.map(
     ({ value = 0, saved, lost }) =>

@@ -4,6 +4,7 @@ import { toPolicyFile } from "../../guards/policy-file.ts";
 import { kindsOf, type SectionName } from "../../guards/policy.ts";
 import type { PolicyChoice } from "../../guards/presets.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
+import { redact } from "../../trace/secrets.ts";
 import { formatCount, plural } from "../../trace/words.ts";
 import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
@@ -39,7 +40,7 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
   const [loss, setLoss] = useState(0);
   const [listed, setListed] = useState(PAGE_ROWS);
   const sweep = useMemo(() => sweepOf(choice, swept), [choice, swept]);
-  const { loaded, judged, advice, share, problem } = useTuning({
+  const { loaded, judged, advice, isAdviceCurrent, share, problem } = useTuning({
     refs: useStable(refs),
     kinds: useStable(kindsOf(policy)),
     reserving: useStable({ maxOutputTokens: policy.maxOutputTokens, forcedAnswer: policy.forcedAnswer }),
@@ -64,12 +65,13 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
           {description && <Hint>{description}</Hint>}
           {advice && loaded && judged && (
             <ReportButton
+              disabled={!isAdviceCurrent}
               fileName="loopscope-tune"
               write={async () =>
                 (await import("../../formats/export/tune-report.ts")).toTuneReport({
                   title: `Tuning on ${plural(loaded.points.length, "run")}`,
                   choice,
-                  samples: loaded.points,
+                  samples: redact(loaded.points),
                   score: judged.score,
                   cuts: await tuneWorker().cuts(judged.policy),
                   ...advice,
@@ -95,9 +97,11 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
             <StoppedRuns judged={judged} choice={choice} onMore={() => setListed(listed + 5 * PAGE_ROWS)} />
           </>
         ) : (
-          <Card title="Reading the runs">
-            <Progress label={plural(refs.length, "run")} share={share} onCancel={() => navigate("/runs")} />
-          </Card>
+          !problem && (
+            <Card title="Reading the runs">
+              <Progress label={plural(refs.length, "run")} share={share} onCancel={() => navigate("/runs")} />
+            </Card>
+          )
         )}
       </div>
       <div className={layout.instruments}>
@@ -107,6 +111,7 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
               recommendation={advice.recommendation}
               choice={choice}
               hasSuccesses={judged.score.successes > 0}
+              isCurrent={isAdviceCurrent}
               loss={loss}
               onLoss={setLoss}
               onApply={setChoice}

@@ -11,7 +11,7 @@ import type { TuneWorker } from "./tune.worker.ts";
 type Answer<Question extends keyof TuneWorker> = NonNullable<Awaited<ReturnType<TuneWorker[Question]>>>;
 export type Loaded = Answer<"load">;
 export type Judged = Answer<"judge">;
-export type Advice = Answer<"advise"> & { sweep: Sweep };
+export type Advice = Answer<"advise"> & Pick<Question, "sweep" | "policy" | "loss">;
 
 export const [tuneWorker, holdTuneWorker] = lingeringWorker<TuneWorker>(
   () => new Worker(new URL("./tune.worker.ts", import.meta.url), { type: "module" }),
@@ -74,11 +74,12 @@ export function useTuning({ refs, kinds, reserving, policy, sweep, loss, listed 
       keep({ judged });
       await new Promise((rested) => setTimeout(rested, REST_MS));
       const advice = isCurrent && (await tuneWorker().advise(policy, sweep.policies, loss));
-      if (advice) keep({ advice: { ...advice, sweep } });
+      if (advice) keep({ advice: { ...advice, sweep, policy, loss } });
     }
     ask().catch(fail);
     return () => void (isCurrent = false);
   }, [loaded, policy, sweep, loss, listed]);
 
-  return state;
+  const isAdviceCurrent = state.advice?.policy === policy && state.advice.loss === loss;
+  return { ...state, isAdviceCurrent };
 }

@@ -1,9 +1,11 @@
 import { randomBytes } from "node:crypto";
 import {
   accessSync,
+  appendFileSync,
   constants,
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   writeFileSync,
@@ -13,6 +15,10 @@ import { WATCH_STATE_FOLDER } from "../../formats/import/trace-file.ts";
 import { messageOf } from "../../trace/words.ts";
 
 const TOKEN = /^[\da-f]{32}$/;
+
+const IGNORE_HEADING = "# Written by loopscope watch";
+const OWN_FILE = /^(\.loopscope|(r[\w-]{11}|(otlp|follow)-\w+)\.jsonl)$/;
+const OWN_PATTERNS = [`/${WATCH_STATE_FOLDER}/`, "/r???????????.jsonl", "/otlp-*.jsonl", "/follow-*.jsonl"];
 
 /** The folder that `--out` names. It holds a journal for each run, and a folder of what only `watch` reads. */
 export class OutFolder {
@@ -38,7 +44,6 @@ export class OutFolder {
     const kept = existsSync(file) ? readFileSync(file, "utf8") : "";
     if (TOKEN.test(kept)) return kept;
     const token = randomBytes(16).toString("hex");
-    this.write(this.stateFile(".gitignore"), (ignore) => writeFileSync(ignore, "*\n"));
     this.write(file, () => writeFileSync(file, token, PRIVATE));
     return token;
   }
@@ -47,7 +52,10 @@ export class OutFolder {
   write(file: string, writeTo: (file: string) => void): boolean {
     try {
       // The user may empty the folder at any time.
-      if (!existsSync(file)) mkdirSync(dirname(file), { recursive: true });
+      if (!existsSync(file)) {
+        mkdirSync(dirname(file), { recursive: true });
+        this.#hideFromGit();
+      }
       writeTo(file);
       return true;
     } catch (error) {
@@ -58,6 +66,16 @@ export class OutFolder {
       this.#hasFailed = true;
       return false;
     }
+  }
+
+  /** Runs hold prompts, which `git add .` must not take. In a folder that also has the user's files, those stay in view. */
+  #hideFromGit(): void {
+    const file = join(this.path, ".gitignore");
+    const lines = existsSync(file) ? readFileSync(file, "utf8") : undefined;
+    if (lines?.includes(IGNORE_HEADING)) return;
+    const isOwn = lines === undefined && readdirSync(this.path).every((name) => OWN_FILE.test(name));
+    const added = [IGNORE_HEADING, ...(isOwn ? ["*"] : OWN_PATTERNS), ""];
+    appendFileSync(file, (lines ? "\n" : "") + added.join("\n"));
   }
 }
 

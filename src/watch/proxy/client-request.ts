@@ -5,9 +5,9 @@ import { readMessages } from "../../formats/import/messages/message.ts";
 import { requestItems } from "../../formats/import/messages/request.ts";
 import { outlineOf, type Outline } from "../../formats/import/messages/threads.ts";
 import { isObject, parseJson, type JsonObject } from "../../trace/json.ts";
+import type { Redact } from "../../trace/secrets.ts";
 import { parseExact } from "./exact-json.ts";
 import type { Route } from "./route.ts";
-import { redactorFor } from "./secrets.ts";
 import type { Demands, Wire } from "./wires/wire.ts";
 
 /** Claude Code's, Codex's and opencode's. A sub-agent of opencode has a session of its own, and names its parent's. */
@@ -41,19 +41,21 @@ export interface ClientRequest {
   isAside: boolean;
   /** The client says that it has sent this before. Not every client does. */
   isRetry: boolean;
-  redact: (text: string) => string;
+  /** The client says that it has not. */
+  isFirstTry: boolean;
+  redact: Redact;
 }
 
 /** Gives the reason where the request cannot be followed, to follow "it". */
 export function readRequest(
   message: IncomingMessage,
-  { upstream }: Route,
+  { upstream, deployment }: Route,
   wire: Wire,
   text: string,
+  redact: Redact,
 ): ClientRequest | string {
   const header = (...names: string[]) => names.map((name) => message.headers[name]?.toString()).find(Boolean);
-  const redact = redactorFor(message);
-  const body = parseJson(redact(text));
+  const body = redact(parseJson(text));
   if (!isObject(body)) return "is not a JSON object";
   const messages = readMessages(requestItems(body));
   const outline = outlineOf(body, messages);
@@ -67,7 +69,7 @@ export function readRequest(
     text,
     editable: () => objectOf(parseExact(text)),
     body,
-    model: stringOf(body.model) ?? "unknown",
+    model: stringOf(body.model) ?? deployment ?? "unknown",
     prompt: { messages, joinsReplies: wire.joinsReplies, isContinuation: outline.link !== undefined },
     outline,
     demands,
@@ -76,6 +78,7 @@ export function readRequest(
     thread: header(...THREAD_HEADERS),
     isAside: /^(compaction|auxiliary)$/.test(header("x-claude-code-request-class") ?? ""),
     isRetry: Number(header("x-stainless-retry-count")) > 0,
+    isFirstTry: header("x-stainless-retry-count") === "0",
     redact,
   };
 }

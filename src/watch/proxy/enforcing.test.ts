@@ -37,10 +37,10 @@ it("gives the forced answer again to a retry of the request that earned it", asy
 });
 
 it.each([
-  ["final_result", "auto"],
-  ["WeatherReport", "required"],
-])("forces the output tool %s", async (name, choice) => {
-  const watch = await watching(looping);
+  ["final_result", "auto", {}],
+  ["WeatherReport", "required", { WeatherReport: { answer: true } }],
+])("forces the output tool %s", async (name, choice, tools) => {
+  const watch = await watching(looping, { policy: { tools } });
   const { message } = await steps(watch, 3, TASK, { ...withTools("search", name), tool_choice: choice });
   expect(message.tool_calls.map((call) => call.function)).toEqual([
     { name, arguments: '{"answer":"What I have so far."}' },
@@ -51,20 +51,55 @@ it.each([
   });
 });
 
-it.each(["delete_account", "SendInvoice"])(
-  "never forces %s, and answers 400 where a call is required",
-  async (name) => {
-    const watch = await watching(looping);
-    const { response } = await steps(watch, 3, TASK, {
-      ...withTools("search", name),
-      tool_choice: "required",
-    });
-    expect([response.status, watch.upstream.requests.map(({ choice }) => choice)]).toEqual([
-      400,
-      ["required", "required", "required"],
-    ]);
-  },
-);
+it.each([
+  ["delete_account", {}],
+  ["TransferFunds", {}],
+  ["WeatherReport", {}],
+  ["json", {}],
+  ["TransferFunds", { approval: true, answer: true }],
+  ["final_answer", { kind: "send" }],
+  ["final_result", { answer: false }],
+])("never forces %s with the rule %j, and names the rule that would", async (name, rule) => {
+  const watch = await watching(looping, { policy: { tools: { [name]: rule } } });
+  const { response, error } = await steps(watch, 3, TASK, {
+    ...withTools("search", name),
+    tool_choice: "required",
+  });
+  expect([response.status, watch.upstream.requests.map(({ choice }) => choice)]).toEqual([
+    400,
+    ["required", "required", "required"],
+  ]);
+  expect(error.message).toContain('{"answer": true}');
+});
+
+it("tells apart sends of one name in two namespaces", async () => {
+  const namespaces = ["slack", "teams", "teams"];
+  const reply = (namespace, n) => ({
+    id: `resp_${n}`,
+    object: "response",
+    status: "completed",
+    output: [
+      {
+        type: "function_call",
+        call_id: `c${n}`,
+        name: "send_message",
+        namespace,
+        arguments: '{"text":"It is out."}',
+      },
+    ],
+  });
+  const watch = await watching(({ results: { length } }) =>
+    length < 3
+      ? (response) =>
+          response
+            .setHeader("content-type", "application/json")
+            .end(JSON.stringify(reply(namespaces[length], length)))
+      : { text: "Done." },
+  );
+  let sent = 0;
+  await AGENTS.Responses(watch.url, { tools: { send_message: () => `Sent ${(sent += 1)}.` } })("Tell both.");
+  expect([sent, verdictsOf(watch.runs()[0])]).toEqual([2, ["sendOnce refuse 3"]]);
+});
 
 it.each([
   ["thinks on a budget", { thinking: { type: "enabled", budget_tokens: 1024 } }, ["auto"]],
@@ -161,6 +196,16 @@ it("cuts off a call in flight when the run is stopped by hand", async () => {
   expect([watch.proxy.stop("unknown"), watch.proxy.stop(watch.runs()[0].id)]).toEqual([false, true]);
   expect((await asked).message.content).toContain("stopped by hand");
   await vi.waitFor(() => expect(watch.upstream.requests[0].isClosed).toBe(true));
+});
+
+it("keeps the answer of a run that is stopped by hand after it has answered", async () => {
+  const watch = await watching(() => ({ text: "Five days." }));
+  await step(watch, TASK);
+  watch.proxy.stop(watch.runs()[0].id);
+  expect(watch.runs()[0].events.at(-1)).toMatchObject({
+    reason: "completed",
+    answer: { kind: "final", text: "Five days." },
+  });
 });
 
 it("names the role once in a stream that it rewrites, since Python's SDK would join two", async () => {

@@ -1,5 +1,4 @@
 import { stringOf } from "../../formats/import/fields.ts";
-import { eventsOf } from "../../trace/events.ts";
 import { asText, type JsonObject } from "../../trace/json.ts";
 import { endOf } from "../../trace/run.ts";
 import { clip, messageOf } from "../../trace/words.ts";
@@ -9,7 +8,7 @@ import { plainHead, type Client } from "./client.ts";
 import { stringifyExact } from "./exact-json.ts";
 import type { Judged } from "./judge-calls.ts";
 import type { Marks } from "./marks.ts";
-import { isCallAsText, outputToolOf, takesPlainText } from "./output-tool.ts";
+import { isCallAsText, NO_OUTPUT_TOOL, outputToolOf, takesPlainText } from "./output-tool.ts";
 import { relay, type Answer, type Relay } from "./relay.ts";
 import { readReply } from "./reply.ts";
 import { withRetries } from "./retry.ts";
@@ -110,8 +109,7 @@ export class Exchange {
   async #forcedAnswer(): Promise<Respond | undefined> {
     const [run, asked] = [this.#run, this.#asked];
     const { wire } = asked;
-    const called = new Set(eventsOf(run.log.supervisor.events, "tool-requested").map(({ tool }) => tool));
-    const name = outputToolOf(asked, called);
+    const name = outputToolOf(asked, run.log.supervisor.policy);
     if (asked.demands.mustCall && !name) return undefined;
     const instruction = await run.beginForcedAnswer();
     if (instruction === undefined) return undefined;
@@ -149,7 +147,8 @@ export class Exchange {
     const answer = this.#asked.isRetry && endOf(log.supervisor.events)?.answer.text;
     if (answer) return this.#inOwnWords(answer);
     const { reason = "", guard = null, evidence } = log.stop ?? {};
-    const said = `Loopscope stopped this run. ${evidence?.sentence}`;
+    const lacksTool = this.#asked.demands.mustCall && !outputToolOf(this.#asked, log.supervisor.policy);
+    const said = `Loopscope stopped this run. ${evidence?.sentence}${lacksTool ? ` ${NO_OUTPUT_TOOL}` : ""}`;
     // A stream that was cut off in the middle of a block cannot take another.
     const isOwed = this.#latest !== undefined || (memo.owesReply && !this.#line.client.hasStarted);
     memo.owesReply = false;

@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { eventsOf } from "../../trace/events.ts";
 import { totalsOf } from "../../trace/totals.ts";
+import { AGENTS } from "../testing/agents.ts";
 import { CHAT_PATH, chatBody, step, steps, user } from "../testing/requests.ts";
 import { calling, obeying } from "../testing/upstream.js";
 import { replayedVerdictsOf, verdictsOf, watching } from "../testing/watching.ts";
@@ -112,12 +113,27 @@ it("goes on with a run that was killed during a call, with the same note", async
   expect(eventsOf(watch.runs()[0].events, "model-failed")).toHaveLength(1);
 });
 
-it("takes a repeated opening as another agent's, unless the client marks it as a retry", async () => {
+it("takes an opening that has had its reply for another agent's, even where it is marked as a retry", async () => {
   const watch = await watching(() => SEND);
   await step(watch, TASK);
-  await step(watch, TASK);
   const { message } = await step(watch, TASK, { headers: { "x-stainless-retry-count": "1" } });
-  expect([stepsOf(watch), message.tool_calls.length]).toEqual([[1, 2], 1]);
+  expect([stepsOf(watch), message.tool_calls.length]).toEqual([[1, 1], 1]);
+});
+
+it.each([2, 30])("keeps apart %i agents with one opening that each get a 429 and retry", async (count) => {
+  const watch = await watching(({ headers, results }) => {
+    if (results.length === 0 && headers["x-stainless-retry-count"] === "0")
+      return { status: 429, headers: { "retry-after-ms": "30" } };
+    return results.length < 2 ? SEND : { text: "Done." };
+  });
+  const sendsOfAnAgent = async () => {
+    let sends = 0;
+    const tools = { send_email: () => `Sent ${(sends += 1)}.` };
+    return [await AGENTS["Chat Completions"](watch.url, { tools })("Tell Ada."), sends];
+  };
+  const outcomes = await Promise.all(Array.from({ length: count }, sendsOfAnAgent));
+  expect(outcomes).toEqual(Array.from({ length: count }, () => ["Done.", 1]));
+  expect(watch.runs().map(verdictsOf)).toEqual(Array.from({ length: count }, () => ["sendOnce refuse 2"]));
 });
 
 it("never stops samples that are drawn from one history", async () => {

@@ -5,10 +5,10 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
 import { eventsOf } from "../../trace/events.ts";
 import { totalsOf } from "../../trace/totals.ts";
-import { KEY } from "../testing/agents.ts";
-import { CHAT_PATH, chatBody, step, user } from "../testing/requests.ts";
+import { AGENTS, KEY } from "../testing/agents.ts";
+import { CHAT_PATH, chatBody, step, steps, user } from "../testing/requests.ts";
 import { calling } from "../testing/upstream.js";
-import { watching } from "../testing/watching.ts";
+import { verdictsOf, watching } from "../testing/watching.ts";
 import { routeOf } from "./route.ts";
 
 const TASK = [user("What is the refund policy?")];
@@ -116,7 +116,7 @@ describe.each(["observe", "enforce"])("set to %s", (mode) => {
     ]);
     expect(watch.upstream.requests[1].results).toEqual([`API_KEY=${KEY}`]);
     expect(watch.runs()[0].events.at(-1)).toMatchObject({
-      message: "401: Bad key: [redacted]",
+      message: expect.stringMatching(/^401: Bad key: \[secret \w+\]$/),
       charge: null,
     });
     expect(watch.journal.text()).not.toContain(KEY);
@@ -252,4 +252,30 @@ it("forwards a request past the limit of calls in flight, and records those in f
     [expect.stringContaining("in flight")],
   ]);
   expect(watch.runs().map(({ events }) => events.at(-1).message)).toEqual(["Loopscope was closed."]);
+});
+
+it("stores no secret of its own environment, and takes calls with different secrets for different calls", async () => {
+  const secrets = { DB_PASSWORD: "correct-horse-battery", OLD_PASSWORD: "tr0ub4dor-and-three" };
+  const tried = [...Object.values(secrets), "sk-proj-aaaaaaaaaaaa", "sk-proj-bbbbbbbbbbbb"];
+  const watch = await watching(({ results }) => calling("search", { key: tried[results.length] }), {
+    secrets,
+  });
+  await steps(watch, 4, [user(`Try ${tried.join(" or ")}.`)], { result: tried.join() });
+  for (const secret of tried) expect(watch.journal.text()).not.toContain(secret);
+  expect(verdictsOf(watch.runs()[0]).filter((verdict) => verdict.startsWith("duplicate"))).toEqual([]);
+});
+
+it("keeps only a mark of a screenshot in a tool's result", async () => {
+  const shot = (n) => [
+    { type: "image", source: { type: "base64", media_type: "image/png", data: `${n}AbC`.repeat(50_000) } },
+  ];
+  const watch = await watching(
+    ({ results }) => (results.length < 2 ? calling("screenshot") : { text: "Done." }),
+    { mode: "observe" },
+  );
+  let shots = 0;
+  await AGENTS["Anthropic Messages"](watch.url, { tools: { screenshot: () => shot((shots += 1)) } })("Look.");
+  const texts = eventsOf(watch.runs()[0].events, "tool-returned").map(({ text }) => text);
+  expect(new Set(texts).size).toBe(2);
+  expect(watch.journal.text().length).toBeLessThan(20_000);
 });

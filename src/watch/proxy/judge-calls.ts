@@ -6,7 +6,7 @@ import { ruleFor } from "../../guards/policy.ts";
 import { guessFromName } from "../../guards/read/tool-name.ts";
 import type { ToolResult } from "../../supervisor/open-calls.ts";
 import { refusalOf, type Supervisor } from "../../supervisor/supervisor.ts";
-import type { GuardVerdict } from "../../trace/values.ts";
+import { toolCallOf, type GuardVerdict } from "../../trace/values.ts";
 import type { OpenCall } from "./memo.ts";
 import type { Reply } from "./reply.ts";
 import type { Refusal } from "./wires/wire.ts";
@@ -23,9 +23,10 @@ export interface Judged {
 }
 
 export function judgeCalls(supervisor: Supervisor, { calls }: Reply): Judged {
-  const judged = calls.map(({ id, tool, args, result, block }) => {
+  const judged = calls.map((asked) => {
+    const { id, tool, result, block } = asked;
     if (supervisor.stop) return { id, block, call: supervisor.calls.skip() };
-    const { call, verdicts, refusal } = supervisor.judgeTool({ id, tool, args });
+    const { call, verdicts, refusal } = supervisor.judgeTool(toolCallOf(asked));
     if (!block && result) supervisor.reportTool(call, resultOf(result));
     if (refusal === null) return { id, block, call };
     const note = noteOn(supervisor, tool, verdicts);

@@ -1,8 +1,9 @@
 /** What the proxy keeps of a run beside its events, so that it can go on after leaving memory or after a restart. */
 import type { Json } from "../../trace/json.ts";
+import { redactorOf, type Redact } from "../../trace/secrets.ts";
 import { tokensOf } from "../../trace/totals.ts";
 import type { Charge } from "../../trace/values.ts";
-import type { Journal } from "../ports.ts";
+import type { Journal, ProxySetup } from "../ports.ts";
 import { digest } from "./digest.ts";
 import type { Note } from "./notes.ts";
 import { NO_REPAIRS, type Repairs } from "./wires/responses-repairs.ts";
@@ -42,9 +43,11 @@ type Spending = { run: string; tokens: number; costUsd: number };
 
 export class Memos {
   readonly #journal: Journal;
+  readonly #redact: Redact;
 
-  constructor(journal: Journal) {
+  constructor({ journal, secrets }: Pick<ProxySetup, "journal" | "secrets">) {
     this.#journal = journal;
+    this.#redact = redactorOf(secrets);
   }
 
   memoOf(run: string): Memo | undefined {
@@ -60,7 +63,7 @@ export class Memos {
   }
 
   keepEdits(run: string, edits: Edits): void {
-    this.#remember("edits", run, edits);
+    this.#remember("edits", run, this.#redact(edits));
   }
 
   /** The runs that have ever had a mark, the latest first. */

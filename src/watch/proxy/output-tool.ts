@@ -1,27 +1,41 @@
-import { guessFromName } from "../../guards/read/tool-name.ts";
+import { ruleFor, type Policy } from "../../guards/policy.ts";
 import { parseJson } from "../../trace/json.ts";
 import type { ClientRequest } from "./client-request.ts";
 
-/** Those of Pydantic AI, smolagents, the AI SDK, LangChain and Claude's Agent SDK. */
-const OUTPUT_NAME =
-  /^(final_?(result|answer|output)(_.+)?|json|response_format(_.+)?|extract(-\d+)?|structured_?output)$/i;
-/** LangChain names the tool after the class of the answer, and lists it last. */
-const CLASS_NAME = /^[A-Z][A-Za-z0-9]*$/;
+/** The fixed names of Pydantic AI, smolagents and Claude's Agent SDK. */
+const ANSWER_NAME = /^(final_result(_\w+)?|final_answer|StructuredOutput)$/;
+/** LangChain numbers the tool of a schema that has no name. It always requires a call beside it. */
+const NUMBERED_NAME = /^(response_format_[\da-f]{4}|extract-\d+)$/;
+/** The AI SDK's tool is named `json`, and described in these words. */
+const AI_SDK_MARK = '"Respond with a JSON object."';
+
+export const NO_OUTPUT_TOOL =
+  'The request requires a tool call, and no tool is known to take the answer. If one does, say so in the policy: "tools": {"NAME": {"answer": true}}.';
 
 /**
- * The tool through which the client takes its answer, if it has one. The client runs whatever tool is forced, so
- * one that may do something is never chosen.
+ * The tool through which the client takes its answer, if it has one. The client runs whatever tool is forced, so a
+ * guess will not do: `TransferFunds` looks just like the name of an answer's class.
  */
-export function outputToolOf({ demands }: ClientRequest, called: ReadonlySet<string>): string | undefined {
-  const { tools, mustCall } = demands;
-  const known = tools.find(
-    (name) => OUTPUT_NAME.test(name) && (mustCall || /^(final|structured)/i.test(name)),
+export function outputToolOf(
+  { demands: { tools, mustCall }, body }: ClientRequest,
+  policy: Policy,
+): string | undefined {
+  const isFrameworks = (name: string) =>
+    name === "json" ? JSON.stringify(body.tools).includes(AI_SDK_MARK) : NUMBERED_NAME.test(name);
+  const allowed = tools.filter((name) => {
+    const { approval, maxCalls } = ruleFor(policy, name) ?? {};
+    return !approval && maxCalls !== 0;
+  });
+  return (
+    allowed.find((name) => ruleFor(policy, name)?.answer) ??
+    allowed.find((name) => isAnswerTool(name, policy, mustCall !== false && isFrameworks(name)))
   );
-  if (known || !mustCall) return known;
-  const name = mustCall === true ? tools.at(-1) : mustCall;
-  if (!name || called.has(name) || !CLASS_NAME.test(name)) return undefined;
-  const { kind } = guessFromName(name);
-  return kind === "send" || kind === "write" ? undefined : name;
+}
+
+/** The policy has the last word: a tool that it gives an effect is no answer, whatever its name. */
+export function isAnswerTool(name: string, policy: Policy, isMarked = false): boolean {
+  const { answer, kind } = ruleFor(policy, name) ?? {};
+  return answer ?? (kind !== "send" && kind !== "write" && (isMarked || ANSWER_NAME.test(name)));
 }
 
 /** Whether the client would take words of the proxy's own as a reply. */

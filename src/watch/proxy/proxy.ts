@@ -1,5 +1,6 @@
 /** The proxy of `loopscope watch`. `docs/watch.md` says what it does to requests and replies. */
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { redactorOf } from "../../trace/secrets.ts";
 import { messageOf } from "../../trace/words.ts";
 import type { Proxy, ProxySetup } from "../ports.ts";
 import { readUpTo, textOf, type Body } from "./body.ts";
@@ -8,9 +9,9 @@ import { Client, headOf } from "./client.ts";
 import { Exchange, unreachable, type Line, type Respond } from "./exchange.ts";
 import { LIMITS, type Limits } from "./limits.ts";
 import { Marks } from "./marks.ts";
-import { routeOf } from "./route.ts";
+import { NO_AZURE, routeOf } from "./route.ts";
 import { Runs } from "./runs.ts";
-import { redactorFor } from "./secrets.ts";
+import { secretsOf } from "./secrets.ts";
 import { Upstreams } from "./upstream.ts";
 import type { WatchedRun } from "./watched-run.ts";
 
@@ -38,12 +39,16 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
     if (request.headers.upgrade?.toLowerCase() === "websocket")
       return client.fail(426, "upgrade_required", "Loopscope cannot watch WebSockets. Use HTTP.");
     const route = routeOf(request.method ?? "", request.url ?? "", setup.upstreams);
-    if (!route) return client.fail(400, "invalid_request_error", "The path leads out of the upstream's own.");
+    if (typeof route === "string") {
+      if (route === NO_AZURE) setup.report(route);
+      return client.fail(400, "invalid_request_error", route);
+    }
 
     const upstream = new AbortController();
     client.gone.addEventListener("abort", () => upstream.abort(client.gone.reason));
     const send = upstreams.senderFor(request, route, upstream.signal);
-    const report = (problem: string) => setup.report(redactorFor(request)(problem));
+    const redact = redactorOf({ ...setup.secrets, ...secretsOf(request) });
+    const report = (problem: string) => setup.report(redact(problem));
     const forward = async (body: Body) => {
       try {
         const response = await send(body);
@@ -65,7 +70,7 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
           ? `came while ${limits.callsInFlight} others were in flight`
           : text === undefined
             ? `is larger than ${limits.bodyBytes / 1e6} MB, or cannot be unzipped`
-            : readRequest(request, route, wire, text);
+            : readRequest(request, route, wire, text, redact);
       if (typeof asked === "string") report(`A request was forwarded unwatched, because it ${asked}.`);
       else respond = await watch(asked, line, upstream);
     } catch (error) {

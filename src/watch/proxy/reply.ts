@@ -17,7 +17,7 @@ export interface Reply {
 }
 
 export function readReply({ wire, redact }: ClientRequest, body: JsonObject): Reply {
-  const read = readMessage(parseJson(redact(stringifyExact({ role: "assistant", ...body }))));
+  const read = readMessage(redact(parseJson(stringifyExact({ role: "assistant", ...body }))));
   const message: LoggedMessage = { parts: [], ...read, speaker: "agent", isWhole: true };
   const conversation = new Conversation();
   const { text = "", calls = [] } = conversation.add(message) ?? {};

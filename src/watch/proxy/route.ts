@@ -10,6 +10,8 @@ export interface Route {
   path: string;
   /** Absent for a route that passes through. */
   wire: Wire | undefined;
+  /** Azure names the model in the path. */
+  deployment?: string;
 }
 
 const WIRES = new Map([
@@ -18,23 +20,49 @@ const WIRES = new Map([
   ["anthropic/messages", ANTHROPIC],
 ]);
 
-const TARGET = /^\/(openai|anthropic)(\/v1(?=\/))?(\/[^?]*)(?:\?(.*))?$/;
+const TARGET = /^\/(openai|anthropic|azure)(\/v1(?=\/))?(\/[^?]*)(?:\?(.*))?$/;
 const CLIMBS = /(?:[/\\]|%2f|%5c)(?:\.|%2e){2}(?:[/\\;]|%2f|%5c|$)/i;
+/** What comes before the operation in a path of Azure's, such as `/openai/deployments/gpt-4o`. */
+const AZURE_OPENING = /^(?:\/openai)?(?:\/v1)?(?:\/deployments\/([^/]+))?/;
 
-/** Gives nothing for a path that would leave the upstream's own. */
-export function routeOf(
-  method: string,
-  target: string,
-  upstreams: ProxySetup["upstreams"],
-): Route | undefined {
+const LEADS_OUT = "The path leads out of the upstream's own.";
+export const NO_AZURE =
+  "A request for Azure was not forwarded, since Loopscope does not know its address. Start `loopscope watch` with --azure-url.";
+
+/** Gives the reason where the request must not be forwarded. */
+export function routeOf(method: string, target: string, upstreams: ProxySetup["upstreams"]): Route | string {
   const [, provider, version = "", rest = "", query] = TARGET.exec(target) ?? [];
-  if (!provider || CLIMBS.test(rest)) return undefined;
-  const upstream = provider === "openai" ? upstreams.openai : upstreams.anthropic;
-  const wire = method === "POST" ? WIRES.get(provider + rest.replace(/\/$/, "")) : undefined;
-  const base = upstream.pathname.replace(/\/+$/, "");
-  // The AI SDK takes Anthropic's address to end in /v1, and Anthropic's own clients take it not to.
-  const isAiSdk = rest.startsWith("/messages");
-  const added = provider === "openai" || base.endsWith("/v1") ? "" : isAiSdk ? "/v1" : version;
-  const search = [upstream.search.slice(1), query].filter(Boolean).join("&");
-  return { upstream, path: `${base}${added}${rest}${search && `?${search}`}`, wire };
+  if (!provider || CLIMBS.test(rest)) return LEADS_OUT;
+
+  function route(upstream: URL, path: string, operation: string, deployment?: string): Route {
+    const search = [upstream.search.slice(1), query].filter(Boolean).join("&");
+    const wire = method === "POST" ? WIRES.get(operation.replace(/\/$/, "")) : undefined;
+    return { upstream, path: `${baseOf(upstream)}${path}${search && `?${search}`}`, wire, deployment };
+  }
+
+  const { openai, anthropic, azure } = upstreams;
+  if (provider === "anthropic") {
+    // The AI SDK takes Anthropic's address to end in /v1, and Anthropic's own clients take it not to.
+    const added = baseOf(anthropic).endsWith("/v1") ? "" : rest.startsWith("/messages") ? "/v1" : version;
+    return route(anthropic, added + rest, provider + rest);
+  }
+
+  const [opening = "", deployment] = AZURE_OPENING.exec(rest) ?? [];
+  const operation = `openai${rest.slice(opening.length)}`;
+  if (provider === "azure") return azure ? route(azure, version + rest, operation, deployment) : NO_AZURE;
+  // JavaScript's `AzureOpenAI` prefers OPENAI_BASE_URL to its own variable, so its key and prompt can arrive here.
+  const isForAzure = deployment !== undefined || new URLSearchParams(query).has("api-version");
+  if (isForAzure && azure) return route(azure, `/openai${rest}`, operation, deployment);
+  return isForAzure && !isAzure(openai) ? NO_AZURE : route(openai, rest, operation, deployment);
+}
+
+function baseOf({ pathname }: URL): string {
+  return pathname.replace(/\/+$/, "");
+}
+
+/** The user may have named Azure, or a gateway in its shape, as the OpenAI upstream. */
+function isAzure(upstream: URL): boolean {
+  return (
+    /\.azure(-api)?\.\w+$/.test(upstream.hostname) || /\/openai($|\/deployments\/)/.test(baseOf(upstream))
+  );
 }

@@ -30,7 +30,7 @@ export class Runs {
   constructor(setup: ProxySetup, limits: Limits) {
     this.#setup = setup;
     this.#limits = limits;
-    this.#memos = new Memos(setup.journal);
+    this.#memos = new Memos(setup);
   }
 
   get holds(): Hold[] {
@@ -96,15 +96,16 @@ export class Runs {
       return undefined;
     };
     const isResent = (memo: Memo) => memo.request === marks.request;
-    const resent = awake.filter(({ memo, log }) => isResent(memo) && !log.hasEnded);
+    const isAnothersOpening = asked.isFirstTry && marks.follows.length === 0;
     const isNamed = (memo: Memo, mark: string) => memo.names.includes(mark);
 
     return (
       // A retry of a call that failed.
-      resent.find(({ memo }) => memo.open === null) ??
+      (isAnothersOpening
+        ? undefined
+        : awake.find(({ memo, log }) => isResent(memo) && !log.hasEnded && memo.open === null)) ??
       search(marks.follows, (memo, mark) => memo.awaits.includes(mark)) ??
-      // A retry of a call whose reply was lost. With no word from the client, an equal opening is another agent's.
-      (asked.isRetry ? resent[0] : undefined) ??
+      // A retry of a call whose reply was lost. An opening follows nothing, since its twin may be another agent's.
       search(marks.follows, (memo) => isResent(memo) && (memo.open?.length !== 0 || asked.isRetry)) ??
       // The client had an error, and has added to its request.
       search(marks.follows, (memo, mark) => memo.follows.includes(mark)) ??

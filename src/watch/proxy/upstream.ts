@@ -2,7 +2,10 @@
 import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
 import { pipeline } from "node:stream";
+import { HttpProxyAgent } from "http-proxy-agent";
+import { HttpsProxyAgent } from "https-proxy-agent";
 import { chunksOf, type Body } from "./body.ts";
+import { companyProxyFor } from "./company-proxy.ts";
 import type { Route } from "./route.ts";
 
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade)$/;
@@ -14,13 +17,15 @@ const POOL = { keepAlive: true, timeout: 4000, maxFreeSockets: 1024 };
 export type Send = (body: Body | string) => Promise<IncomingMessage>;
 
 export class Upstreams {
-  readonly #http = new http.Agent(POOL);
-  readonly #https = new https.Agent(POOL);
+  /** By the upstream's origin. */
+  readonly #agents = new Map<string, http.Agent>();
 
   senderFor(request: IncomingMessage, { upstream, path }: Route, signal: AbortSignal): Send {
-    const [client, agent] = upstream.protocol === "https:" ? [https, this.#https] : [http, this.#http];
+    const client = upstream.protocol === "https:" ? https : http;
     return (body) =>
       new Promise((resolve, reject) => {
+        const agent = this.#agents.get(upstream.origin) ?? agentFor(upstream);
+        this.#agents.set(upstream.origin, agent);
         const isEdited = typeof body === "string";
         const headers = headersOf(
           request,
@@ -41,9 +46,14 @@ export class Upstreams {
   }
 
   close(): void {
-    this.#http.destroy();
-    this.#https.destroy();
+    for (const agent of this.#agents.values()) agent.destroy();
   }
+}
+
+function agentFor(upstream: URL): http.Agent {
+  const proxy = companyProxyFor(upstream);
+  if (upstream.protocol === "https:") return proxy ? new HttpsProxyAgent(proxy, POOL) : new https.Agent(POOL);
+  return proxy ? new HttpProxyAgent(proxy, POOL) : new http.Agent(POOL);
 }
 
 /** The headers to pass on. */

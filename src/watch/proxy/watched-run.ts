@@ -2,11 +2,11 @@ import { stringify } from "safe-stable-stringify";
 import type { TracedCall } from "../../formats/import/trace.ts";
 import { estimateTextTokens } from "../../prices/tokens.ts";
 import { promptTokens } from "../../supervisor/forecast.ts";
-import type { ModelOutcome, PlannedCall } from "../../supervisor/supervisor.ts";
+import type { ModelOutcome, PlannedCall, Supervisor } from "../../supervisor/supervisor.ts";
 import { eventsOf } from "../../trace/events.ts";
-import type { JsonObject } from "../../trace/json.ts";
+import { asText, type JsonObject } from "../../trace/json.ts";
 import { plainEvidence } from "../../trace/run.ts";
-import type { Charge } from "../../trace/values.ts";
+import { toolCallOf, type Charge } from "../../trace/values.ts";
 import { messageOf } from "../../trace/words.ts";
 import type { ProxySetup } from "../ports.ts";
 import type { ClientRequest } from "./client-request.ts";
@@ -16,10 +16,22 @@ import type { Marks } from "./marks.ts";
 import { Memos, NO_EDITS, type Edits, type Memo, type OpenCall } from "./memo.ts";
 import { hasPersonSpoken, News } from "./news.ts";
 import { addNotes, noteFor } from "./notes.ts";
+import { isAnswerTool } from "./output-tool.ts";
 import { priceOf } from "./pricing.ts";
 import type { Reply } from "./reply.ts";
-import type { RunLog } from "./run-log.ts";
+import type { Ending, RunLog } from "./run-log.ts";
 import { needsRepair, repaired, withRewrite, type Rewrite } from "./wires/responses-repairs.ts";
+
+const STOPPED_BY_HAND: Ending = {
+  reason: "cancelled",
+  guard: null,
+  evidence: plainEvidence("It was stopped by hand."),
+};
+const ANSWERED: Ending = {
+  reason: "completed",
+  guard: null,
+  evidence: plainEvidence("The model had answered when the run was stopped by hand."),
+};
 
 /** One conversation that passes through the proxy. It drives the supervisor with what each request and reply shows. */
 export class WatchedRun {
@@ -35,7 +47,7 @@ export class WatchedRun {
 
   constructor(setup: ProxySetup, log: RunLog, memo: Memo, edits = NO_EDITS) {
     this.#setup = setup;
-    this.#memos = new Memos(setup.journal);
+    this.#memos = new Memos(setup);
     this.log = log;
     this.memo = memo;
     this.edits = this.#storedEdits = edits;
@@ -140,11 +152,11 @@ export class WatchedRun {
   stopByHand(): void {
     const { log } = this;
     if (log.hasEnded) return;
+    const text = log.stop ? undefined : answerOf(log.supervisor);
     this.fail("The run was stopped by hand.", true);
     for (const call of log.supervisor.calls.running) log.supervisor.reportTool(call, resultOf(undefined));
-    log.end(
-      log.stop ?? { reason: "cancelled", guard: null, evidence: plainEvidence("It was stopped by hand.") },
-    );
+    if (text === undefined) log.end(log.stop ?? STOPPED_BY_HAND);
+    else log.end(ANSWERED, { kind: "final", text, checked: false });
     this.memo.owesReply = true;
     this.save();
   }
@@ -164,8 +176,7 @@ export class WatchedRun {
     const delivered = new Map<number, TracedCall>();
     for (const { call, refusal } of open ?? []) {
       const request = events.findLast((event) => event.type === "tool-requested" && event.call === call);
-      if (!refusal && request?.type === "tool-requested")
-        delivered.set(call, { id: request.id, tool: request.tool, args: request.args });
+      if (!refusal && request?.type === "tool-requested") delivered.set(call, toolCallOf(request));
     }
     const news = isRetry ? [] : this.#news.read(asked, events, open && [...delivered.values()]);
 
@@ -259,11 +270,20 @@ export class WatchedRun {
   }
 }
 
+/** The answer in the last reply, unless something has been asked since. */
+function answerOf({ events, policy }: Supervisor): string | undefined {
+  const last = events.findLast(({ type }) => type === "user-said" || type.startsWith("model-"));
+  if (last?.type !== "model-replied" || last.cutShort) return undefined;
+  const output = last.calls.find(({ tool }) => isAnswerTool(tool, policy));
+  if (output) return asText(output.args);
+  return last.calls.length === 0 && last.text.trim() !== "" ? last.text : undefined;
+}
+
 function outcomeOf({ wire }: ClientRequest, { body, message, text, calls }: Reply) {
   return {
     type: "reply",
     text,
-    calls: calls.map(({ id, tool, args }) => ({ id, tool, args })),
+    calls: calls.map(toolCallOf),
     usage: message.usage ?? null,
     costUsd: message.costUsd,
     cutShort: wire.isCutShort(body),

@@ -33,7 +33,7 @@ export function createWatchServer(setup: ServerSetup): Server {
       throw new Refusal(426, "Loopscope cannot watch WebSockets. Set the client to use HTTP.");
 
     if (isFeed) return routes.feed;
-    if (/^\/(?:openai|anthropic)\//.test(path)) return routes.proxy;
+    if (/^\/(?:openai|anthropic|azure)\//.test(path)) return routes.proxy;
     if (path === "/v1/traces") return routes.otlp;
     if (request.method === "GET" || request.method === "HEAD") return routes.app;
     throw new Refusal(404, "Loopscope takes requests at /openai/v1, /anthropic and /v1/traces.");

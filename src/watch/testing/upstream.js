@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { anthropic, chat, responses } from "./upstream-wires.js";
 
 const WIRES = { "/v1/chat/completions": chat, "/v1/responses": responses, "/v1/messages": anthropic };
+const AZURE_OPENING = /^\/openai(\/v1|\/deployments\/[^/]+)?/;
 
 /**
  * Serves Chat Completions, Responses and Anthropic Messages, streamed or not. Like the real ones, it rejects a call
@@ -38,7 +39,7 @@ export async function startUpstream(script, { keepsRequests = true } = {}) {
     const fail = ({ status, message = "No.", headers }) =>
       end(status, { type: "error", error: { type: "invalid_request_error", message } }, headers);
 
-    const wire = WIRES[request.url.split("?")[0]];
+    const wire = WIRES[request.url.split("?")[0].replace(AZURE_OPENING, "/v1")];
     if (!wire) return end(200, { path: request.url, raw });
     try {
       Object.assign(seen, read(wire, JSON.parse(raw), store));

@@ -36,13 +36,17 @@ function memoryJournal() {
 }
 
 /** A proxy in front of a scripted upstream, for the length of one test. */
-export async function watching(script, { mode = "enforce", policy = {}, limits = {}, ledger } = {}) {
+export async function watching(
+  script,
+  { mode = "enforce", policy = {}, limits = {}, ledger, azure, secrets } = {},
+) {
   const upstream = await startUpstream(script);
   const journal = memoryJournal();
   const start = () =>
     createProxy(
       {
-        upstreams: { openai: new URL(`${upstream.url}/v1`), anthropic: new URL(upstream.url) },
+        upstreams: { openai: new URL(`${upstream.url}/v1`), anthropic: new URL(upstream.url), azure },
+        secrets,
         mode,
         journal,
         ledger,

@@ -7,8 +7,8 @@ import { isCutShort } from "../../formats/import/json-splitter.ts";
 import type { Problem } from "../../formats/import/problem.ts";
 import { expectedAt } from "../../formats/import/trace-file.ts";
 import { endOf } from "../../trace/run.ts";
+import type { Redact } from "../../trace/secrets.ts";
 import { messageOf } from "../../trace/words.ts";
-import type { Redact } from "./keys.ts";
 import type { Limits } from "./limits.ts";
 import { tracedRunId, type TracedRuns } from "./traced-runs.ts";
 

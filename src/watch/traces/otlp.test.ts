@@ -103,6 +103,6 @@ it("stores neither the exporter's key nor one from the environment that a span q
   onTestFinished(() => void vi.unstubAllEnvs());
   const { post, folder } = await watching();
   await post(exportOf(searchStep(1, "KEY=sk-planted-in-the-environment")), { authorization: "sk-planted" });
-  expect(textIn(folder)).toContain("KEY=[redacted]");
+  expect(textIn(folder)).toContain("KEY=[secret ");
   expect(textIn(folder)).not.toContain("sk-planted");
 });

@@ -1,7 +1,7 @@
 import type { LoopGroup, LoopsSummary, Member } from "../../../analysis/loops/group.ts";
 import { KINDS } from "../../../analysis/loops/kinds.ts";
 import type { Loop, Remedy, RunLoops } from "../../../analysis/loops/loop.ts";
-import { byWaste } from "../../../analysis/loops/waste.ts";
+import { worstFirst } from "../../../analysis/loops/waste.ts";
 import * as words from "../../../analysis/loops/words.ts";
 import { plural } from "../../../trace/words.ts";
 import { html, type Content, type Markup } from "./markup.ts";
@@ -14,8 +14,7 @@ const SHOWN = { loops: 10, runs: 5 };
 /** The loops of one run, the dearest first. */
 export function runLoopsCard(loops: readonly Loop[], level: 2 | 3): Content {
   if (loops.length === 0) return undefined;
-  const blocks = loops
-    .toSorted(byWaste)
+  const blocks = worstFirst(loops)
     .slice(0, SHOWN.loops)
     .map((loop) => block(loop, `${loop.sentence} (${words.placeOf(loop)})`));
   return card("Loops", [blocks, more(loops.length - SHOWN.loops, "smaller loop")], level);

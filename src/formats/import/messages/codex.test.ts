@@ -84,3 +84,36 @@ it("says so where a sub-agent's whole log is inherited", () => {
     { message: expect.stringContaining("its parent's history") },
   ]);
 });
+
+const at = (second, ...lines) =>
+  lines.map((line) => ({ ...line, timestamp: new Date(1e12 + second * 1000).toISOString() }));
+const task = (id) => codexLine("event_msg", { type: "task_started", turn_id: id });
+const spawned = (id) =>
+  codexLine("session_meta", { id, source: { subagent: { thread_spawn: { depth: 1 } } } });
+const idAt = (time) => `0199aaaa-${time}-7000-8000-000000000000`;
+const ownLines = [answer, count(110, 20)];
+
+it.each([
+  [
+    "its turns' ids",
+    at(0, spawned(idAt("2000")), task(idAt("1000")), ...parentLines, task(idAt("2001")), ...ownLines),
+  ],
+  [
+    "the words that greet it",
+    at(
+      0,
+      spawned("child"),
+      ...parentLines,
+      item(outputItem("s", "You are the newly spawned agent.")),
+      ...ownLines,
+    ),
+  ],
+  ["the first pause", [...at(0, spawned("child"), task(), ...parentLines, task()), ...at(5, ...ownLines)]],
+])("finds where an older sub-agent's copied history ends by %s", (_, log) => {
+  expect(movesOf(...log)).toMatchObject([{ calls: [], reply: { usage: { inputTokens: 20 } } }]);
+});
+
+it("keeps all the work of an older sub-agent that copied nothing", () => {
+  const log = [...at(0, spawned("child"), task()), ...at(4, ...parentLines), ...at(9, ...ownLines)];
+  expect(tokensOf(...log)).toEqual([90, 20]);
+});

@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from "../../../trace/json.ts";
 import { amountOf, idOf, objectOf, stringOf, timeOf } from "../fields.ts";
 import type { Format, Reader } from "../format.ts";
 import type { Trace } from "../trace.ts";
+import { copiedLinesIn, mayHoldCopy } from "./codex-fork.ts";
 import { CodexMeter } from "./codex-meter.ts";
 import { Conversation } from "./conversation.ts";
 import { readMessage } from "./message.ts";
@@ -32,6 +33,9 @@ interface Rollout {
   depth?: number;
   /** The ordinal of a sub-agent's first own line. The lines before it are a copy of its parent's history. */
   ownStart: number;
+  header: JsonObject;
+  /** The lines of a log that may open with such a copy and does not say where it ends. They are read once it is whole. */
+  waiting?: JsonObject[];
   conversation: Conversation;
   meter: CodexMeter;
 }
@@ -40,6 +44,7 @@ function createReader(): Reader {
   let rollout: Rollout | undefined;
 
   function finish(): Trace[] {
+    if (rollout) readWaiting(rollout);
     if (!rollout?.conversation.moves.length) return [];
     rollout.meter.settle();
     return [rollout.conversation.toTrace(rollout.id, rollout.file)];
@@ -54,10 +59,13 @@ function createReader(): Reader {
       }
       const id = line.type === "session_meta" ? (idOf(objectOf(line.payload).id) ?? null) : null;
       // A fork starts with its own id and then its parent's, with nothing between them.
-      const finished = id !== null && id !== rollout?.id ? finish() : [];
+      const isAnother = id !== null && id !== rollout?.id;
+      const finished = isAnother ? finish() : [];
       if (!rollout || finished.length > 0 || (id !== null && line.ordinal === 0))
-        rollout = startRollout(id, file, objectOf(line.payload));
-      addLine(rollout, line);
+        rollout = startRollout(id, file, line);
+      else if (isAnother) rollout.waiting ??= [];
+      if (rollout.waiting && id === null) rollout.waiting.push(line);
+      else addLine(rollout, line);
       return finished;
     },
     finish() {
@@ -67,16 +75,26 @@ function createReader(): Reader {
   };
 }
 
-function startRollout(id: string | null, file: string, meta: JsonObject): Rollout {
+function startRollout(id: string | null, file: string, header: JsonObject): Rollout {
+  const meta = objectOf(header.payload);
+  const ownStart = amountOf(meta.subagent_history_start_ordinal);
   const { depth } = objectOf(objectOf(objectOf(meta.source).subagent).thread_spawn);
   return {
     id,
     file,
     depth: Number.isSafeInteger(depth) ? amountOf(depth) : undefined,
-    ownStart: amountOf(meta.subagent_history_start_ordinal) ?? 0,
+    ownStart: ownStart ?? 0,
+    header,
+    waiting: ownStart === undefined && mayHoldCopy(meta) ? [] : undefined,
     conversation: new Conversation(),
     meter: new CodexMeter(),
   };
+}
+
+function readWaiting(rollout: Rollout): void {
+  const lines = rollout.waiting?.splice(0) ?? [];
+  const copied = copiedLinesIn(lines, rollout.header);
+  lines.forEach((line, place) => (place < copied ? inherit : addLine)(rollout, line));
 }
 
 /** Ordinal 0 is a rollout's own header, so it opens the next one where several files were joined. */

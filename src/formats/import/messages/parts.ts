@@ -1,4 +1,5 @@
 /** The pieces of a message, under the names that each provider gives them. */
+import { withoutAttachments } from "../../../trace/attachments.ts";
 import { isObject, parseJson, type Json, type JsonObject } from "../../../trace/json.ts";
 import { declaredOkOf, hasErrorFlag, idOf, objectOf, stringOf, textOf } from "../fields.ts";
 import type { TracedCall } from "../trace.ts";
@@ -90,6 +91,7 @@ export function readCall(item: JsonObject): Part {
     tool: stringOf(named.name) || type.replace(/_call$/, "") || "unknown",
     args: argsOf(args ?? item.queries ?? item.code),
   };
+  if (typeof item.namespace === "string" && item.namespace) call.namespace = item.namespace;
   const failed = item.status === "failed" || Boolean(item.error);
   if (failed || (type.endsWith("_call") && !ANSWERED_CALL_TYPE.test(type))) {
     call.result = { text: recordedText(item.error ?? item.output ?? item.outputs ?? item.results), failed };
@@ -118,7 +120,7 @@ function argsOf(args: Json | undefined): Json {
 }
 
 function recordedText(content: Json | undefined): string | null {
-  return content === undefined || content === null ? null : textOf(content);
+  return content === undefined || content === null ? null : withoutAttachments(textOf(content));
 }
 
 export function joinedText(parts: Part[]): string {

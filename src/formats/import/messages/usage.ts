@@ -1,11 +1,15 @@
+import { wholeOutputIn } from "../../../prices/reported-usage.ts";
 import type { Json, JsonObject } from "../../../trace/json.ts";
 import type { Usage } from "../../../trace/values.ts";
-import { amountOf, objectOf, usageOf } from "../fields.ts";
+import { amountOf, objectOf, objectsOf, usageOf } from "../fields.ts";
 import { camelCased } from "./blocks/gemini.ts";
 
 /** Reads the usage of Chat Completions, Responses, Codex, Anthropic, LangChain, Gemini, Bedrock or the AI SDK. */
 export function readUsage(value: Json | undefined): Usage | null {
   const usage = objectOf(value);
+  // Anthropic's own figures leave out the model calls that it made on its side, such as a compaction. Each is listed.
+  const iterations = objectsOf(usage.iterations).flatMap((one) => readUsage(one) ?? []);
+  if (iterations.length > 1) return iterations.reduce<Usage | null>(addUsage, null);
   if ("promptTokenCount" in usage || "prompt_token_count" in usage) return readGeminiUsage(camelCased(usage));
   if ("inputTokens" in usage) return readCamelCaseUsage(usage);
 
@@ -18,7 +22,7 @@ export function readUsage(value: Json | undefined): Usage | null {
   return usageOf(
     // Anthropic leaves the cache out of `input_tokens`. Gateways that copy its cache fields put it in `prompt_tokens`.
     usage.prompt_tokens ?? withCache(usage.input_tokens, cacheRead, cacheWrite),
-    usage.completion_tokens ?? usage.output_tokens,
+    wholeOutputIn(usage) ?? usage.completion_tokens ?? usage.output_tokens,
     cacheRead ?? details.cached_tokens ?? details.cache_read ?? usage.cached_input_tokens,
     amountOf(cacheWrite ?? details.cache_creation ?? details.cache_write_tokens) ||
       sumOf(writes.ephemeral_5m_input_tokens, writes.ephemeral_1h_input_tokens),

@@ -11,21 +11,22 @@ import { Progress } from "../../kit/Progress.tsx";
 import { Hint, Problem } from "../../kit/Text.tsx";
 import { collectionPath, navigate } from "../../routing.ts";
 import { cancelImport, startImport, useImportJob, type ImportJob } from "./import-job.ts";
+import { collectionOf } from "./import-status.ts";
 import type { NamedFile } from "./import.worker.ts";
 import { namedFiles } from "./named-files.ts";
+import { SpendingOffer } from "./SpendingOffer.tsx";
 
 const MOST_PROBLEMS = 20;
 
-export function ImportCard({ onImported }: { onImported: (collection: string) => void }) {
+export function ImportCard({ onImported }: { onImported: (collection: string | null) => void }) {
   const { job } = useImportJob();
   const [name, setName] = useState("");
   const [pasted, setPasted] = useState("");
 
   async function start(files: NamedFile[]) {
-    const collection = name.trim() || nameFor(files);
-    await startImport(files, collection);
+    await startImport(files, { collection: name.trim() || nameFor(files), isTyped: name.trim() !== "" });
     const status = useImportJob.getState().job?.status;
-    if (status && status.added + status.replaced > 0) onImported(collection);
+    if (status && status.added + status.replaced > 0) onImported(collectionOf(status));
   }
   const take = (files: File[]) => void start(namedFiles(files));
 
@@ -64,10 +65,11 @@ export function ImportCard({ onImported }: { onImported: (collection: string) =>
           `${job.state === "cancelled" ? "Cancelled. " : ""}${countsOf(job)}`}
       </output>
       {job && job.state !== "working" && job.status.added + job.status.replaced > 0 && (
-        <Button look="primary" onClick={() => navigate(collectionPath("loops", job.collection))}>
+        <Button look="primary" onClick={() => navigate(collectionPath("loops", collectionOf(job.status)))}>
           See their loops
         </Button>
       )}
+      {job?.status.spending && <SpendingOffer spending={job.status.spending} />}
       {job && passedOverLines(job.status.passedOver).map((line) => <Hint key={line}>{line}</Hint>)}
       {job?.failure && <Problem>The import stopped: {job.failure}</Problem>}
       {job?.status.problems.slice(0, MOST_PROBLEMS).map(({ file, message }, place) => (

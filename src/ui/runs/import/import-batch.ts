@@ -5,7 +5,11 @@ import { TakenKeys } from "../../../storage/taken-keys.ts";
 import type { Run } from "../../../trace/run.ts";
 import { storageFaultOf } from "../../kit/explain.ts";
 
-export type Tally = Record<ImportOutcome, number> & { problems: Problem[] };
+export type Tally = Record<ImportOutcome, number> & {
+  problems: Problem[];
+  /** Where the new runs are. `null` is for one that replaced a stored run, and so stays wherever that was. */
+  collections: (string | null)[];
+};
 
 type Waiting = { prepared: WithSpans; file: string };
 
@@ -36,11 +40,20 @@ export class ImportBatch {
     return this.#store(this.#waiting.splice(0));
   }
 
+  #count(outcome: ImportOutcome, collection: string | null): void {
+    const { collections } = this.#tally;
+    const place = outcome === "added" ? collection : null;
+    this.#tally[outcome] += 1;
+    if ((outcome === "added" || outcome === "replaced") && !collections.includes(place))
+      collections.push(place);
+  }
+
   async #store(batch: Waiting[]): Promise<void> {
     try {
       const runs = batch.map(({ prepared }) => prepared);
       const takenKeys = runs.length >= FEWEST_FOR_TAKEN_KEYS ? this.#takenKeys : undefined;
-      for (const outcome of await mergeAndStore(runs, this.#collection, takenKeys)) this.#tally[outcome] += 1;
+      const outcomes = await mergeAndStore(runs, this.#collection, takenKeys);
+      outcomes.forEach((outcome, place) => this.#count(outcome, runs[place]?.row.collection ?? null));
     } catch (error) {
       const [first] = batch;
       if (!first || storageFaultOf(error)) throw error;

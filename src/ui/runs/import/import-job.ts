@@ -6,10 +6,9 @@ import { explain } from "../../kit/explain.ts";
 import { inWorker } from "../../kit/in-worker.ts";
 import { whileBusy } from "../../queries.ts";
 import { emptyStatus, type ImportStatus } from "./import-status.ts";
-import type { ImportFiles, NamedFile } from "./import.worker.ts";
+import type { Filing, ImportFiles, NamedFile } from "./import.worker.ts";
 
 export interface ImportJob {
-  collection: string;
   status: ImportStatus;
   state: "working" | "done" | "cancelled";
   failure: string | null;
@@ -28,8 +27,8 @@ function update(change: Partial<ImportJob>): void {
   useImportJob.setState(({ job }) => ({ job: job && { ...job, ...change } }));
 }
 
-export async function startImport(files: NamedFile[], collection: string): Promise<void> {
-  useImportJob.setState({ job: { collection, status: emptyStatus(), state: "working", failure: null } });
+export async function startImport(files: NamedFile[], filing: Filing): Promise<void> {
+  useImportJob.setState({ job: { status: emptyStatus(), state: "working", failure: null } });
   abort = new AbortController();
   void askToPersist();
   try {
@@ -39,7 +38,7 @@ export async function startImport(files: NamedFile[], collection: string): Promi
     );
     const worker = new Worker(new URL("./import.worker.ts", import.meta.url), { type: "module" });
     const last = await whileBusy(
-      inWorker(worker, abort.signal, () => wrap<ImportFiles>(worker)(files, collection, onStatus)),
+      inWorker(worker, abort.signal, () => wrap<ImportFiles>(worker)(files, filing, onStatus)),
     );
     update(last ? { state: "done", status: last } : { state: "cancelled" });
   } catch (error) {

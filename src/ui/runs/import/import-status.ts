@@ -1,3 +1,4 @@
+import type { Spending } from "../../../formats/export/loopscope.ts";
 import type { PassedOver } from "../../../formats/import/trace-file.ts";
 import type { Tally } from "./import-batch.ts";
 
@@ -6,6 +7,7 @@ export interface ImportStatus extends Tally {
   share: number;
   /** The policies and own scenarios of a backup. */
   restored: number;
+  spending?: Spending;
   passedOver: PassedOver[];
 }
 
@@ -16,8 +18,14 @@ export function emptyStatus(): ImportStatus {
     replaced: 0,
     labelled: 0,
     known: 0,
+    collections: [],
     restored: 0,
     passedOver: [],
     problems: [],
   };
+}
+
+/** The collection that holds all the runs that were added or replaced, or `null` where they are in several. */
+export function collectionOf({ collections: [only = null, ...others] }: ImportStatus): string | null {
+  return others.length === 0 ? only : null;
 }

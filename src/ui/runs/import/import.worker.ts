@@ -1,5 +1,5 @@
 import { expose } from "comlink";
-import type { Saved } from "../../../formats/export/loopscope.ts";
+import type { Restored } from "../../../formats/export/loopscope.ts";
 import { importRuns } from "../../../formats/import/import-runs.ts";
 import { LIMITS } from "../../../formats/import/limits.ts";
 import type { Source } from "../../../formats/import/text-chunks.ts";
@@ -13,6 +13,12 @@ export interface NamedFile extends Pick<Source, "inFolder"> {
   file: Blob;
 }
 
+export interface Filing {
+  collection: string;
+  /** The user typed the name, so it holds even for a run whose file names its own collection. */
+  isTyped: boolean;
+}
+
 /**
  * Runs are saved in batches, so a cancelled or interrupted import keeps what it has read. Each save makes the page
  * reload its list of runs, so the interval doubles each time, from `least` up to `most`.
@@ -22,11 +28,11 @@ const STATUS_MS = 300;
 
 async function importFiles(
   files: NamedFile[],
-  collection: string,
+  { collection, isTyped }: Filing,
   onStatus: (status: ImportStatus) => void,
 ): Promise<ImportStatus> {
   const status = emptyStatus();
-  const backups: Required<Saved>[] = [];
+  const backups: Restored[] = [];
   const totalBytes = files.reduce((sum, { file }) => sum + file.size, 0);
   let doneBytes = 0;
   const sources = files.map(({ name, file, inFolder }) => {
@@ -57,7 +63,7 @@ async function importFiles(
     for await (const found of importRuns(sources, LIMITS, (saved) => backups.push(saved))) {
       if ("problem" in found) status.problems.push(found.problem);
       else if ("passedOver" in found) status.passedOver.push(found.passedOver);
-      else batch.add(found.run, found.file, found.spans);
+      else batch.add(isTyped ? { ...found.run, collection } : found.run, found.file, found.spans);
       if (performance.now() - savedAtMs > batchMs) await save();
     }
     await save();
@@ -65,6 +71,7 @@ async function importFiles(
     for (const saved of backups) {
       await restoreSaved(saved);
       status.restored += saved.policies.length + saved.scenarios.length;
+      status.spending = saved.spending ?? status.spending;
     }
   } finally {
     clearInterval(ticker);

@@ -1,4 +1,4 @@
-import { expectedAt, isUnsearched, WATCH_STATE_FOLDER } from "../../../formats/import/trace-file.ts";
+import { expectedAt, isHousekeeping, isUnsearched } from "../../../formats/import/trace-file.ts";
 import type { NamedFile } from "./import.worker.ts";
 
 /**
@@ -14,7 +14,7 @@ export function namedFiles(files: File[]): NamedFile[] {
     );
     const [folder = "", ...inside] = name.split("/");
     if (inside.length === 0) return [{ name, file }];
-    if (inside.includes(WATCH_STATE_FOLDER)) return [];
+    if (inside.some(isHousekeeping)) return [];
 
     const depth = inside.slice(0, -1).findIndex(isUnsearched) + 1;
     if (depth === 0) return [{ name, file, inFolder: { folder, expected: expectedAt(inside.join("/")) } }];

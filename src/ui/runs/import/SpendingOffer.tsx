@@ -1,0 +1,40 @@
+import { stringify } from "safe-stable-stringify";
+import type { Spending } from "../../../formats/export/loopscope.ts";
+import type { PriceChoice } from "../../../prices/price-choice.ts";
+import { formatUsd } from "../../../trace/words.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Part } from "../../kit/Card.tsx";
+import { Hint } from "../../kit/Text.tsx";
+import { useModelChoice } from "../../models/model-choice.ts";
+import { useDailyBudget } from "../../settings/daily-budget.ts";
+import { applySpending } from "../../settings/spending.ts";
+
+/** A file must not decide what calls may cost, so a backup's settings are shown, and wait for a click. */
+export function SpendingOffer({ spending }: { spending: Spending }) {
+  const { maxUsd } = useDailyBudget();
+  const { prices } = useModelChoice();
+  const changes = [
+    ...(spending.dailyUsd === maxUsd
+      ? []
+      : [`Daily budget: ${formatUsd(spending.dailyUsd)}, in place of ${formatUsd(maxUsd)}`]),
+    ...Object.entries(spending.prices)
+      .filter(([model, price]) => stringify(price) !== stringify(prices[model]))
+      .map(
+        ([model, price]) => `Price of ${model.replace(/^(\S+) (.*)/, "$2 at $1")}: ${describePrice(price)}`,
+      ),
+  ];
+  if (changes.length === 0) return null;
+  return (
+    <Part title="Settings in this backup">
+      {changes.map((change) => (
+        <Hint key={change}>{change}</Hint>
+      ))}
+      <Button onClick={() => applySpending(spending)}>Apply these settings</Button>
+    </Part>
+  );
+}
+
+function describePrice({ source, asModel, inputUsd, outputUsd }: PriceChoice): string {
+  if (source === "own") return `${inputUsd} in and ${outputUsd} out, in dollars per million tokens`;
+  return source === "as" ? `the same as ${asModel}` : "the default";
+}
