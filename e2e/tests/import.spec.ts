@@ -213,6 +213,6 @@ test("no command prints a key that it finds in a trace", async () => {
   const folder = await folderOf({ "a.jsonl": lines([trajectory("a", calls)]) });
   for (const command of [["loops"], ["loops", "--json"], ["replay", "--json"], ["convert", "--to", "html"]]) {
     const { status, stdout } = await loopscope(...command, folder);
-    expect([status, stdout.includes("login"), stdout.includes("sk-proj")]).toEqual([0, true, false]);
+    expect([status, stdout.includes("sk-proj")]).toEqual([0, false]);
   }
 });

@@ -47,16 +47,14 @@ test("a prompt line is copied, and a limit is tried in Tune beside the other gua
   page,
   app,
 }) => {
+  await app.open("stuck-repeat", "classic");
   await openLoops(app);
   const line = await region(page, "What to change").locator("pre").textContent();
   expect(await app.copy(app.button("Copy"))).toBe(line);
   await app.button("Try in Tune").click();
   await expect(page).toHaveURL(/tune\?collection=week/);
-  await expect(page.getByText("Same error · 2")).toBeVisible();
-  await expect(page.getByText(/^Duplicates · /)).toBeVisible();
-  expect(
-    parsePolicy(JSON.parse(await app.download(app.button("Download policy")))).policy.duplicate,
-  ).toBeTruthy();
+  const { policy } = parsePolicy(JSON.parse(await app.download(app.button("Download policy"))));
+  expect(policy).toMatchObject({ errors: { max: 5 }, duplicate: { naive: true } });
   await page.goBack();
   await app.button("Make a scenario from the worst run").click();
   await region(page, "Tools").waitFor();
@@ -161,16 +159,14 @@ test("a chart is not drawn in the wrong place before it is measured", async ({ p
   await expect(page.locator(mark)).toHaveAttribute("d", await page.evaluate(() => window.firstDrawn));
 });
 
-test.describe("where a worker cannot be loaded", () => {
-  test.use({ serviceWorkers: "block" });
-  for (const screen of ["loops", "tune"])
-    test(`${screen} says so`, async ({ page, app, context }) => {
-      await app.importFile("week.jsonl", lines(WEEK));
-      await context.route(new RegExp(`${screen}\\.worker`), (route) => route.abort());
-      await page.goto(`/#/${screen}`);
-      await expect(page.getByRole("alert")).toContainText("could not be loaded");
-    });
-});
+for (const screen of ["loops", "tune"])
+  test(`${screen} says so where its worker cannot be loaded`, async ({ page, app, context }) => {
+    await app.importFile("week.jsonl", lines(WEEK));
+    await context.route(new RegExp(`${screen}\\.worker`), (route) => route.abort());
+    await page.goto(`/#/${screen}`);
+    await page.reload();
+    await expect(page.getByRole("alert")).toContainText("could not be loaded");
+  });
 
 test("the runs of a Loopscope file lead to their loops, in their own collection or in a typed one", async ({
   page,

@@ -19,7 +19,7 @@ test("a link gives another browser the very same run", async ({ page, app, brows
 
   for (const [spoilt, message] of [
     [link.slice(0, -30), "This link is damaged"],
-    [link.replace("/shared/2.", "/shared/3."), "This link is version 3"],
+    [link.replace("/shared/3.", "/shared/4."), "This link is version 4"],
   ]) {
     await page.goto(spoilt);
     await expect(page.getByRole("alert")).toContainText(message);

@@ -124,7 +124,7 @@ test("a backup offers its prices and daily budget, which hold only once they are
   baseURL,
 }) => {
   const server = { baseUrl: "https://llm.invalid/v1", model: "home-made" };
-  await page.goto("/#/playground");
+  await app.open("stuck-repeat");
   await app.useServer(server);
   await page.getByText("What it costs").click();
   await app.choose("Price", "own");

@@ -72,7 +72,7 @@ it("ranks by money before calls, unless a loop has no cost", async () => {
 
   const mixed = summariseLoops([...runs, await analyse(locks(40, String), {}, "unpriced")]);
   expect(costsIn(mixed)).toEqual([null, expect.closeTo(0.29), 3]);
-  expect(summarySentences(mixed)).toContain("Not every loop has a cost. Those that do cost $3.29.");
+  expect(summarySentences(mixed)).toContain("Some loops have no known cost. The others cost about $3.29.");
 });
 
 it("offers the strictest limit that cuts no good run, and says what it does to them", async () => {

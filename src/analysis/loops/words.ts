@@ -91,7 +91,7 @@ export function summarySentences(summary: LoopsSummary): string[] {
     groups.length > 2 && topShare >= 0.5 && `Two causes make up ${formatPercent(topShare)} of the waste.`,
     unit !== "costUsd" &&
       Boolean(waste.costUsd) &&
-      `Not every loop has a cost. Those that do cost ${formatUsd(waste.costUsd)}.`,
+      `Some loops have no known cost. The others cost about ${formatUsd(waste.costUsd)}.`,
     runsWithoutContent > 0 &&
       `Content is missing from ${plural(runsWithoutContent, "run")}, so loops there are unknown.`,
   ].filter((sentence) => sentence !== false);
