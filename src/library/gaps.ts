@@ -16,7 +16,7 @@ export type Reasons = Partial<Record<SectionName, string | false>>;
 const UNKNOWN_COST =
   "No model call has had a known cost, so the cost budget cannot stop this run until one does.";
 const ESTIMATED_COST =
-  "A model call had no known cost, and counts as an estimate: as much as the most expensive call.";
+  "A model call had no known cost, and counts as an estimate: at least as much as the most expensive call.";
 const NO_PRICE =
   "No price is known, so the budget needs a cost with every reply, and a call that costs more than any before it can exceed the budget.";
 const NO_CACHE_PRICE = "The price has no cacheReadUsdPerMillion, so cached tokens were charged in full.";
@@ -50,7 +50,7 @@ export function gapsOf(supervisor: Supervisor, settings: LibrarySettings, ofThis
 }
 
 function unknownCostOf({ state }: Supervisor): string {
-  return state.dearestUsd === null ? UNKNOWN_COST : ESTIMATED_COST;
+  return state.dearestUsd ? ESTIMATED_COST : UNKNOWN_COST;
 }
 
 /** A server makes a guard for each conversation, and one warning for each policy is enough. */

@@ -239,6 +239,15 @@ describe("gaps", () => {
     expect(warn).toHaveBeenCalledWith(expect.stringContaining("estimate"));
   });
 
+  it("estimates large replies with no cost at the rate of a small one", () => {
+    vi.spyOn(console, "warn").mockImplementation(() => {});
+    const guard = started("balanced", {});
+    const small = { usage: { inputTokens: 9, outputTokens: 1 }, costUsd: 0.0003 };
+    const large = { usage: { inputTokens: 9900, outputTokens: 100 } };
+    expect(loop(guard, reading, { outcome: (step) => (step === 0 ? small : large) })).toBe(5);
+    expect(guard.stop.guard).toBe("cost");
+  });
+
   it.each(["enforce", "observe"])("takes the AI SDK's usage with no counts, set to %s", (mode) => {
     const guard = started("balanced", { price, mode });
     const none = {

@@ -2,7 +2,7 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { stringify } from "safe-stable-stringify";
 import * as z from "zod";
-import { withoutAttachments } from "../trace/attachments.ts";
+import { asAttachment, withoutAttachments } from "../trace/attachments.ts";
 import { InputError } from "../trace/input-error.ts";
 import { parseJson, type Json } from "../trace/json.ts";
 import { clip } from "../trace/words.ts";
@@ -71,9 +71,11 @@ function spellOut(value: unknown): unknown {
     return String(value);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
   if (value instanceof Error) return value.message;
-  if (value instanceof ArrayBuffer) return bytesToHex(new Uint8Array(value));
+  if (value instanceof ArrayBuffer) return bytesText(new Uint8Array(value));
   if (ArrayBuffer.isView(value))
-    return bytesToHex(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+    return bytesText(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+  if ("type" in value && value.type === "Buffer" && "data" in value && Array.isArray(value.data))
+    return bytesText(Uint8Array.from(value.data));
 
   const has = (method: PropertyKey) => typeof Reflect.get(value, method) === "function";
   // A collection, such as a Map, Headers or URLSearchParams, can be listed without using it up.
@@ -87,4 +89,8 @@ function spellOut(value: unknown): unknown {
   // Its state is private. It may describe itself, as a RegExp does.
   const description = (value as { toString(): string }).toString();
   return description.startsWith("[object ") ? UNREADABLE : description;
+}
+
+function bytesText(bytes: Uint8Array): string {
+  return asAttachment(bytesToHex(bytes));
 }

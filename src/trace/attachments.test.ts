@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { importFiles, lines } from "../formats/import/testing/files.ts";
+import { resultText } from "../library/input.ts";
 import { withoutAttachments } from "./attachments.ts";
 import { eventsOf } from "./events.ts";
 
@@ -23,4 +24,14 @@ it.each([
 it("leaves a long text alone, whatever its field is called", () => {
   const text = JSON.stringify({ data: "Plain words. ".repeat(100), sequence: "ACGT".repeat(100) });
   expect(withoutAttachments(text)).toBe(text);
+});
+
+it.each([
+  ["on its own", FILE],
+  ["in a list", { images: [FILE] }],
+  ["of an unknown type", { base64Image: `A${FILE}` }],
+  ["wrapped in lines", { data: FILE.replace(/.{76}/g, "$&\n") }],
+  ["as bytes", { image: Buffer.from(FILE, "base64") }],
+])("keeps only a mark of a file that a tool gives the library %s", (_, result) => {
+  expect(resultText(result).length).toBeLessThan(200);
 });

@@ -2,20 +2,28 @@
 import { quickHashOf } from "./quick-hash.ts";
 
 const SHORTEST_CHARS = 256;
-/** A data URL, or a field of the kind in which providers put a file. With `{256,}` a large file overflows the stack. */
-const ENCODED = new RegExp(
-  String.raw`(;base64,|["'](?:data|bytes|base64|b64_json|blob|image|file_data|screenshot)\\*["']: ?\\*["'])([\w+/-]{${SHORTEST_CHARS}}[\w+/=-]*)`,
-  "g",
-);
+const LINE = String.raw`[\w+/-]{60}[\w+/=-]*`;
+/** What shows base64 to be a file: a data URL, a field's name, or the first bytes of a PNG, JPEG, GIF, WebP, WAV or PDF. */
+const LEADS = [
+  ";base64,",
+  String.raw`["'](?:data|bytes|blob|image|file_data|screenshot|\w{0,12}(?:[bB]ase64|b64)\w{0,12})\\*["']: ?\\*["']`,
+  String.raw`(?<![\w+/])(?=iVBORw0KGgo|/9j/|R0lGOD|UklGR|JVBER)`,
+];
+/** It may be wrapped in lines. With `{60,}` a large file would overflow the stack. */
+const ENCODED = new RegExp(String.raw`(${LEADS.join("|")})(${LINE}(?:(?:\\+[rn]|[\r\n]){1,2}${LINE})*)`, "g");
 
 export const ATTACHMENT_MARK = /\[attachment \w+ was left out here\]/g;
 
 /** Equal files get equal marks, so the guards can still tell whether a screen has changed. */
 export function withoutAttachments(text: string): string {
   if (text.length < SHORTEST_CHARS) return text;
-  return text.replace(ENCODED, (_, lead: string, file: string) => {
-    const hash = quickHashOf(file).replace(/-?\d+,?/g, (half) => (parseInt(half) >>> 0).toString(36));
-    // The guards ignore the last four words of an excerpt, so the hash must come before those too.
-    return `${lead}[attachment ${hash} was left out here]`;
-  });
+  return text.replace(ENCODED, (_, lead: string, file: string) => lead + asAttachment(file));
+}
+
+/** The mark of an encoded file. A short one stays as it is. */
+export function asAttachment(file: string): string {
+  if (file.length < SHORTEST_CHARS) return file;
+  const hash = quickHashOf(file).replace(/-?\d+,?/g, (half) => (parseInt(half) >>> 0).toString(36));
+  // The guards ignore the last four words of an excerpt, so the hash must come before those too.
+  return `[attachment ${hash} was left out here]`;
 }

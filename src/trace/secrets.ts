@@ -6,10 +6,11 @@ export type Redact = <Value>(value: Value) => Value;
 
 /** Keys that their issuers mark with a prefix. A key that a quotation has cut short still matches. */
 const PREFIXED = [
-  String.raw`sk-(?:proj|ant|or|svcacct|admin)-[\w-]{8,}`,
-  String.raw`sk-(?=[\w-]*\d)[\w-]{20,}`,
+  String.raw`(?:sk-(?:proj|ant|or-v1|svcacct|admin)|glpat)-[\w-]{8,}`,
+  // These prefixes also start ordinary names, such as "sk-hynix-q3", so a long unbroken part must follow.
+  String.raw`sk-(?=[\w-]*\d)(?=[\w-]*[A-Za-z\d]{16})[\w-]+`,
+  String.raw`(?:gh[pousr]_|github_pat_|xox[abprs]-|xai-|gsk_|hf_|npm_)(?=[\w-]*[A-Za-z\d]{22})[\w-]+`,
   String.raw`[sr]k_(?:live|test)_\w{16,}`,
-  String.raw`(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|xai-|gsk_|hf_|npm_)(?=[\w-]*\d)[\w-]{24,}`,
   String.raw`AIza[\w-]{30,}`,
   String.raw`A[KS]IA[A-Z\d]{16}\b`,
   String.raw`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+`,
@@ -18,19 +19,24 @@ const PREFIXED = [
 /** A group that matches is text that leads up to the secret, and stays. */
 const SECRET = new RegExp(
   [
-    // In JSON text, a key may follow the "n" of an escaped line break.
-    String.raw`(?:\b|(\\[nrt]))(?:${PREFIXED.join("|")})`,
-    String.raw`(Bearer )(?=[\w.~+/-]*\d)[\w.~+/-]{20,}`,
+    // A key may follow the letter that ends an escape: of JSON, a terminal's colour or a URL.
+    String.raw`(?:\b|(\\[nrt]|\[[\d;]*m|%[\dA-F]{2}))(?:${PREFIXED.join("|")})`,
+    String.raw`([Bb]earer )(?=[\w.~+/-]*\d)[\w.~+/-]{20,}`,
     String.raw`(://[\w.%-]*:)[^\s@/"\\$<{\[]{4,}(?=@)`,
-    String.raw`(PRIVATE KEY-----)(?:[\s\w+/=]|\\+[nr]){64,8000}`,
+    String.raw`(BEGIN [A-Z ]*PRIVATE KEY-----)(?=[^-]{0,20}[\w+/]{60})[^-"]{1,12000}`,
   ].join("|"),
   "g",
 );
 
 /** `known` are secrets by name, such as those in the environment, which may have any shape. */
 export function redactorOf(known: Record<string, string> = {}): Redact {
-  // Longest first, since one may hold another.
-  const named = Object.entries(known).toSorted(([, a], [, b]) => b.length - a.length);
+  const named = Object.entries(known)
+    // A result may be JSON text, in which a quote or a backslash is escaped.
+    .flatMap(([name, secret]) =>
+      [...new Set([secret, JSON.stringify(secret).slice(1, -1)])].map((form) => [name, form] as const),
+    )
+    // Longest first, since one may hold another.
+    .toSorted(([, a], [, b]) => b.length - a.length);
 
   function clean(text: string): string {
     const unnamed = named.reduce(
@@ -47,9 +53,11 @@ export function redactorOf(known: Record<string, string> = {}): Redact {
     if (typeof value === "string") return clean(value);
     if (typeof value !== "object" || value === null) return value;
     const entries: [string, unknown][] = Object.entries(value);
-    const cleaned = entries.map(([key, inner]) => [key, walk(inner)] as const);
-    if (cleaned.every(([, inner], place) => inner === entries[place]?.[1])) return value;
-    return Array.isArray(value) ? cleaned.map(([, inner]) => inner) : Object.fromEntries(cleaned);
+    const isList = Array.isArray(value);
+    const cleaned = entries.map(([key, inner]) => [isList ? key : clean(key), walk(inner)] as const);
+    if (cleaned.every(([key, inner], place) => key === entries[place]?.[0] && inner === entries[place][1]))
+      return value;
+    return isList ? cleaned.map(([, inner]) => inner) : Object.fromEntries(cleaned);
   }
   return walk as Redact;
 }
@@ -62,17 +70,17 @@ export function tagOf(secret: string): string {
   return digestOf(secret).slice(0, 6);
 }
 
-const SECRET_VARIABLE = /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD|PASSWD|PAT|CREDENTIALS?)(?:_|$)/i;
-/** A variable that says where a secret is, or what it is called. */
-const POINTER_VARIABLE = /_(?:FILE|PATH|DIR|URL|NAME|TYPE|PREFIX|HEADER)$/i;
-const PATH = /^(?:[~.]*\/|\w:\\)[\w./\\ -]*$/;
+const SURELY_SECRET = /(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|(?:API|ACCESS|SECRET|MASTER)_?KEY)$/i;
+/** Such as `SORT_KEY` or `API_KEY_PROD`. It is a secret only if its value looks random. */
+const MAYBE_SECRET = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|_PAT$/i;
+const RANDOM = /(?=[a-z]*\d)[a-z\d]{16}/i;
 
 export function secretsIn(environment: Record<string, string | undefined>): Record<string, string> {
   const entries = Object.entries(environment).map(([name, value = ""]) => [name, value.trim()] as const);
   return Object.fromEntries(
     entries.filter(
       ([name, value]) =>
-        SECRET_VARIABLE.test(name) && !POINTER_VARIABLE.test(name) && !PATH.test(value) && mayBeSecret(value),
+        mayBeSecret(value) && (SURELY_SECRET.test(name) || (MAYBE_SECRET.test(name) && RANDOM.test(value))),
     ),
   );
 }

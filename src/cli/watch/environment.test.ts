@@ -55,7 +55,7 @@ it("exempts its own address from the user's HTTP proxy", () => {
 });
 
 it("takes Azure's address from its variable, and points the variable at the proxy", () => {
-  const own = { AZURE_OPENAI_ENDPOINT: "https://shop.openai.azure.com/", OPENAI_API_KEY: "key" };
+  const own = { AZURE_OPENAI_ENDPOINT: "https://shop.openai.azure.com/" };
   expect(upstreamsOf({}, own).azure.href).toBe(own.AZURE_OPENAI_ENDPOINT);
   expect(environmentFor({ ...ADDRESSES, azure: `${BASE}/azure` }, own)).toMatchObject({
     AZURE_OPENAI_ENDPOINT: `${BASE}/azure`,
@@ -64,7 +64,6 @@ it("takes Azure's address from its variable, and points the variable at the prox
 });
 
 it.each([
-  [{ AZURE_OPENAI_ENDPOINT: "https://shop.openai.azure.com" }, {}],
   [{ AZURE_OPENAI_API_KEY: "key" }, {}],
   [{ OPENAI_API_KEY: "key" }, { azure: "https://shop.openai.azure.com" }],
 ])("sets no OPENAI_BASE_URL, at which Azure's client throws, for %j and %j", (own, flags) => {

@@ -44,12 +44,9 @@ function parseUpstream(name: string, text: string): URL {
 }
 
 /** Azure's clients throw if they are given an endpoint while OpenAI's variables are set, so those are left unset. */
-function isOnlyForAzure(flags: Flags, own: Environment): boolean {
+export function isOnlyForAzure(flags: Flags, own: Environment): boolean {
   if (flags.openai !== undefined || PROVIDERS.openai.variables.some((name) => own[name])) return false;
-  return (
-    flags.azure !== undefined ||
-    (!own.OPENAI_API_KEY && Boolean(own[AZURE_VARIABLE] || own.AZURE_OPENAI_API_KEY))
-  );
+  return flags.azure !== undefined || (Boolean(own.AZURE_OPENAI_API_KEY) && !own.OPENAI_API_KEY);
 }
 
 export function environmentFor(

@@ -12,7 +12,7 @@ import { APP_FOLDER, hostOption, listen, portOption, type Address } from "../lis
 import { print, printAside, printError } from "../output.ts";
 import { policyOption } from "../policy-option.ts";
 import { interrupted, runChild } from "./child.ts";
-import { environmentFor, upstreamsOf } from "./environment.ts";
+import { environmentFor, isOnlyForAzure, upstreamsOf } from "./environment.ts";
 import { introLines, policyLines } from "./intro.ts";
 import { LivePolicy } from "./live-policy.ts";
 import { Narrator } from "./narrator.ts";
@@ -95,6 +95,10 @@ async function watchCommand([program, ...args]: string[], options: WatchOptions)
   const status = watch.status();
   const ended = program === undefined ? interrupted() : undefined;
   say(introLines(watch.link, status).join("\n"));
+  if (program !== undefined && isOnlyForAzure(flags, process.env))
+    say(
+      "OPENAI_BASE_URL is left unset for Azure's client. To watch calls to OpenAI itself too, add --openai-url.",
+    );
   if (program === undefined) await ended;
   else process.exitCode = await runChild(program, args, environmentFor(status.addresses, process.env, flags));
 

@@ -73,6 +73,16 @@ it.each([
   expect(await callsIn(windows)).toEqual([[5, 5]]);
 });
 
+it("keeps apart an agent that is shown another's last call", async () => {
+  const [one, two, three] = [1, 2, 3].map((n) => step(`call_Zx81kQp04mWv7Ty${n}`));
+  expect(
+    await callsIn([
+      [question, ...one, ...two],
+      [user("Audit this step."), ...two, ...three],
+    ]),
+  ).toHaveLength(2);
+});
+
 const [short, long] = [chat("a").slice(0, 3), chat("a").slice(0, 5)];
 
 it.each([

@@ -72,7 +72,11 @@ function withDropped(later: Trace, earlier: Trace): Trace | undefined {
   const id = firstCallIdOf(later.moves[from]) ?? "";
   if (later.id !== earlier.id || isJudged(earlier) || id.length < SHORTEST_UNIQUE_ID) return undefined;
   const at = earlier.moves.findIndex((move) => firstCallIdOf(move) === id);
-  if (at <= from) return undefined;
+  // Another agent may be shown those calls, under a prompt or a task of its own.
+  const isOld = (move: Move) =>
+    move.type !== "user" || move.injected || earlier.moves.some((old) => isEarlierForm(old, move));
+  if (at <= from || later.system !== earlier.system || !later.moves.slice(0, from).every(isOld))
+    return undefined;
   const shared = earlier.moves.slice(at).filter(({ type }) => type !== "compaction");
   const [again, added] = [
     later.moves.slice(from, from + shared.length),

@@ -12,7 +12,8 @@ export const cost = defineGuard("cost", ["request"], (settings, policy) =>
   watchCeiling("costUsd", settings.maxUsd, settings, policy, formatUsd),
 );
 
-const ESTIMATED = "That is an estimate: each call of unknown cost counts as much as the most expensive one.";
+const ESTIMATED =
+  "That is an estimate: each call of unknown cost counts at least as much as the most expensive one.";
 
 function watchCeiling(
   unit: keyof Amount,

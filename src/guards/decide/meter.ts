@@ -6,6 +6,7 @@ import type { Policy } from "../policy.ts";
 interface Bill {
   knownUsd: number;
   unpricedCalls: number;
+  unpricedTokens: number;
 }
 
 /** What a run has used. Only a person's message resets any of it: no retry, handoff or change of model does. */
@@ -19,7 +20,8 @@ export class Meter {
   /** The most steps and the most time that any one turn has taken, which is what their limits must allow. */
   readonly longestTurn = { steps: 0, elapsedMs: 0 };
   readonly #bills: Record<"run" | "turn", Bill> = { run: noBill(), turn: noBill() };
-  #dearestUsd: number | null = null;
+  #dearestUsd = 0;
+  #pricedTokens = 0;
   #spentElsewhere: Amount | undefined;
   #turnStartedMs = 0;
   #isUnreflected = false;
@@ -42,7 +44,7 @@ export class Meter {
       if (seen.isStep || seen.reflection) this.#isUnreflected = seen.isStep;
       spend(this.spent.run, seen.amount);
       spend(this.spent.turn, seen.amount);
-      this.#bill(seen.amount.costUsd);
+      this.#bill(seen.amount);
     } else if (type === "request") {
       this.#spentElsewhere = seen.spentElsewhere;
     } else if (type === "call") {
@@ -57,23 +59,31 @@ export class Meter {
     this.longestTurn.steps = Math.max(this.longestTurn.steps, steps);
   }
 
-  #bill(costUsd: number | null): void {
-    if (costUsd !== null) this.#dearestUsd = Math.max(this.#dearestUsd ?? 0, costUsd);
+  #bill({ costUsd, tokens }: Amount): void {
+    this.#dearestUsd = Math.max(this.#dearestUsd, costUsd ?? 0);
+    if (costUsd) this.#pricedTokens += tokens ?? 0;
     for (const bill of [this.#bills.run, this.#bills.turn]) {
-      if (costUsd === null) bill.unpricedCalls += 1;
-      else bill.knownUsd += costUsd;
+      bill.knownUsd += costUsd ?? 0;
+      if (costUsd !== null) continue;
+      bill.unpricedCalls += 1;
+      bill.unpricedTokens += tokens ?? 0;
     }
   }
 
+  /** Calls of unknown cost count as much as the most expensive call each, or at the others' rate if that is more. */
+  #estimatedUsd({ knownUsd, unpricedCalls, unpricedTokens }: Bill): number | null {
+    if (this.#dearestUsd === 0) return null;
+    const rate = this.#pricedTokens && this.#bills.run.knownUsd / this.#pricedTokens;
+    return knownUsd + Math.max(unpricedCalls * this.#dearestUsd, unpricedTokens * rate);
+  }
+
   /**
-   * The spending that counts against a budget. A per-run budget also counts the other runs of a watched session. One
-   * call of unknown cost must not switch a budget off, so it counts as much as the most expensive call.
+   * The spending that counts against a budget, which one call of unknown cost must not switch off. A per-run budget
+   * also counts the other runs of a watched session.
    */
   counted(per: "run" | "turn", unit: keyof Amount): number | null {
-    const { knownUsd, unpricedCalls } = this.#bills[per];
-    const estimate =
-      unit === "costUsd" && this.#dearestUsd !== null ? knownUsd + unpricedCalls * this.#dearestUsd : null;
-    return addKnown(this.spent[per][unit] ?? estimate, (per === "run" && this.#spentElsewhere?.[unit]) || 0);
+    const own = this.spent[per][unit] ?? (unit === "costUsd" ? this.#estimatedUsd(this.#bills[per]) : null);
+    return addKnown(own, (per === "run" && this.#spentElsewhere?.[unit]) || 0);
   }
 
   /** Whether the policy asks for a reflection after the last step, and the model has not made it yet. */
@@ -109,7 +119,7 @@ function spend(spent: Amount, { tokens, costUsd }: Amount): void {
 }
 
 function noBill(): Bill {
-  return { knownUsd: 0, unpricedCalls: 0 };
+  return { knownUsd: 0, unpricedCalls: 0, unpricedTokens: 0 };
 }
 
 function nothing(): Amount {

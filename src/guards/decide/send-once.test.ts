@@ -18,7 +18,13 @@ it.each([
   ["Skipped: an earlier call in this batch failed.", []],
   ["The tool was not executed, because the user sent a new message.", []],
   ['{"status":"cancelled"}', []],
-  ['{"delivered":1,"skipped":0}', [2]],
+  ["Tool call send_email with id c1 was cancelled - another message came in", []],
+  ['{"delivered":3,"skipped":1}', [2]],
+  ['{"status":"sent","template":"order-cancelled"}', [2]],
+  ['{"messageId":"abc","accepted":["a"],"rejected":["b"]}', [2]],
+  ["Message m_81 queued, not yet delivered", [2]],
+  ["Notified the customer that order 123 was cancelled", [2]],
+  ["Skipped 1 address and mailed 3", [2]],
   ["Sent to ops: your order was cancelled", [2]],
 ])("after a first try that gave %j, refuses the calls %j", (text, refused) => {
   const args = { to: "ops", text: "Your order was cancelled" };

@@ -57,14 +57,22 @@ export function readsAsError(text: string): boolean {
   return ERROR_OPENING.test(opening) && !RECEIPT.test(opening);
 }
 
-/** In the first clause, and not as a field that is empty, such as `"skipped": 0`. */
-const NOT_CARRIED_OUT =
-  /^[^.!\n]{0,100}?(?:(?:\bnot|\bnever|n't)[ _](?:yet |been |be )?(?:execut\w+|run|sent|deliver\w*|performed|attempted|called|invoked)|\b(?:skipped|cancell?ed|aborted|interrupted|rejected|declined|denied)|\bsent"\s*:\s*false)\b(?!"?\s*[:=]\s*(?:0\b|false|null|\[\s*\]))/i;
+const HELD = "(?:skipped|cancell?ed|aborted|interrupted|rejected|declined|denied)";
+const UNDONE = "(?:not|never)[ _](?:been )?(?:executed|run|sent|performed|attempted|called|invoked)";
+/** The words must be about the call itself: "order 123 was cancelled" may be what a send announced. */
+const NOT_CARRIED_OUT = new RegExp(
+  [
+    String.raw`^\W*(?:${UNDONE}|${HELD}(?=\s*(?:$|[:.,;(—-]|because|by |due |since |after |before ))\b)`,
+    String.raw`^\W*(?:the |this )?(?:tool|call|function|execution|action)\b[^.,;\n]{0,80} (?:${UNDONE}|${HELD})\b`,
+    String.raw`^\W*(?:the |your )?(?:message|e-?mail) (?:was )?${UNDONE}`,
+    String.raw`^\{[^{[]*"(?:(?:status|state|outcome)": ?"(?:${UNDONE}|${HELD})"|${HELD}": ?true|(?:sent|executed)": ?false)`,
+  ].join("|"),
+  "i",
+);
 
 /** A harness may hold a call back, as after an earlier one has failed, and say so in an ordinary result. */
 export function readsAsSkipped(text: string): boolean {
-  const opening = text.slice(0, SHORT_CHARS);
-  return NOT_CARRIED_OUT.test(opening) && !RECEIPT.test(opening);
+  return NOT_CARRIED_OUT.test(text.slice(0, SHORT_CHARS));
 }
 
 const TROUBLE =

@@ -3,6 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { user } from "../testing/requests.ts";
 import { startUpstream } from "../testing/upstream.js";
 import { watching } from "../testing/watching.ts";
+import { routeOf } from "./route.ts";
 
 const OPTIONS = {
   apiKey: "0123456789abcdef0123456789abcdef",
@@ -43,3 +44,12 @@ it.each([chat, respond])(
     expect(watch.upstream.requests).toEqual([]);
   },
 );
+
+it.each([
+  ["https://one.openai.azure.com/openai/v1", "2025-04-01", "one.openai.azure.com"],
+  ["https://gateway.test/openai/v1", "preview", "gateway.test"],
+  ["https://other-provider.test/openai/v1", "2025-04-01", "two.openai.azure.com"],
+])("with %s as the OpenAI upstream, sends api-version=%s to %s", (address, version, host) => {
+  const upstreams = { openai: new URL(address), azure: new URL("https://two.openai.azure.com") };
+  expect(routeOf("POST", `/openai/v1/responses?api-version=${version}`, upstreams).upstream.host).toBe(host);
+});

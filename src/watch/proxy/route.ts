@@ -51,9 +51,10 @@ export function routeOf(method: string, target: string, upstreams: ProxySetup["u
   const operation = `openai${rest.slice(opening.length)}`;
   if (provider === "azure") return azure ? route(azure, version + rest, operation, deployment) : NO_AZURE;
   // JavaScript's `AzureOpenAI` prefers OPENAI_BASE_URL to its own variable, so its key and prompt can arrive here.
-  const isForAzure = deployment !== undefined || new URLSearchParams(query).has("api-version");
-  if (isForAzure && azure) return route(azure, `/openai${rest}`, operation, deployment);
-  return isForAzure && !isAzure(openai) ? NO_AZURE : route(openai, rest, operation, deployment);
+  const apiVersion = new URLSearchParams(query).get("api-version");
+  const isAzureForm = deployment !== undefined || apiVersion !== null;
+  if (!isAzureForm || isAzure(openai, apiVersion)) return route(openai, rest, operation, deployment);
+  return azure ? route(azure, `/openai${rest}`, operation, deployment) : NO_AZURE;
 }
 
 function baseOf({ pathname }: URL): string {
@@ -61,8 +62,8 @@ function baseOf({ pathname }: URL): string {
 }
 
 /** The user may have named Azure, or a gateway in its shape, as the OpenAI upstream. */
-function isAzure(upstream: URL): boolean {
-  return (
-    /\.azure(-api)?\.\w+$/.test(upstream.hostname) || /\/openai($|\/deployments\/)/.test(baseOf(upstream))
-  );
+function isAzure(upstream: URL, apiVersion: string | null): boolean {
+  // Other providers' addresses end in /openai/v1 too. Azure's takes a version that is no date.
+  const shape = /^\D/.test(apiVersion ?? "") ? /\/openai\/v1$/ : /\/openai($|\/deployments\/)/;
+  return /\.azure(-api)?\.\w+$/.test(upstream.hostname) || shape.test(baseOf(upstream));
 }
