@@ -26,6 +26,19 @@ test("a typed task and prompt run on a server, whose loop is stopped", async ({ 
   ]);
 });
 
+test("temperature and effort are sent only once they are set", async ({ page, app, serve }) => {
+  const server = await serve(() => ({ text: "PARTIAL: I do not know." }));
+  await app.useServer(server);
+  await app.run();
+  expect(Object.keys(server.requests[0].body).join()).not.toMatch(/temperature|effort/);
+
+  await page.getByText("Temperature and effort").click();
+  await app.enter("Temperature, from 0 to 2", "0.2");
+  await app.choose("Reasoning effort", "low");
+  await app.run();
+  expect(server.requests.at(-1).body).toMatchObject({ temperature: 0.2, reasoning_effort: "low" });
+});
+
 test("the clock runs while a request hangs, and Stop aborts it", async ({ page, app, serve }) => {
   const server = await serve(() => ({ text: "Let me think about", ending: "hang" }));
   await app.useServer(server);

@@ -42,6 +42,11 @@ export function toolCallOf({ id, tool, namespace, args }: ToolCall): ToolCall {
   return namespace === undefined ? { id, tool, args } : { id, tool, namespace, args };
 }
 
+/** A provider's call ids are random. A shorter one, such as "call_1", may be counted in every conversation alike. */
+export function isUniqueCallId(id: string): boolean {
+  return id.length >= 16;
+}
+
 /** Such as `slack.send_message`. A policy's rules and a tool's kind go by the name alone. */
 export function fullNameOf({ tool, namespace }: Pick<ToolCall, "tool" | "namespace">): string {
   return namespace === undefined ? tool : `${namespace}.${tool}`;

@@ -2,6 +2,7 @@
  * Some logs write a whole conversation again at every step, as a log of requests or LangGraph's "values" stream does.
  * Each such record is a snapshot, and only the fullest one of a conversation is a run.
  */
+import { isUniqueCallId } from "../../trace/values.ts";
 import type { Move, Trace, TracedCall } from "./trace.ts";
 import { unreadIn } from "./unread.ts";
 
@@ -60,9 +61,6 @@ function continues(later: Trace, earlier: Trace, hasGrown: boolean): boolean {
   return added[0]?.type === "user" || added.filter(({ type }) => type === "agent").length <= 1;
 }
 
-/** A provider's call ids are random. Shorter ones, such as "call_1", may be counted in every conversation alike. */
-const SHORTEST_UNIQUE_ID = 16;
-
 /**
  * An agent may drop its oldest messages as it goes. Where `later` takes up the last calls of `earlier`, this gives the
  * whole conversation, with a compaction before what is new.
@@ -70,7 +68,7 @@ const SHORTEST_UNIQUE_ID = 16;
 function withDropped(later: Trace, earlier: Trace): Trace | undefined {
   const from = later.moves.findIndex((move) => firstCallIdOf(move) !== undefined);
   const id = firstCallIdOf(later.moves[from]) ?? "";
-  if (later.id !== earlier.id || isJudged(earlier) || id.length < SHORTEST_UNIQUE_ID) return undefined;
+  if (later.id !== earlier.id || isJudged(earlier) || !isUniqueCallId(id)) return undefined;
   const at = earlier.moves.findIndex((move) => firstCallIdOf(move) === id);
   // Another agent may be shown those calls, under a prompt or a task of its own.
   const isOld = (move: Move) =>

@@ -5,6 +5,7 @@ import { asTitle } from "../../trace/title.ts";
 import { NO_ANSWER, type Answer, type Evidence, type StopReason } from "../../trace/values.ts";
 import { clip } from "../../trace/words.ts";
 import type { ProxySetup } from "../ports.ts";
+import { rememberProxied } from "../proxied-calls.ts";
 
 export interface Ending {
   reason: StopReason;
@@ -97,6 +98,7 @@ export class RunLog {
     };
     this.#stored = events.length;
     this.#setup.journal.append(this.#header, added);
+    rememberProxied(this.#setup.journal, added);
   }
 
   get #lastMs(): number {

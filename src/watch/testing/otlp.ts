@@ -14,8 +14,8 @@ export function otlpSpan(spanId, [startMs, endMs], attributes, parentSpanId?) {
 }
 
 /** The two spans, under "root", of a step that makes the same search as every other. */
-export function searchStep(step, result = "Nothing found.") {
-  const [id, args, atMs] = [`c${step}`, { query: "tides" }, step * 100];
+export function searchStep(step, result = "Nothing found.", id = `c${step}`) {
+  const [args, atMs] = [{ query: "tides" }, step * 100];
   const reply = [request(id, "search", args)];
   return [
     otlpSpan(`m${step}`, [atMs, atMs + 40], chat([user("When is high tide?")], reply), "root"),

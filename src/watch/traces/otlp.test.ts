@@ -7,6 +7,8 @@ import { FEED_ROUTES } from "../../formats/watch-feed.ts";
 import { eventsOf } from "../../trace/events.ts";
 import { textIn } from "../testing/folders.ts";
 import { exportOf, otlpSpan, searchStep } from "../testing/otlp.ts";
+import { CHAT_PATH, chatBody, user } from "../testing/requests.ts";
+import { startUpstream } from "../testing/upstream.js";
 import { watching } from "../testing/whole-watch.ts";
 
 const ROOT = otlpSpan("root", [0, 900], agent("pilot"));
@@ -105,4 +107,22 @@ it("stores neither the exporter's key nor one from the environment that a span q
   await post(exportOf(searchStep(1, "KEY=sk-planted-in-the-environment")), { authorization: "sk-planted" });
   expect(textIn(folder)).toContain("KEY=[secret ");
   expect(textIn(folder)).not.toContain("sk-planted");
+});
+
+it("counts an agent once where its spans tell of calls that went through the proxy", async () => {
+  const id = "call_Zx81kQp04mWv7Ty1";
+  const upstream = await startUpstream(() => ({ calls: [{ tool: "search", id }] }));
+  onTestFinished(() => upstream.close());
+  const watch = await watching({
+    upstreams: { openai: new URL(`${upstream.url}/v1`), anthropic: new URL(upstream.url) },
+  });
+  const body = JSON.stringify(chatBody([user("When is high tide?")]));
+  await watch.send(CHAT_PATH, { method: "POST", body, headers: { "content-type": "application/json" } });
+
+  await watch.post(exportOf(searchStep(1, "Nothing.", id)));
+  expect(await watch.runs()).toHaveLength(1);
+  // A trace that knows more than the proxy does is kept, whole.
+  await watch.post(exportOf(searchStep(2)));
+  const counts = (await watch.runs()).map(({ events }) => eventsOf(events, "tool-requested").length);
+  expect(counts.toSorted((a, b) => a - b)).toEqual([1, 2]);
 });

@@ -5,6 +5,7 @@ import type { RunEvent } from "../../trace/events.ts";
 import type { Run } from "../../trace/run.ts";
 import { plural } from "../../trace/words.ts";
 import type { FileJournal } from "../journal/journal.ts";
+import { wasProxied } from "../proxied-calls.ts";
 import type { Limits } from "./limits.ts";
 
 type Via = Exclude<Step["via"], "proxy">;
@@ -43,6 +44,7 @@ export class TracedRuns {
 
   record(imported: Run, { id, via, isOpen }: { id: string; via: Via; isOpen: boolean }): void {
     const { events } = imported;
+    if (!this.#open.has(id) && wasProxied(this.#journal, events)) return;
     // An import gives every call a result. In an open run, the last calls may still be running.
     const end = isOpen ? events.findLastIndex((event) => !isMissingResult(event)) + 1 : events.length;
     const status = isOpen ? "open" : "ended";
