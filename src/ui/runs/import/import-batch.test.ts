@@ -10,7 +10,7 @@ it("reports a run that cannot be observed or stored, and keeps the others", asyn
   // IndexedDB cannot hold a function.
   runs[2].events[0].extra = () => {};
 
-  const tally = { added: 0, problems: [] };
+  const tally = { added: 0, collections: [], problems: [] };
   const batch = new ImportBatch("Week 1", tally);
   for (const run of runs) batch.add(run, "log");
   await batch.save();
@@ -18,6 +18,7 @@ it("reports a run that cannot be observed or stored, and keeps the others", asyn
   expect((await listRuns()).map(({ title }) => title).toSorted()).toEqual(["a", "d"]);
   expect(tally).toEqual({
     added: 2,
+    collections: ["Week 1"],
     problems: ["b", "c"].map((id) => ({
       file: "log",
       message: expect.stringContaining(`"${id}" is left out`),
