@@ -1,4 +1,5 @@
 /** Loops across runs, by cause. */
+import { addKnown } from "../../trace/totals.ts";
 import { withoutResumed } from "../money.ts";
 import { KINDS } from "./kinds.ts";
 import { helps, keyOf } from "./limits.ts";
@@ -113,7 +114,7 @@ function policyRemedyFor(members: Some<Member>, good: GoodRuns): Remedy[] {
       goodRunsCut: good.cut.get(key)?.length ?? 0,
       runsHelped: helped.size,
       savedCalls: sumKnown(outcomes.map(({ savedCalls }) => savedCalls)) ?? 0,
-      savedUsd: sumAll(outcomes.map(({ savedUsd }) => savedUsd)),
+      savedUsd: outcomes.map(({ savedUsd }) => savedUsd).reduce(addKnown, 0),
     };
     return helped.size > 0
       ? { target: "policy" as const, detail: effectSentence(effect), effect, ...limit }
@@ -121,10 +122,6 @@ function policyRemedyFor(members: Some<Member>, good: GoodRuns): Remedy[] {
   });
   const safest = options.findLast(({ effect }) => effect.goodRuns > 0 && effect.goodRunsCut === 0);
   return safest ? [safest] : options.slice(0, 1);
-}
-
-function sumAll(figures: (number | null)[]): number | null {
-  return figures.includes(null) ? null : sumKnown(figures);
 }
 
 function runsIn(members: readonly Member[]): Set<RunLoops> {
