@@ -41,7 +41,7 @@ check_library() {
   cp "$root"/examples/*.mjs .
   node --input-type=module -e '
     import { policyAsCode } from "./node_modules/loopscope/dist/node/formats/code/targets.js";
-    import { parsePolicy } from "./node_modules/loopscope/dist/node/guards/policy-file.js";
+    import { parsePolicy } from "./node_modules/loopscope/dist/node/engine/policy-file.js";
     const { policy } = parsePolicy({ tools: { search: { maxCalls: 8 }, deploy: { approval: true } } });
     console.log(policyAsCode("ai-sdk", policy).code);
   ' >limits.mts

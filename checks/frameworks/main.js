@@ -5,8 +5,8 @@
 //   PYTHON=/tmp/frameworks/bin/python npm run check:frameworks
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { parsePolicy } from "../../dist/node/engine/policy-file.js";
 import { policyAsCode } from "../../dist/node/formats/code/targets.js";
-import { parsePolicy } from "../../dist/node/guards/policy-file.js";
 
 const ODD_NAME = 'a"b\\\n""" {x}\u2028\u202E# é😀:|';
 

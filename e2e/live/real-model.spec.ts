@@ -1,6 +1,6 @@
 /** Drives the built app against a real model. It asserts only what must hold whatever the model chooses to do. */
 import { expect } from "@playwright/test";
-import { eventsOf } from "../../src/trace/events.ts";
+import { eventsOf } from "../../src/run/events.ts";
 import { test } from "../support/app.ts";
 import { pauseForceAndResume, printRun, shownRun } from "./steps.ts";
 

@@ -1,7 +1,7 @@
 /** What the tests on real models share. They assert only what must hold whatever the model chooses to do. */
 import { expect } from "@playwright/test";
-import { eventsOf } from "../../src/trace/events.ts";
-import { terminalRecord } from "../../src/trace/terminal-record.ts";
+import { eventsOf } from "../../src/run/events.ts";
+import { terminalRecord } from "../../src/run/terminal-record.ts";
 
 /** A model may take minutes, so only the test's own time-out applies. */
 const PATIENTLY = { timeout: 0 };

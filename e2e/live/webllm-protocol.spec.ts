@@ -1,11 +1,11 @@
 /** WebLLM's compiled models need a GPU. Here its requests, schema and window go to the live server in their place. */
 import { expect, test } from "@playwright/test";
-import { choosePreset } from "../../src/guards/presets.ts";
-import { generatorOn } from "../../src/models/webllm/generator.ts";
-import { webLlmModel } from "../../src/models/webllm/webllm-model.ts";
-import { findScenario } from "../../src/scenarios/catalogue.ts";
-import { runScenario } from "../../src/scenarios/run-scenario.ts";
-import { terminalRecord } from "../../src/trace/terminal-record.ts";
+import { generatorOn } from "../../src/agent/models/webllm/generator.ts";
+import { webLlmModel } from "../../src/agent/models/webllm/webllm-model.ts";
+import { findScenario } from "../../src/course/scenarios/catalogue.ts";
+import { runScenario } from "../../src/course/scenarios/run-scenario.ts";
+import { choosePreset } from "../../src/engine/presets.ts";
+import { terminalRecord } from "../../src/run/terminal-record.ts";
 
 const { LIVE_BASE_URL: baseUrl, LIVE_MODEL: model, LOOPSCOPE_API_KEY: key } = process.env;
 

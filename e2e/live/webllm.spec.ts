@@ -1,8 +1,8 @@
 /** Downloads a real WebLLM model, and runs it on this machine's GPU. */
 import { rm } from "node:fs/promises";
 import { expect } from "@playwright/test";
-import { DEFAULT_WEBLLM_MODEL, WEBLLM_MODELS } from "../../src/models/webllm/catalogue.ts";
-import { terminalRecord } from "../../src/trace/terminal-record.ts";
+import { DEFAULT_WEBLLM_MODEL, WEBLLM_MODELS } from "../../src/agent/models/webllm/catalogue.ts";
+import { terminalRecord } from "../../src/run/terminal-record.ts";
 import { test as base } from "../support/app.ts";
 import { pauseForceAndResume, printRun, shownRun } from "./steps.ts";
 

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { test as base, expect } from "@playwright/test";
-import { startModelServer } from "../../src/models/testing/model-server.ts";
+import { startModelServer } from "../../src/agent/models/testing/model-server.ts";
 import { startHost } from "./host.ts";
 
 /** The app, in the words that its users would use. */

@@ -4,7 +4,7 @@ import { fail, requireBuild, runLive } from "./live.js";
 requireBuild();
 const built = (path) => import(`../../dist/node/${path}.js`);
 const { hostedSettingsOf, modelOptions } = await built("cli/model-options");
-const { PROVIDERS } = await built("models/hosted/providers");
+const { PROVIDERS } = await built("agent/models/hosted/providers");
 
 program.name("npm run test:live --").argument("[BASE_URL]", "the same as --base-url");
 for (const option of modelOptions()) program.addOption(option.default(undefined));
@@ -28,11 +28,11 @@ runLive(["real-model.spec", ...(isHosted ? [] : ["webllm-protocol.spec"])], {
 
 /** Takes one step first, so that a wrong key, name or address is told in a sentence and not as a failed test. */
 async function answeringModel(given) {
-  const { parsePolicy } = await built("guards/policy-file");
-  const { hostedModel } = await built("models/hosted/hosted-model");
-  const { findScenario } = await built("scenarios/catalogue");
-  const { runScenario } = await built("scenarios/run-scenario");
-  const { terminalRecord } = await built("trace/terminal-record");
+  const { parsePolicy } = await built("engine/policy-file");
+  const { hostedModel } = await built("agent/models/hosted/hosted-model");
+  const { findScenario } = await built("course/scenarios/catalogue");
+  const { runScenario } = await built("course/scenarios/run-scenario");
+  const { terminalRecord } = await built("run/terminal-record");
 
   const hosted = hostedSettingsOf(given);
   const run = await runScenario({

@@ -3,10 +3,10 @@ import { once } from "node:events";
 import { readFile, writeFile } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import { expect } from "@playwright/test";
+import { calling } from "../../src/agent/models/testing/model-server.ts";
+import { startScenario } from "../../src/course/scenarios/own/own-scenario.ts";
 import { toLoopscopeJson } from "../../src/formats/export/loopscope.ts";
 import { lines, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
-import { calling } from "../../src/models/testing/model-server.ts";
-import { startScenario } from "../../src/scenarios/own/own-scenario.ts";
 import { test } from "../support/app.ts";
 import { BIN, loopscope } from "../support/cli.ts";
 

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
+import { calling } from "../../src/agent/models/testing/model-server.ts";
 import { lines, looping, SEARCH } from "../../src/formats/import/testing/files.ts";
-import { calling } from "../../src/models/testing/model-server.ts";
 import { test } from "../support/app.ts";
 
 test("one click compares a run with its unguarded twin", async ({ page, app }) => {

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { LESSONS } from "../../src/lessons/course.ts";
+import { LESSONS } from "../../src/course/course.ts";
 import { test } from "../support/app.ts";
 
 const goals = (page) => page.getByRole("status", { name: "Goals" });

@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import { times } from "../../src/engine/testing/made-up-runs.ts";
 import { lines, trajectory } from "../../src/formats/import/testing/files.ts";
-import { times } from "../../src/guards/testing/made-up-runs.ts";
 import { test } from "../support/app.ts";
 
 test("a long list of runs is walked by keyboard, and keeps the focus when it is scrolled away", async ({

@@ -1,8 +1,8 @@
 import { expect } from "@playwright/test";
+import { parsePolicy } from "../../src/engine/policy-file.ts";
+import { times } from "../../src/engine/testing/made-up-runs.ts";
 import { exported, imported } from "../../src/formats/export/testing/runs.ts";
 import { lines, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
-import { parsePolicy } from "../../src/guards/policy-file.ts";
-import { times } from "../../src/guards/testing/made-up-runs.ts";
 import { test } from "../support/app.ts";
 
 const region = (page, name) => page.getByRole("region", { name, exact: true });

@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { calling } from "../../src/models/testing/model-server.ts";
+import { calling } from "../../src/agent/models/testing/model-server.ts";
 import { appOn, test } from "../support/app.ts";
 
 const DEFINITION = { name: "get_order", description: "Look up an order.", input_schema: { type: "object" } };

@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { LESSONS } from "../../src/lessons/course.ts";
+import { LESSONS } from "../../src/course/course.ts";
 import { test } from "../support/app.ts";
 
 const region = (page, name) => page.getByRole("region", { name, exact: true });

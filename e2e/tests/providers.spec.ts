@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { calling } from "../../src/models/testing/model-server.ts";
+import { calling } from "../../src/agent/models/testing/model-server.ts";
 import { appOn, test } from "../support/app.ts";
 
 const KEY = "sk-planted-7c1f9e2b";

@@ -1,7 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import { calling } from "../../src/agent/models/testing/model-server.ts";
 import { lines, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
-import { calling } from "../../src/models/testing/model-server.ts";
 import { test } from "../support/app.ts";
 
 const REFUSAL = "403: the token lacks the scope billing.read";

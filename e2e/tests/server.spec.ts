@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { calling } from "../../src/models/testing/model-server.ts";
+import { calling } from "../../src/agent/models/testing/model-server.ts";
 import { test } from "../support/app.ts";
 
 const SEARCH = calling("search", { query: "chunk size" });

@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import { page as text, times } from "../../src/engine/testing/made-up-runs.ts";
 import { lines, looping, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
-import { page as text, times } from "../../src/guards/testing/made-up-runs.ts";
 import { test } from "../support/app.ts";
 import { loopscope } from "../support/cli.ts";
 

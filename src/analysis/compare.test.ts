@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { parsePolicy } from "../guards/policy-file.ts";
-import { priceAtRates } from "../prices/price.ts";
-import { findScenario } from "../scenarios/catalogue.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
+import { findScenario } from "../course/scenarios/catalogue.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { parsePolicy } from "../engine/policy-file.ts";
+import { priceAtRates } from "../run/prices/price.ts";
 import { align, costCurveOf } from "./compare.ts";
 import { differingSettings } from "./settings.ts";
 import { Timeline } from "./timeline.ts";

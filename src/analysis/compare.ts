@@ -1,6 +1,6 @@
 /** A few runs side by side. */
 import { stringify } from "safe-stable-stringify";
-import type { Run } from "../trace/run.ts";
+import type { Run } from "../run/run.ts";
 import { outcomeFactsOf } from "./outcome-facts.ts";
 import type { CallEntry, Entry, Timeline } from "./timeline.ts";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
+import { PRESETS } from "../engine/presets.ts";
 import { chat, request, span, under, user } from "../formats/import/spans/testing/spans.ts";
 import { importFiles, looping, trajectory } from "../formats/import/testing/files.ts";
-import { PRESETS } from "../guards/presets.ts";
 import { createGuard } from "../library/guard.ts";
 import { reportOn } from "./report.ts";
 

@@ -1,6 +1,6 @@
 /** Whether a run's prompts, arguments and results were recorded, and how to record them next time. */
-import { eventsOf } from "../trace/events.ts";
-import { isOutsideRun, type Run, type RunSource } from "../trace/run.ts";
+import { eventsOf } from "../run/events.ts";
+import { isOutsideRun, type Run, type RunSource } from "../run/run.ts";
 import type { Recording } from "./recording.ts";
 import { hasContent } from "./testability.ts";
 

@@ -3,12 +3,12 @@
  * is an estimate.
  */
 import { stringify } from "safe-stable-stringify";
-import { keptBackMs } from "../guards/decide/deadline.ts";
-import type { Meter } from "../guards/decide/meter.ts";
-import type { Observation } from "../guards/observation.ts";
-import type { Policy } from "../guards/policy.ts";
-import type { JsonObject } from "../trace/json.ts";
-import type { GuardVerdict } from "../trace/values.ts";
+import { keptBackMs } from "../engine/budgets/deadline.ts";
+import type { Meter } from "../engine/budgets/meter.ts";
+import type { Observation } from "../engine/observation.ts";
+import type { Policy } from "../engine/policy.ts";
+import type { JsonObject } from "../run/json.ts";
+import type { GuardVerdict } from "../run/values.ts";
 import type { Moment, Recording } from "./recording.ts";
 
 export class Departure {

@@ -1,12 +1,12 @@
+import { withoutPartialMark } from "../agent/answer.ts";
 /** Entries in words, for the timeline on screen and in the terminal. */
-import { guardLabel } from "../guards/names.ts";
-import { parseReflection } from "../guards/read/reflection.ts";
-import { withoutPartialMark } from "../loop/answer.ts";
-import { asText, isObject, type Json } from "../trace/json.ts";
-import { callsIn } from "../trace/pairing.ts";
-import { addKnown, tokensOf } from "../trace/totals.ts";
-import { fullNameOf, type GuardVerdict } from "../trace/values.ts";
-import { clip, formatDuration, formatTokens, formatUsd, plural, REASON_HEADLINES } from "../trace/words.ts";
+import { guardLabel } from "../engine/names.ts";
+import { parseReflection } from "../engine/read/reflection.ts";
+import { asText, isObject, type Json } from "../run/json.ts";
+import { callsIn } from "../run/pairing.ts";
+import { addKnown, tokensOf } from "../run/totals.ts";
+import { fullNameOf, type GuardVerdict } from "../run/values.ts";
+import { clip, formatDuration, formatTokens, formatUsd, plural, REASON_HEADLINES } from "../run/words.ts";
 import {
   isWasted,
   modelCallOf,

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { PRESETS } from "../guards/presets.ts";
+import { PRESETS } from "../engine/presets.ts";
 import { ceilingUsdOf, experimentName, resultsByArm } from "./experiment.ts";
 
 it("keeps an unknown cost and a missing label unknown", () => {

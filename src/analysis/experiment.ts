@@ -1,6 +1,6 @@
 /** An experiment runs one scenario several times under each of several policies, which are its arms. */
-import type { Policy } from "../guards/policy.ts";
-import { addKnown } from "../trace/totals.ts";
+import type { Policy } from "../engine/policy.ts";
+import { addKnown } from "../run/totals.ts";
 
 /** One or two calls that bring nothing are a slip. This many are a loop. */
 export const LOOP_CALLS = 3;

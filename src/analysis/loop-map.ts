@@ -1,5 +1,5 @@
 /** The loop map's geometry. Positions run from 0 to 1, and `drawLoopMap` lays them out in pixels. */
-import { plural } from "../trace/words.ts";
+import { plural } from "../run/words.ts";
 import { isReflection, isWasted, type CallEntry, type Entry, type Timeline } from "./timeline.ts";
 
 export interface Dot {

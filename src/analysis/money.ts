@@ -2,8 +2,8 @@
  * The two measures of a policy's worth: money saved and cost per success. Every screen, command and export takes them
  * from here.
  */
-import type { Run } from "../trace/run.ts";
-import { totalsOf } from "../trace/totals.ts";
+import type { Run } from "../run/run.ts";
+import { totalsOf } from "../run/totals.ts";
 import type { Replay } from "./replay.ts";
 
 /** The sum of a run's model calls. It is `null` where one has no cost, or the file gives only a total. */

@@ -1,10 +1,10 @@
-import { guardLabel } from "../guards/names.ts";
-import { eventsOf, type RunEvent } from "../trace/events.ts";
-import { Pairing } from "../trace/pairing.ts";
-import { endOf, isOutsideRun, successOf, type Run } from "../trace/run.ts";
-import { knownTotalsOf, uncountedCallsOf } from "../trace/totals.ts";
-import type { GuardVerdict } from "../trace/values.ts";
-import { formatDuration, formatTokenTotal, formatUsd, plural, REASON_HEADLINES } from "../trace/words.ts";
+import { guardLabel } from "../engine/names.ts";
+import { eventsOf, type RunEvent } from "../run/events.ts";
+import { Pairing } from "../run/pairing.ts";
+import { endOf, isOutsideRun, successOf, type Run } from "../run/run.ts";
+import { knownTotalsOf, uncountedCallsOf } from "../run/totals.ts";
+import type { GuardVerdict } from "../run/values.ts";
+import { formatDuration, formatTokenTotal, formatUsd, plural, REASON_HEADLINES } from "../run/words.ts";
 import { repeatsOf } from "./spending.ts";
 import type { Timeline } from "./timeline.ts";
 

@@ -1,12 +1,12 @@
-import type { Observation } from "../guards/observation.ts";
-import { amountOf, Observer } from "../guards/observe/observe.ts";
-import type { Policy } from "../guards/policy.ts";
-import { statesLimits } from "../loop/prompt.ts";
-import { ImpliedPrice } from "../prices/implied-price.ts";
-import { Forecast, outputCapOf, reservationOf, type InputSizes } from "../supervisor/forecast.ts";
-import { wasGuarded, type EventOf, type RunEvent } from "../trace/events.ts";
-import type { JsonObject } from "../trace/json.ts";
-import type { GuardVerdict } from "../trace/values.ts";
+import { statesLimits } from "../agent/prompt.ts";
+import type { Observation } from "../engine/observation.ts";
+import { amountOf, Observer } from "../engine/observe/observer.ts";
+import type { Policy } from "../engine/policy.ts";
+import { Forecast, outputCapOf, reservationOf, type InputSizes } from "../engine/supervisor/forecast.ts";
+import { wasGuarded, type EventOf, type RunEvent } from "../run/events.ts";
+import type { JsonObject } from "../run/json.ts";
+import { ImpliedPrice } from "../run/prices/implied-price.ts";
+import type { GuardVerdict } from "../run/values.ts";
 
 export interface Moment {
   /** The position of its event in the run. */

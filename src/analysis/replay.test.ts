@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { parsePolicy } from "../guards/policy-file.ts";
-import { choosePreset } from "../guards/presets.ts";
-import { findScenario } from "../scenarios/catalogue.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
+import { findScenario } from "../course/scenarios/catalogue.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { parsePolicy } from "../engine/policy-file.ts";
+import { choosePreset } from "../engine/presets.ts";
 import { Recording } from "./recording.ts";
 import { replay } from "./replay.ts";
 import { testabilityOf } from "./testability.ts";

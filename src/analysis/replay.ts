@@ -1,7 +1,7 @@
-import { Judge, withholds } from "../guards/decide/decide.ts";
-import type { Policy } from "../guards/policy.ts";
-import type { JsonObject } from "../trace/json.ts";
-import type { GuardVerdict } from "../trace/values.ts";
+import { Judge, withholds } from "../engine/judge.ts";
+import type { Policy } from "../engine/policy.ts";
+import type { JsonObject } from "../run/json.ts";
+import type { GuardVerdict } from "../run/values.ts";
 import { Departure } from "./departure.ts";
 import type { Recording } from "./recording.ts";
 

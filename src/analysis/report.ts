@@ -1,6 +1,6 @@
-import type { Policy } from "../guards/policy.ts";
-import { successOf, type Run } from "../trace/run.ts";
-import { knownTotalsOf, uncountedCallsOf } from "../trace/totals.ts";
+import type { Policy } from "../engine/policy.ts";
+import { successOf, type Run } from "../run/run.ts";
+import { knownTotalsOf, uncountedCallsOf } from "../run/totals.ts";
 import { captureAdviceFor, lacksContent } from "./content.ts";
 import { itemisedUsdOf, savedUsdOf } from "./money.ts";
 import { Recording } from "./recording.ts";

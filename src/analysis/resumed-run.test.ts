@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { parsePolicy } from "../guards/policy-file.ts";
-import { findScenario } from "../scenarios/catalogue.ts";
-import { resumeOf, takeoverOf } from "../scenarios/parentage.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
+import { findScenario } from "../course/scenarios/catalogue.ts";
+import { resumeOf, takeoverOf } from "../course/scenarios/parentage.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { parsePolicy } from "../engine/policy-file.ts";
 import { replay } from "./replay.ts";
 import { isWasted, Timeline } from "./timeline.ts";
 import { usedOf } from "./used.ts";

@@ -7,11 +7,11 @@ import {
   settingLabel,
   SWITCH_LABELS,
   type SettingPath,
-} from "../guards/names.ts";
-import { BUDGET_NAMES } from "../guards/presets.ts";
-import { isObject, type Json, type JsonObject } from "../trace/json.ts";
-import { promptSwitches, type Run } from "../trace/run.ts";
-import { clip } from "../trace/words.ts";
+} from "../engine/names.ts";
+import { BUDGET_NAMES } from "../engine/presets.ts";
+import { isObject, type Json, type JsonObject } from "../run/json.ts";
+import { promptSwitches, type Run } from "../run/run.ts";
+import { clip } from "../run/words.ts";
 
 export interface ComparedSetting {
   name: string;

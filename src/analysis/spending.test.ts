@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { parsePolicy } from "../guards/policy-file.ts";
-import { findScenario } from "../scenarios/catalogue.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
+import { findScenario } from "../course/scenarios/catalogue.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { parsePolicy } from "../engine/policy-file.ts";
 import { markersOf } from "./describe.ts";
 import { loopMapOf } from "./loop-map.ts";
 import { spendingOf, spentSlicesOf } from "./spending.ts";

@@ -1,5 +1,5 @@
-import { callsIn, type PairedModelCall } from "../trace/pairing.ts";
-import type { Run } from "../trace/run.ts";
+import { callsIn, type PairedModelCall } from "../run/pairing.ts";
+import type { Run } from "../run/run.ts";
 import { lacksContent } from "./content.ts";
 import { isWasted, type ModelEntry, type Timeline, type Turn } from "./timeline.ts";
 

@@ -1,8 +1,8 @@
 /** A survey is what a list shows of a run besides its totals: its loops, and where guards would have stopped it. */
-import { parseWholePolicy } from "../guards/policy-file.ts";
-import { PRESETS } from "../guards/presets.ts";
-import { eventsOf } from "../trace/events.ts";
-import type { Run } from "../trace/run.ts";
+import { parseWholePolicy } from "../engine/policy-file.ts";
+import { PRESETS } from "../engine/presets.ts";
+import { eventsOf } from "../run/events.ts";
+import type { Run } from "../run/run.ts";
 import { runLoopsOf } from "./loops/find.ts";
 import type { Loop, LoopKind, RunLoops } from "./loops/loop.ts";
 import { worstFirst } from "./loops/waste.ts";

@@ -1,6 +1,6 @@
-import { Meter } from "../guards/decide/meter.ts";
-import type { Observation } from "../guards/observation.ts";
-import type { Policy, SectionName } from "../guards/policy.ts";
+import { Meter } from "../engine/budgets/meter.ts";
+import type { Observation } from "../engine/observation.ts";
+import type { Policy, SectionName } from "../engine/policy.ts";
 import type { Recording } from "./recording.ts";
 
 type HasData = (seen: readonly Observation[], policy: Policy) => boolean;

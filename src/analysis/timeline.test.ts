@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
+import { findScenario, SCENARIOS } from "../course/scenarios/catalogue.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { choosePreset } from "../engine/presets.ts";
 import { importFiles, looping, trajectory } from "../formats/import/testing/files.ts";
-import { choosePreset } from "../guards/presets.ts";
-import { findScenario, SCENARIOS } from "../scenarios/catalogue.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
-import { join, OBSERVED_RUN, reply, request, result, runOf, verdict } from "../trace/testing/events.ts";
+import { join, OBSERVED_RUN, reply, request, result, runOf, verdict } from "../run/testing/events.ts";
 import { markersOf } from "./describe.ts";
 import { foldRepeats } from "./folds.ts";
 import { loopMapOf } from "./loop-map.ts";

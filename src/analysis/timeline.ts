@@ -1,13 +1,13 @@
-import { Meter } from "../guards/decide/meter.ts";
-import { rewordingOf } from "../guards/decide/similar.ts";
-import { textLoop } from "../guards/decide/text-loop.ts";
-import type { CallSeen, Observation, ResultSeen } from "../guards/observation.ts";
-import type { Policy } from "../guards/policy.ts";
-import { DEFAULTS } from "../guards/presets.ts";
-import type { EventOf, RunEvent } from "../trace/events.ts";
-import { callsIn, Pairing, type Paired, type PairedCall, type PairedModelCall } from "../trace/pairing.ts";
-import { addToTotals, NO_TOTALS, type Totals } from "../trace/totals.ts";
-import type { Charge, GuardVerdict } from "../trace/values.ts";
+import { Meter } from "../engine/budgets/meter.ts";
+import type { CallSeen, Observation, ResultSeen } from "../engine/observation.ts";
+import { rewordingOf } from "../engine/patterns/similar.ts";
+import { textLoop } from "../engine/patterns/text-loop.ts";
+import type { Policy } from "../engine/policy.ts";
+import { DEFAULTS } from "../engine/presets.ts";
+import type { EventOf, RunEvent } from "../run/events.ts";
+import { callsIn, Pairing, type Paired, type PairedCall, type PairedModelCall } from "../run/pairing.ts";
+import { addToTotals, NO_TOTALS, type Totals } from "../run/totals.ts";
+import type { Charge, GuardVerdict } from "../run/values.ts";
 import { Playback, Recorder, type Recording } from "./recording.ts";
 
 interface Placed {

@@ -1,6 +1,6 @@
-import type { Policy } from "../guards/policy.ts";
-import { isOutsideRun, type Run } from "../trace/run.ts";
-import { knownTotalsOf } from "../trace/totals.ts";
+import type { Policy } from "../engine/policy.ts";
+import { isOutsideRun, type Run } from "../run/run.ts";
+import { knownTotalsOf } from "../run/totals.ts";
 import { spentSlicesOf } from "./spending.ts";
 import type { Timeline, Turn } from "./timeline.ts";
 

@@ -1,11 +1,11 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { parsePolicy } from "../guards/policy-file.ts";
-import { SECTION_NAMES } from "../guards/policy.ts";
-import { PRESET_NAMES, PRESETS } from "../guards/presets.ts";
-import { DEFAULT_SWITCHES } from "../loop/prompt.ts";
-import { findScenario, SCENARIOS } from "../scenarios/catalogue.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
-import { eventsOf } from "../trace/events.ts";
+import { DEFAULT_SWITCHES } from "../agent/prompt.ts";
+import { findScenario, SCENARIOS } from "../course/scenarios/catalogue.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { parsePolicy } from "../engine/policy-file.ts";
+import { SECTION_NAMES } from "../engine/policy.ts";
+import { PRESET_NAMES, PRESETS } from "../engine/presets.ts";
+import { eventsOf } from "../run/events.ts";
 import { Recording } from "./recording.ts";
 import { replay } from "./replay.ts";
 

@@ -1,5 +1,5 @@
 import { importRuns, type Imported } from "../formats/import/import-runs.ts";
-import { plural } from "../trace/words.ts";
+import { plural } from "../run/words.ts";
 import { progress } from "./progress.ts";
 
 /** `importRuns`, with a line such as "Reading file 2 of 5: 31.4 MB and 412 runs so far". */

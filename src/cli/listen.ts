@@ -3,8 +3,8 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import { fileURLToPath } from "node:url";
 import { Option } from "commander";
-import { InputError } from "../trace/input-error.ts";
-import { messageOf } from "../trace/words.ts";
+import { InputError } from "../run/input-error.ts";
+import { messageOf } from "../run/words.ts";
 
 export const APP_FOLDER = fileURLToPath(new URL("../../app", import.meta.url));
 

@@ -3,7 +3,7 @@ import { summariseLoops, type LoopGroup, type LoopsSummary } from "../analysis/l
 import { KINDS } from "../analysis/loops/kinds.ts";
 import type { RunLoops } from "../analysis/loops/loop.ts";
 import * as words from "../analysis/loops/words.ts";
-import { plural } from "../trace/words.ts";
+import { plural } from "../run/words.ts";
 import { FIND_LOOPS } from "./jobs/loops.ts";
 import { EXIT, print, printJson } from "./output.ts";
 import { labelsOption, pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { InputError } from "../trace/input-error.ts";
-import { messageOf } from "../trace/words.ts";
+import { InputError } from "../run/input-error.ts";
+import { messageOf } from "../run/words.ts";
 import { EXIT, printError } from "./output.ts";
 
 const COMMANDS = new Map([

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { PROVIDERS } from "../models/hosted/providers.ts";
+import { PROVIDERS } from "../agent/models/hosted/providers.ts";
 import { hostedSettingsOf } from "./model-options.ts";
 
 const env = {

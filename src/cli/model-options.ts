@@ -1,9 +1,9 @@
 import { Option } from "commander";
-import { PROVIDERS, type ProviderId } from "../models/hosted/providers.ts";
-import type { HostedSettings } from "../models/hosted/settings.ts";
-import { parseTemperature, samplingOf } from "../models/sampling.ts";
-import { InputError } from "../trace/input-error.ts";
-import { effort, modelInfo, type ModelInfo, type Sampling } from "../trace/values.ts";
+import { PROVIDERS, type ProviderId } from "../agent/models/hosted/providers.ts";
+import type { HostedSettings } from "../agent/models/hosted/settings.ts";
+import { parseTemperature, samplingOf } from "../agent/models/sampling.ts";
+import { InputError } from "../run/input-error.ts";
+import { effort, modelInfo, type ModelInfo, type Sampling } from "../run/values.ts";
 
 export interface ModelOptions {
   provider?: ProviderId;

@@ -4,8 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { onExit } from "signal-exit";
 import { importRuns } from "../formats/import/import-runs.ts";
 import type { Source } from "../formats/import/text-chunks.ts";
-import { InputError } from "../trace/input-error.ts";
-import { messageOf } from "../trace/words.ts";
+import { InputError } from "../run/input-error.ts";
+import { messageOf } from "../run/words.ts";
 
 type Text = string | AsyncIterable<string>;
 type Write = (text: Text) => Promise<void>;

@@ -1,4 +1,4 @@
-import { redactorOf, secretsIn } from "../trace/secrets.ts";
+import { redactorOf, secretsIn } from "../run/secrets.ts";
 import { progress } from "./progress.ts";
 
 export const EXIT = { ok: 0, unreadable: 1, wrongCall: 2, checkFailed: 3 };

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { Option } from "commander";
+import { choosePreset, isPresetName, PRESET_NAMES, type PolicyChoice } from "../engine/presets.ts";
 import { readPolicyFile } from "../formats/policy-bytes.ts";
-import { choosePreset, isPresetName, PRESET_NAMES, type PolicyChoice } from "../guards/presets.ts";
-import { InputError } from "../trace/input-error.ts";
-import { messageOf } from "../trace/words.ts";
+import { InputError } from "../run/input-error.ts";
+import { messageOf } from "../run/words.ts";
 
 export function policyOption(): Option {
   return new Option("--policy <P>", `a policy file, or one of ${PRESET_NAMES.join(", ")}`).default(

@@ -1,5 +1,5 @@
 import type { Report } from "../analysis/report.ts";
-import { formatUsd, plural } from "../trace/words.ts";
+import { formatUsd, plural } from "../run/words.ts";
 
 export type FiledReport = Report & { file: string };
 

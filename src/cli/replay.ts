@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { InputError } from "../trace/input-error.ts";
-import { plural } from "../trace/words.ts";
+import { InputError } from "../run/input-error.ts";
+import { plural } from "../run/words.ts";
 import { REPORT } from "./jobs/report.ts";
 import { EXIT, print, printError, printJson } from "./output.ts";
 import { loadPolicy, policyOption } from "./policy-option.ts";

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { choosePreset } from "../guards/presets.ts";
-import { SCENARIOS } from "../scenarios/catalogue.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
+import { SCENARIOS } from "../course/scenarios/catalogue.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { choosePreset } from "../engine/presets.ts";
 import { foldedRows, liveRows } from "./rows.ts";
 
 it.each(["balanced", "classic"])("shows no row under %s that a later event changes", async (preset) => {

@@ -2,9 +2,9 @@
 import { describe, markersOf } from "../analysis/describe.ts";
 import { foldRepeats } from "../analysis/folds.ts";
 import { Timeline, type Entry } from "../analysis/timeline.ts";
-import type { Policy } from "../guards/policy.ts";
-import type { RunEvent } from "../trace/events.ts";
-import { clip, plural } from "../trace/words.ts";
+import type { Policy } from "../engine/policy.ts";
+import type { RunEvent } from "../run/events.ts";
+import { clip, plural } from "../run/words.ts";
 
 export function foldedRows(events: readonly RunEvent[], policy: Policy): string[] {
   return foldRepeats(new Timeline(policy).catchUp(events).entries, new Set()).map((row) =>

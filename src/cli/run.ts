@@ -1,13 +1,13 @@
 import type { Command } from "commander";
+import { parseBaseUrl } from "../agent/models/hosted/endpoint.ts";
+import type { Model } from "../agent/ports.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { parseSeed } from "../course/scenarios/seed.ts";
 import { toLoopscopeJson } from "../formats/export/loopscope.ts";
-import type { Model } from "../loop/ports.ts";
-import { parseBaseUrl } from "../models/hosted/endpoint.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
-import { parseSeed } from "../scenarios/seed.ts";
-import { eventsOf } from "../trace/events.ts";
-import type { Run } from "../trace/run.ts";
-import { terminalRecord } from "../trace/terminal-record.ts";
-import { endHeadline, plural, summariseTotals } from "../trace/words.ts";
+import { eventsOf } from "../run/events.ts";
+import type { Run } from "../run/run.ts";
+import { terminalRecord } from "../run/terminal-record.ts";
+import { endHeadline, plural, summariseTotals } from "../run/words.ts";
 import { companyProxyFor } from "../watch/proxy/company-proxy.ts";
 import { hostedSettingsOf, modelOptions, type ModelOptions } from "./model-options.ts";
 import { openOutput } from "./output-file.ts";
@@ -70,7 +70,7 @@ async function modelOf(options: ModelOptions): Promise<Model | undefined> {
     const { ProxyAgent, setGlobalDispatcher } = await import("undici");
     setGlobalDispatcher(new ProxyAgent(proxy));
   }
-  return (await import("../models/hosted/hosted-model.ts")).hostedModel(settings);
+  return (await import("../agent/models/hosted/hosted-model.ts")).hostedModel(settings);
 }
 
 /** Aborts on Ctrl-C or SIGTERM, and leaves the process alive to keep the run. */

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { Argument } from "commander";
+import { findScenario, SCENARIOS } from "../course/scenarios/catalogue.ts";
+import { compileScenario } from "../course/scenarios/own/compile.ts";
+import type { OwnScenario } from "../course/scenarios/own/own-scenario.ts";
+import type { Scenario } from "../course/scenarios/scenario.ts";
 import { importRuns } from "../formats/import/import-runs.ts";
 import { LIMITS } from "../formats/import/limits.ts";
-import { findScenario, SCENARIOS } from "../scenarios/catalogue.ts";
-import { compileScenario } from "../scenarios/own/compile.ts";
-import type { OwnScenario } from "../scenarios/own/own-scenario.ts";
-import type { Scenario } from "../scenarios/scenario.ts";
-import { InputError } from "../trace/input-error.ts";
+import { InputError } from "../run/input-error.ts";
 import { sourcesAt } from "./sources.ts";
 
 const IDS = SCENARIOS.map(({ id }) => id);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isIPv6, type AddressInfo } from "node:net";
 import type { Command } from "commander";
-import { InputError } from "../trace/input-error.ts";
+import { InputError } from "../run/input-error.ts";
 import { createFolderServer } from "./app-server.ts";
 import { APP_FOLDER, hostOption, listen, portOption, type Address } from "./listen.ts";
 import { print } from "./output.ts";

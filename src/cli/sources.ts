@@ -11,7 +11,7 @@ import {
   NO_TRACE_FILE,
   type Expected,
 } from "../formats/import/trace-file.ts";
-import { messageOf } from "../trace/words.ts";
+import { messageOf } from "../run/words.ts";
 
 export interface FoundSources {
   sources: Source[];

@@ -1,10 +1,10 @@
 /** A journal is a run written as it happens: JSON Lines, in which each line is a step that adds or replaces events. */
 import * as z from "zod";
-import { runEvent, type RunEvent } from "../trace/events.ts";
-import { InputError } from "../trace/input-error.ts";
-import { isObject, type Json } from "../trace/json.ts";
-import { runHeader, type RunHeader } from "../trace/run.ts";
-import { count } from "../trace/values.ts";
+import { runEvent, type RunEvent } from "../run/events.ts";
+import { InputError } from "../run/input-error.ts";
+import { isObject, type Json } from "../run/json.ts";
+import { runHeader, type RunHeader } from "../run/run.ts";
+import { count } from "../run/values.ts";
 
 export const JOURNAL_FORMAT = { format: "loopscope-journal", version: 1 } as const;
 

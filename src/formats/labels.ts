@@ -1,7 +1,7 @@
 import { parse, type Options } from "csv-parse/browser/esm/sync";
-import { InputError } from "../trace/input-error.ts";
-import type { RunHeader } from "../trace/run.ts";
-import { clip, messageOf } from "../trace/words.ts";
+import { InputError } from "../run/input-error.ts";
+import type { RunHeader } from "../run/run.ts";
+import { clip, messageOf } from "../run/words.ts";
 import { oneLine } from "./export/summary.ts";
 
 const VALUES = new Map([

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { parsePolicy } from "../guards/policy-file.ts";
-import { findScenario } from "../scenarios/catalogue.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
-import { totalsOf } from "../trace/totals.ts";
+import { findScenario } from "../course/scenarios/catalogue.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { parsePolicy } from "../engine/policy-file.ts";
+import { totalsOf } from "../run/totals.ts";
 import { simulate } from "./export/testing/runs.ts";
 import { isSameResult, parsePolicyLink, parseRunLink, toPolicyLink, toRunLink } from "./link.ts";
 

@@ -4,19 +4,19 @@
  */
 import { fromBase64url, toBase64url } from "@exodus/bytes/base64.js";
 import * as z from "zod";
-import { parsePolicy, parseWholePolicy, toPolicyFile } from "../guards/policy-file.ts";
-import type { PolicyChoice } from "../guards/presets.ts";
-import { instructionsOf, paragraphs } from "../loop/prompt.ts";
-import { findScenario } from "../scenarios/catalogue.ts";
-import { BE_THOROUGH } from "../scenarios/runaway/endless-research.ts";
-import { parseSeed } from "../scenarios/seed.ts";
-import { taskOf } from "../scenarios/task.ts";
-import { InputError } from "../trace/input-error.ts";
-import { isObject, type JsonObject } from "../trace/json.ts";
-import { priceSetting, promptSwitches, type Run, type RunSettings } from "../trace/run.ts";
-import { totalsOf } from "../trace/totals.ts";
-import { jsonObject } from "../trace/values.ts";
-import { messageOf } from "../trace/words.ts";
+import { instructionsOf, paragraphs } from "../agent/prompt.ts";
+import { findScenario } from "../course/scenarios/catalogue.ts";
+import { BE_THOROUGH } from "../course/scenarios/runaway/endless-research.ts";
+import { parseSeed } from "../course/scenarios/seed.ts";
+import { taskOf } from "../course/scenarios/task.ts";
+import { parsePolicy, parseWholePolicy, toPolicyFile } from "../engine/policy-file.ts";
+import type { PolicyChoice } from "../engine/presets.ts";
+import { InputError } from "../run/input-error.ts";
+import { isObject, type JsonObject } from "../run/json.ts";
+import { priceSetting, promptSwitches, type Run, type RunSettings } from "../run/run.ts";
+import { totalsOf } from "../run/totals.ts";
+import { jsonObject } from "../run/values.ts";
+import { messageOf } from "../run/words.ts";
 
 /** A link holds only what differs from its preset and scenario, so a change to either needs a new version. */
 const LINK_VERSION = 3;

@@ -1,7 +1,7 @@
-import { parsePolicyText } from "../guards/policy-file.ts";
-import type { PolicyChoice } from "../guards/presets.ts";
-import { InputError } from "../trace/input-error.ts";
-import { messageOf } from "../trace/words.ts";
+import { parsePolicyText } from "../engine/policy-file.ts";
+import type { PolicyChoice } from "../engine/presets.ts";
+import { InputError } from "../run/input-error.ts";
+import { messageOf } from "../run/words.ts";
 import { decodeText } from "./text.ts";
 
 export function readPolicyFile(name: string, bytes: Uint8Array): PolicyChoice {

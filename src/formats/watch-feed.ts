@@ -2,9 +2,9 @@
  * What `loopscope watch` tells the app. It prints a link such as `http://127.0.0.1:4517/?token=…#/watch`, and the app
  * sends that token in `TOKEN_HEADER`. Answers are JSON. A refusal is a `FeedError`, with 401 for a wrong token.
  */
-import type { PolicyChoice } from "../guards/presets.ts";
-import type { RunEvent } from "../trace/events.ts";
-import type { RunHeader } from "../trace/run.ts";
+import type { PolicyChoice } from "../engine/presets.ts";
+import type { RunEvent } from "../run/events.ts";
+import type { RunHeader } from "../run/run.ts";
 import type { Step } from "./journal.ts";
 
 export const TOKEN_PARAMETER = "token";

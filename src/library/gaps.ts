@@ -3,11 +3,11 @@
  * well.
  */
 import { stringify } from "safe-stable-stringify";
-import { checksPermissions } from "../guards/decide/permissions.ts";
-import { SECTION_NAMES, type SectionName } from "../guards/policy.ts";
-import type { Supervisor } from "../supervisor/supervisor.ts";
-import { eventsOf } from "../trace/events.ts";
-import { totalsOf } from "../trace/totals.ts";
+import { checksPermissions } from "../engine/checks/permissions.ts";
+import { SECTION_NAMES, type SectionName } from "../engine/policy.ts";
+import type { Supervisor } from "../engine/supervisor/supervisor.ts";
+import { eventsOf } from "../run/events.ts";
+import { totalsOf } from "../run/totals.ts";
 import type { LibrarySettings } from "./options.ts";
 import type { Gap } from "./types.ts";
 

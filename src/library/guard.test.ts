@@ -2,9 +2,9 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 import { Recording } from "../analysis/recording.ts";
 import { replay } from "../analysis/replay.ts";
 import { Timeline } from "../analysis/timeline.ts";
+import { PRESETS } from "../engine/presets.ts";
 import { importFiles } from "../formats/import/testing/files.ts";
-import { PRESETS } from "../guards/presets.ts";
-import { Transcript } from "../trace/transcript.ts";
+import { Transcript } from "../run/transcript.ts";
 import { createGuard } from "./guard.ts";
 import { pageText } from "./testing/sdk.ts";
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { usageFrom } from "../prices/reported-usage.ts";
-import type { ToolResult } from "../supervisor/open-calls.ts";
-import type { ModelOutcome } from "../supervisor/supervisor.ts";
-import { InputError } from "../trace/input-error.ts";
-import { isObject } from "../trace/json.ts";
+import type { ToolResult } from "../engine/supervisor/open-calls.ts";
+import type { ModelOutcome } from "../engine/supervisor/supervisor.ts";
+import { InputError } from "../run/input-error.ts";
+import { isObject } from "../run/json.ts";
+import { usageFrom } from "../run/prices/reported-usage.ts";
 import type { Reasons } from "./gaps.ts";
 import { argumentsOf, errorText, parseInput, resultText, shape, text, tokens, usd } from "./input.ts";
 import { LibraryRun, stopOf } from "./library-run.ts";

@@ -2,10 +2,10 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { stringify } from "safe-stable-stringify";
 import * as z from "zod";
-import { asAttachment, withoutAttachments } from "../trace/attachments.ts";
-import { InputError } from "../trace/input-error.ts";
-import { parseJson, type Json } from "../trace/json.ts";
-import { clip } from "../trace/words.ts";
+import { asAttachment, withoutAttachments } from "../run/attachments.ts";
+import { InputError } from "../run/input-error.ts";
+import { parseJson, type Json } from "../run/json.ts";
+import { clip } from "../run/words.ts";
 
 export function shape<Shape extends z.ZodRawShape>(fields: Shape) {
   return z.strictObject(fields, { error: `an object with no keys but ${Object.keys(fields).join(", ")}` });

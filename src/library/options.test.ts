@@ -1,7 +1,7 @@
 import { generateText } from "ai";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { memoryLedger } from "../supervisor/ledger.ts";
-import { totalsOf } from "../trace/totals.ts";
+import { memoryLedger } from "../engine/supervisor/ledger.ts";
+import { totalsOf } from "../run/totals.ts";
 import { createAiSdkGuard } from "./ai-sdk/index.ts";
 import { createGuard } from "./guard.ts";
 import { lastWords, LOOPS, mockModel, pageText, toolOf } from "./testing/sdk.ts";

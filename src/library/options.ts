@@ -1,11 +1,11 @@
 /** The options that `createGuard` and `createAiSdkGuard` share. */
 import * as z from "zod";
-import { parsePolicy } from "../guards/policy-file.ts";
-import { choosePreset } from "../guards/presets.ts";
-import { priceAtRates } from "../prices/price.ts";
-import type { Ledger } from "../supervisor/ledger.ts";
-import { eventsOf, type RunEvent } from "../trace/events.ts";
-import { isObject } from "../trace/json.ts";
+import { parsePolicy } from "../engine/policy-file.ts";
+import { choosePreset } from "../engine/presets.ts";
+import type { Ledger } from "../engine/supervisor/ledger.ts";
+import { eventsOf, type RunEvent } from "../run/events.ts";
+import { isObject } from "../run/json.ts";
+import { priceAtRates } from "../run/prices/price.ts";
 import { parseInput, shape, text, usd } from "./input.ts";
 import { readRunFile } from "./run-file.ts";
 

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { policies } from "../agent/testing/hostile.ts";
 import { Recording } from "../analysis/recording.ts";
 import { replay } from "../analysis/replay.ts";
+import { parsePolicy } from "../engine/policy-file.ts";
 import { importFiles } from "../formats/import/testing/files.ts";
-import { parsePolicy } from "../guards/policy-file.ts";
-import { policies } from "../loop/testing/hostile.ts";
-import { eventsOf } from "../trace/events.ts";
+import { eventsOf } from "../run/events.ts";
 import { createGuard } from "./guard.ts";
 import { overlappingRuns, play } from "./testing/overlapping-runs.ts";
 

@@ -1,12 +1,12 @@
 /** A library run as a Loopscope file, and back. */
 import * as z from "zod";
-import type { Supervisor } from "../supervisor/supervisor.ts";
-import { eventsOf, type EventDraft } from "../trace/events.ts";
-import { InputError } from "../trace/input-error.ts";
-import { parseJson } from "../trace/json.ts";
-import { LIBRARY_FORMAT, runSchema, type Run } from "../trace/run.ts";
-import { asTitle } from "../trace/title.ts";
-import { NO_ANSWER, type Answer } from "../trace/values.ts";
+import type { Supervisor } from "../engine/supervisor/supervisor.ts";
+import { eventsOf, type EventDraft } from "../run/events.ts";
+import { InputError } from "../run/input-error.ts";
+import { parseJson } from "../run/json.ts";
+import { LIBRARY_FORMAT, runSchema, type Run } from "../run/run.ts";
+import { asTitle } from "../run/title.ts";
+import { NO_ANSWER, type Answer } from "../run/values.ts";
 
 const ENVELOPE = { format: "loopscope", version: 1 } as const;
 

@@ -1,6 +1,6 @@
 import "fake-indexeddb/auto";
 import { expect, it } from "vitest";
-import { startScenario } from "../scenarios/own/own-scenario.ts";
+import { startScenario } from "../course/scenarios/own/own-scenario.ts";
 import { loadSaved, restoreSaved } from "./backup.ts";
 import { db } from "./database.ts";
 import { saveOwnScenario } from "./own-scenarios.ts";

@@ -1,8 +1,8 @@
 import { Dexie, type Table } from "dexie";
-import type { OwnScenario } from "../scenarios/own/own-scenario.ts";
-import type { RunEvent } from "../trace/events.ts";
-import type { JsonObject } from "../trace/json.ts";
-import { upgradeHeader } from "../trace/run.ts";
+import type { OwnScenario } from "../course/scenarios/own/own-scenario.ts";
+import type { RunEvent } from "../run/events.ts";
+import type { JsonObject } from "../run/json.ts";
+import { upgradeHeader } from "../run/run.ts";
 import type { RunRow } from "./run-row.ts";
 
 /** The events of one step. One packed row writes several times faster than a row for each event. */

@@ -3,9 +3,9 @@ import { stringify } from "safe-stable-stringify";
 import type { Recording } from "../analysis/recording.ts";
 import { testabilityOf } from "../analysis/testability.ts";
 import { Timeline } from "../analysis/timeline.ts";
-import { PRESETS } from "../guards/presets.ts";
-import type { RunEvent } from "../trace/events.ts";
-import type { Run } from "../trace/run.ts";
+import { PRESETS } from "../engine/presets.ts";
+import type { RunEvent } from "../run/events.ts";
+import type { Run } from "../run/run.ts";
 import {
   contentDigestOf,
   fingerprintOf,
@@ -13,7 +13,7 @@ import {
   isStartOf,
   lineageOf,
   outlineOf,
-} from "../trace/same-run.ts";
+} from "../run/same-run.ts";
 import { chunksOf, db } from "./database.ts";
 import { isLong, keepRecording } from "./long-runs.ts";
 import { rowOf } from "./row-of.ts";

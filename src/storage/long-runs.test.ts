@@ -1,8 +1,8 @@
 import "fake-indexeddb/auto";
 import { expect, it } from "vitest";
 import { Timeline } from "../analysis/timeline.ts";
+import { PRESETS } from "../engine/presets.ts";
 import { importFiles, lines, SEARCH, trajectory } from "../formats/import/testing/files.ts";
-import { PRESETS } from "../guards/presets.ts";
 import { prepareImport, storeImports } from "./imports.ts";
 import { readKept, recordingIn } from "./long-runs.ts";
 import { followRun, listRuns } from "./runs.ts";

@@ -3,8 +3,8 @@ import { Dexie } from "dexie";
 import type { Survey } from "../analysis/survey.ts";
 import type { RunTotals } from "../analysis/tune/running-totals.ts";
 import type { Point } from "../analysis/tune/sample.ts";
-import type { SectionName } from "../guards/policy.ts";
-import type { ToolKind } from "../trace/values.ts";
+import type { SectionName } from "../engine/policy.ts";
+import type { ToolKind } from "../run/values.ts";
 import type { PackedRecording } from "./packed-recording.ts";
 
 /** A digest of the engine's source, which `vite.config.ts` works out. Any change to a guard gives another. */

@@ -1,6 +1,6 @@
 import "fake-indexeddb/auto";
 import { expect, it } from "vitest";
-import { startScenario } from "../scenarios/own/own-scenario.ts";
+import { startScenario } from "../course/scenarios/own/own-scenario.ts";
 import { insertInOwnScenario, listOwnScenarios, saveOwnScenario } from "./own-scenarios.ts";
 
 const tool = (name, ...replies) => ({ name, description: `About ${name}`, parameters: "", replies });

@@ -3,8 +3,8 @@
  * which for millions of moments takes many times as long.
  */
 import { Recording, type Moment } from "../analysis/recording.ts";
-import type { Amount, Observation } from "../guards/observation.ts";
-import type { ImpliedPrice } from "../prices/implied-price.ts";
+import type { Amount, Observation } from "../engine/observation.ts";
+import type { ImpliedPrice } from "../run/prices/implied-price.ts";
 
 export type PackedRecording = Omit<Recording, "moments" | "price" | "observationsUnder"> & {
   moments: PackedMoments;

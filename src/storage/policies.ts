@@ -1,5 +1,5 @@
-import { parsePolicy, toPolicyFile } from "../guards/policy-file.ts";
-import type { PolicyChoice } from "../guards/presets.ts";
+import { parsePolicy, toPolicyFile } from "../engine/policy-file.ts";
+import type { PolicyChoice } from "../engine/presets.ts";
 import { db } from "./database.ts";
 
 export async function listPolicies(): Promise<{ name: string; choice: PolicyChoice }[]> {

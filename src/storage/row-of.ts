@@ -1,7 +1,7 @@
 import { repeatsOf } from "../analysis/spending.ts";
 import type { Timeline } from "../analysis/timeline.ts";
-import type { Run } from "../trace/run.ts";
-import { knownTotalsOf, uncountedCallsOf } from "../trace/totals.ts";
+import type { Run } from "../run/run.ts";
+import { knownTotalsOf, uncountedCallsOf } from "../run/totals.ts";
 import { addToRow, emptyRow, type RunRow } from "./run-row.ts";
 
 /** The row of a run that is stored whole. Where its calls have no figures, the totals are those of its source. */

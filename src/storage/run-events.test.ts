@@ -1,9 +1,9 @@
 import "fake-indexeddb/auto";
 import { beforeEach, expect, it } from "vitest";
-import { choosePreset } from "../guards/presets.ts";
-import { findScenario } from "../scenarios/catalogue.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
-import { totalsOf } from "../trace/totals.ts";
+import { findScenario } from "../course/scenarios/catalogue.ts";
+import { runScenario } from "../course/scenarios/run-scenario.ts";
+import { choosePreset } from "../engine/presets.ts";
+import { totalsOf } from "../run/totals.ts";
 import { db } from "./database.ts";
 import { appendEvents, readEvents } from "./run-events.ts";
 import { editRuns, followRun, listRuns, loadRun } from "./runs.ts";

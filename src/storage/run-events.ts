@@ -2,9 +2,9 @@
 import { stringify } from "safe-stable-stringify";
 import { repeatsOf } from "../analysis/spending.ts";
 import { Timeline } from "../analysis/timeline.ts";
-import { PRESETS } from "../guards/presets.ts";
-import type { RunEvent } from "../trace/events.ts";
-import { endOf, type RunHeader } from "../trace/run.ts";
+import { PRESETS } from "../engine/presets.ts";
+import type { RunEvent } from "../run/events.ts";
+import { endOf, type RunHeader } from "../run/run.ts";
 import { chunksOf, db } from "./database.ts";
 import { addToRow, emptyRow } from "./run-row.ts";
 

@@ -1,4 +1,4 @@
-import { titleOf } from "../trace/title.ts";
+import { titleOf } from "../run/title.ts";
 import { stampOf, type RunRow } from "./run-row.ts";
 import { successOfRow } from "./runs.ts";
 

@@ -1,11 +1,11 @@
 /** A run without its events, with enough derived from them to list it. */
 import * as z from "zod";
-import { cutOffCall } from "../loop/interrupted.ts";
-import type { RunEvent } from "../trace/events.ts";
-import { runHeader, type RunHeader } from "../trace/run.ts";
-import { taskIn } from "../trace/title.ts";
-import { addToTotals, NO_TOTALS, type Totals } from "../trace/totals.ts";
-import { modelInfo, stopReason } from "../trace/values.ts";
+import { cutOffCall } from "../agent/interrupted.ts";
+import type { RunEvent } from "../run/events.ts";
+import { runHeader, type RunHeader } from "../run/run.ts";
+import { taskIn } from "../run/title.ts";
+import { addToTotals, NO_TOTALS, type Totals } from "../run/totals.ts";
+import { modelInfo, stopReason } from "../run/values.ts";
 
 const totals = z.object({
   steps: z.number(),

@@ -1,5 +1,5 @@
-import type { RunEvent } from "../trace/events.ts";
-import type { RunHeader } from "../trace/run.ts";
+import type { RunEvent } from "../run/events.ts";
+import type { RunHeader } from "../run/run.ts";
 import { db } from "./database.ts";
 import { appendEvents } from "./run-events.ts";
 import { lockRun } from "./run-locks.ts";

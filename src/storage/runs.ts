@@ -1,7 +1,7 @@
 import { stringify } from "safe-stable-stringify";
-import { closingEvents } from "../loop/interrupted.ts";
-import { runEvent, type RunEvent } from "../trace/events.ts";
-import { endOf, isRunning, runHeader, type Run } from "../trace/run.ts";
+import { closingEvents } from "../agent/interrupted.ts";
+import { runEvent, type RunEvent } from "../run/events.ts";
+import { endOf, isRunning, runHeader, type Run } from "../run/run.ts";
 import { db } from "./database.ts";
 import { readEvents } from "./run-events.ts";
 import { lockedRunIds } from "./run-locks.ts";

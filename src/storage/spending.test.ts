@@ -1,7 +1,7 @@
 import "fake-indexeddb/auto";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { page } from "../guards/testing/made-up-runs.ts";
-import { ask, runScripted, say, scriptedModel, toolOf } from "../loop/testing/scripted.ts";
+import { ask, runScripted, say, scriptedModel, toolOf } from "../agent/testing/scripted.ts";
+import { page } from "../engine/testing/made-up-runs.ts";
 import { db } from "./database.ts";
 import { spentOn, storedLedger } from "./spending.ts";
 

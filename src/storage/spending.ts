@@ -1,4 +1,4 @@
-import type { Ledger } from "../supervisor/ledger.ts";
+import type { Ledger } from "../engine/supervisor/ledger.ts";
 import { db } from "./database.ts";
 
 function localDay(): string {

@@ -1,4 +1,4 @@
-import { isTitledById, taskOf } from "../trace/title.ts";
+import { isTitledById, taskOf } from "../run/title.ts";
 import { db } from "./database.ts";
 import { readEvents } from "./run-events.ts";
 import type { RunRow } from "./run-row.ts";

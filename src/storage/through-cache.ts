@@ -1,5 +1,5 @@
 /** Works something out once for each stored run, and takes it from memory or the cache after that. */
-import type { Run } from "../trace/run.ts";
+import type { Run } from "../run/run.ts";
 import type { CacheTable } from "./observation-cache.ts";
 import type { RunRef } from "./run-ref.ts";
 import { stampOf } from "./run-row.ts";

@@ -4,7 +4,7 @@
  */
 import { mapPausing, type Pause } from "../analysis/tune/pausing.ts";
 import { runTotalsOf, totalsKeyOf } from "../analysis/tune/running-totals.ts";
-import type { Policy } from "../guards/policy.ts";
+import type { Policy } from "../engine/policy.ts";
 import { cachedTotals, type KeptTotals, type TotalledRun } from "./observation-cache.ts";
 import type { ObservedRun } from "./observed-runs.ts";
 import type { RunRef } from "./run-ref.ts";

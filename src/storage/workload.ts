@@ -1,4 +1,4 @@
-import { runWorkload, WORKLOAD_NAME } from "../scenarios/workload.ts";
+import { runWorkload, WORKLOAD_NAME } from "../course/scenarios/workload.ts";
 import { prepareImport, storeImports } from "./imports.ts";
 
 /** Stores the simulated workload in one write, so that no screen shows a part of it. Gives its collection. */

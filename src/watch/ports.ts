@@ -1,10 +1,10 @@
 /** What the proxy needs from the rest of `loopscope watch`, and what it offers. `proxy/proxy.ts` has `createProxy`. */
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Policy } from "../guards/policy.ts";
-import type { Ledger } from "../supervisor/ledger.ts";
-import type { RunEvent } from "../trace/events.ts";
-import type { Json } from "../trace/json.ts";
-import type { Run, RunHeader } from "../trace/run.ts";
+import type { Policy } from "../engine/policy.ts";
+import type { Ledger } from "../engine/supervisor/ledger.ts";
+import type { RunEvent } from "../run/events.ts";
+import type { Json } from "../run/json.ts";
+import type { Run, RunHeader } from "../run/run.ts";
 
 /**
  * Where runs are kept. Each write is done when it returns, so killing the process loses no finished step. A write

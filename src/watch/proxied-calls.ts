@@ -1,7 +1,7 @@
 /** An agent whose calls go through the proxy may also write spans or a log of them. Its run must count once. */
-import { digestOf } from "../trace/digest.ts";
-import { eventsOf, type RunEvent } from "../trace/events.ts";
-import { isUniqueCallId } from "../trace/values.ts";
+import { digestOf } from "../run/digest.ts";
+import { eventsOf, type RunEvent } from "../run/events.ts";
+import { isUniqueCallId } from "../run/values.ts";
 import type { Journal } from "./ports.ts";
 
 const keyOf = (id: string) => digestOf(`proxied ${id}`);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
 import { TOKEN_PARAMETER, WATCH_SCREEN, type WatchStatus } from "../formats/watch-feed.ts";
-import { redactorOf, secretsIn } from "../trace/secrets.ts";
+import { redactorOf, secretsIn } from "../run/secrets.ts";
 import type { FileJournal } from "./journal/journal.ts";
 import { journalLedger } from "./journal/ledger.ts";
 import type { OutFolder } from "./journal/out-folder.ts";

@@ -1,6 +1,6 @@
 /** What each of a few runs had cost after each of its model calls. */
 import { scaleLinear } from "d3-scale";
-import { formatUsd, plural } from "../../trace/words.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import { costCurveOf, letterOf } from "../compare.ts";
 import type { Timeline } from "../timeline.ts";
 import { label, path, rect, rounded, type Drawing, type Key, type Look } from "./shapes.ts";

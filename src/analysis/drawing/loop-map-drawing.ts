@@ -1,8 +1,8 @@
 /** The loop map in pixels. */
-import { eventsOf } from "../../trace/events.ts";
-import { endOf, isOutsideRun, type Run } from "../../trace/run.ts";
-import { knownTotalsOf } from "../../trace/totals.ts";
-import { clip, formatUsd } from "../../trace/words.ts";
+import { eventsOf } from "../../run/events.ts";
+import { endOf, isOutsideRun, type Run } from "../../run/run.ts";
+import { knownTotalsOf } from "../../run/totals.ts";
+import { clip, formatUsd } from "../../run/words.ts";
 import { describeMap, loopMapOf, type Arc, type CallRange, type LoopMap } from "../loop-map.ts";
 import type { Timeline } from "../timeline.ts";
 import { BAND, drawBand, placeBands, type Band } from "./bands.ts";

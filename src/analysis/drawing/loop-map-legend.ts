@@ -1,4 +1,4 @@
-import { clip, plural } from "../../trace/words.ts";
+import { clip, plural } from "../../run/words.ts";
 import { callsPerDotOf } from "../loop-map.ts";
 import { isReflection, isWasted, type CallEntry, type Timeline } from "../timeline.ts";
 import { arc, DIAMOND, marker, toolShape, type Colour, type Key, type Shape } from "./shapes.ts";

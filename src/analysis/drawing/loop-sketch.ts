@@ -1,5 +1,5 @@
 /** The opening of a loop: its calls in a row, with an arc back from each one that goes over old ground. */
-import { plural } from "../../trace/words.ts";
+import { plural } from "../../run/words.ts";
 import type { Sketch } from "../loops/loop.ts";
 import { arc, label, marker, rounded, toolShape, type Drawing } from "./shapes.ts";
 

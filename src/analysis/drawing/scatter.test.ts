@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { PRESETS } from "../../guards/presets.ts";
+import { PRESETS } from "../../engine/presets.ts";
 import { drawRuns, drawScatter, layOutScatter } from "./scatter.ts";
 
 it.each([760, 760.4, 760.6])("labels no step count beyond the axis, at a width of %d", (width) => {

@@ -1,7 +1,7 @@
 /** Every run by its steps and its cost, with the policy's limits as lines. */
 import { scaleLog } from "d3-scale";
-import type { Policy } from "../../guards/policy.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import type { Sample } from "../tune/sample.ts";
 import { label, path, rect, rounded, type Drawing, type Key, type Shape } from "./shapes.ts";
 

@@ -1,5 +1,5 @@
 /** What an error's own words say must be done about it. */
-import { outputOf } from "../../harness/read.ts";
+import { outputOf } from "../../engine/harness/read.ts";
 import { causeRemedy } from "./advice.ts";
 import type { Remedy } from "./loop.ts";
 

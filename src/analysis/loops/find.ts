@@ -1,7 +1,7 @@
 /** The loops in one run, whatever its policy did about them. */
-import { eventsOf } from "../../trace/events.ts";
-import { successOf, type Run } from "../../trace/run.ts";
-import { chargeOf, knownTotalsOf } from "../../trace/totals.ts";
+import { eventsOf } from "../../run/events.ts";
+import { successOf, type Run } from "../../run/run.ts";
+import { chargeOf, knownTotalsOf } from "../../run/totals.ts";
 import { lacksContent } from "../content.ts";
 import type { Recording } from "../recording.ts";
 import type { Finding } from "./kind.ts";

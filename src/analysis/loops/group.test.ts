@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { call, failedCall, page, times } from "../../guards/testing/made-up-runs.ts";
+import { call, failedCall, page, times } from "../../engine/testing/made-up-runs.ts";
 import { summariseLoops } from "./group.ts";
 import { analyse } from "./testing/runs.ts";
 import { summaryHeadline, summarySentences } from "./words.ts";

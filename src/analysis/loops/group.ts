@@ -1,5 +1,5 @@
 /** Loops across runs, by cause. */
-import { addKnown } from "../../trace/totals.ts";
+import { addKnown } from "../../run/totals.ts";
 import { withoutResumed } from "../money.ts";
 import { KINDS } from "./kinds.ts";
 import { helps, keyOf } from "./limits.ts";

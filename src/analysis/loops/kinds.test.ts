@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { HEALTHY_SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import { PRESETS } from "../../engine/presets.ts";
+import { call, COMPACTION, failedCall, page, shell, times } from "../../engine/testing/made-up-runs.ts";
 import { simulate } from "../../formats/export/testing/runs.ts";
-import { PRESETS } from "../../guards/presets.ts";
-import { call, COMPACTION, failedCall, page, shell, times } from "../../guards/testing/made-up-runs.ts";
-import { HEALTHY_SCENARIOS } from "../../scenarios/catalogue.ts";
 import { withChange } from "./limits.ts";
 import { analyse, loopsIn } from "./testing/runs.ts";
 

@@ -2,9 +2,9 @@
  * Policy remedies. Each limit is replayed with every other guard off, so any effect on a run is due to that limit
  * alone.
  */
-import type { Policy, SectionName } from "../../guards/policy.ts";
-import { DEFAULTS, PRESETS } from "../../guards/presets.ts";
-import type { Run } from "../../trace/run.ts";
+import type { Policy, SectionName } from "../../engine/policy.ts";
+import { DEFAULTS, PRESETS } from "../../engine/presets.ts";
+import type { Run } from "../../run/run.ts";
 import { itemisedUsdOf, savedUsdOf } from "../money.ts";
 import type { Recording } from "../recording.ts";
 import { replay } from "../replay.ts";

@@ -1,5 +1,5 @@
 /** What is kept of a run's loops. All of it is small, plain data, so it can be stored and sent from a worker. */
-import type { SectionName, Settings } from "../../guards/policy.ts";
+import type { SectionName, Settings } from "../../engine/policy.ts";
 
 export type LoopKind =
   | "repeat"

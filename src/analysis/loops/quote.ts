@@ -1,8 +1,8 @@
+import { elementOf, outputOf, withoutHandles } from "../../engine/harness/read.ts";
 /** Quoting a run, and telling when two quotations say the same. */
-import { stripOpaqueWords, stripResultNoise } from "../../guards/read/noise.ts";
-import { elementOf, outputOf, withoutHandles } from "../../harness/read.ts";
-import { isObject, type Json } from "../../trace/json.ts";
-import { sharedChars } from "../../trace/words.ts";
+import { stripOpaqueWords, stripResultNoise } from "../../engine/read/noise.ts";
+import { isObject, type Json } from "../../run/json.ts";
+import { sharedChars } from "../../run/words.ts";
 import { describeArgs } from "../describe.ts";
 import type { Move } from "./story.ts";
 import { complaintIn, openingOf, tellingLine } from "./telling-line.ts";

@@ -1,16 +1,16 @@
+import { speakerOf } from "../../engine/harness/read.ts";
+import { isProgress, isWaiting, type CallSeen, type ResultSeen } from "../../engine/observation.ts";
 /**
  * The input of the loop detectors in `kinds/`: each call and reply of a run, with its text and the engine's
  * observations.
  */
-import { rewordingOf } from "../../guards/decide/similar.ts";
-import { isProgress, isWaiting, type CallSeen, type ResultSeen } from "../../guards/observation.ts";
-import { DEFAULTS } from "../../guards/presets.ts";
-import { speakerOf } from "../../harness/read.ts";
-import type { RunEvent } from "../../trace/events.ts";
-import type { ReplyFacts } from "../../trace/facts.ts";
-import type { Json } from "../../trace/json.ts";
-import { callsIn, Pairing, type PairedCall, type PairedModelCall } from "../../trace/pairing.ts";
-import type { Run } from "../../trace/run.ts";
+import { rewordingOf } from "../../engine/patterns/similar.ts";
+import { DEFAULTS } from "../../engine/presets.ts";
+import type { RunEvent } from "../../run/events.ts";
+import type { ReplyFacts } from "../../run/facts.ts";
+import type { Json } from "../../run/json.ts";
+import { callsIn, Pairing, type PairedCall, type PairedModelCall } from "../../run/pairing.ts";
+import type { Run } from "../../run/run.ts";
 import type { Recording } from "../recording.ts";
 
 interface Placed {

@@ -1,4 +1,4 @@
-import { patienceFor } from "../../guards/decide/tally.ts";
+import { patienceFor } from "../../engine/patterns/stretch.ts";
 import { isIdle, makesProgress, tracksOf, triesIn, type Move, type Story } from "./story.ts";
 
 export type Some<Item> = [Item, ...Item[]];

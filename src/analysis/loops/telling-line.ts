@@ -1,6 +1,6 @@
-import { outputOf } from "../../harness/read.ts";
-import { isObject, parseJson, type Json } from "../../trace/json.ts";
-import { clip } from "../../trace/words.ts";
+import { outputOf } from "../../engine/harness/read.ts";
+import { isObject, parseJson, type Json } from "../../run/json.ts";
+import { clip } from "../../run/words.ts";
 
 const LINE_CHARS = 200;
 /** An error is told at the start or the end of an output, so the middle of a long one is not searched. */

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { call, COMPACTION, failedCall, page, times } from "../../engine/testing/made-up-runs.ts";
 import { imported, scenarioPlans, simulate } from "../../formats/export/testing/runs.ts";
-import { call, COMPACTION, failedCall, page, times } from "../../guards/testing/made-up-runs.ts";
-import { totalsOf } from "../../trace/totals.ts";
+import { totalsOf } from "../../run/totals.ts";
 import { analyse, loopsIn, trace } from "./testing/runs.ts";
 import { sumWaste } from "./waste.ts";
 

@@ -1,9 +1,9 @@
+import type { RunEvent } from "../../run/events.ts";
+import { callsIn, Pairing, type PairedModelCall } from "../../run/pairing.ts";
 /** What loops cost. Each model call and each moment is shared out once, so waste never passes a run's total. */
-import { priceAtRates } from "../../prices/price.ts";
-import type { RunEvent } from "../../trace/events.ts";
-import { callsIn, Pairing, type PairedModelCall } from "../../trace/pairing.ts";
-import { addKnown, tokensOf } from "../../trace/totals.ts";
-import type { Usage } from "../../trace/values.ts";
+import { priceAtRates } from "../../run/prices/price.ts";
+import { addKnown, tokensOf } from "../../run/totals.ts";
+import type { Usage } from "../../run/values.ts";
 import type { Waste } from "./loop.ts";
 import type { Move, Reply } from "./story.ts";
 

@@ -6,7 +6,7 @@ import {
   formatTokens,
   formatUsd,
   plural,
-} from "../../trace/words.ts";
+} from "../../run/words.ts";
 import type { LoopGroup, LoopsSummary } from "./group.ts";
 import { KINDS } from "./kinds.ts";
 import type { Effect, Loop, LoopEnd, Remedy, Waste } from "./loop.ts";

@@ -1,11 +1,16 @@
 /** A budget must hold what a live guard reserves before each call, and not only what the run spends. */
-import { Meter } from "../../guards/decide/meter.ts";
-import type { Amount } from "../../guards/observation.ts";
-import { amountOf } from "../../guards/observe/observe.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { outputCapOf, promptTokens, reservationOf, type InputSizes } from "../../supervisor/forecast.ts";
-import type { RunEvent } from "../../trace/events.ts";
-import { tokensOf } from "../../trace/totals.ts";
+import { Meter } from "../../engine/budgets/meter.ts";
+import type { Amount } from "../../engine/observation.ts";
+import { amountOf } from "../../engine/observe/observer.ts";
+import type { Policy } from "../../engine/policy.ts";
+import {
+  outputCapOf,
+  promptTokens,
+  reservationOf,
+  type InputSizes,
+} from "../../engine/supervisor/forecast.ts";
+import type { RunEvent } from "../../run/events.ts";
+import { tokensOf } from "../../run/totals.ts";
 import type { Sample } from "./sample.ts";
 
 /**

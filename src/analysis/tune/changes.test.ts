@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { parsePolicy } from "../../guards/policy-file.ts";
+import { parsePolicy } from "../../engine/policy-file.ts";
 import { changesBetween, nameChanges } from "./changes.ts";
 
 it("gives a guard that is switched on or off one row, with its name and unit", () => {

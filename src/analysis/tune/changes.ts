@@ -1,7 +1,7 @@
-import { formatSetting, namesOf, settingLabel } from "../../guards/names.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { DEFAULTS } from "../../guards/presets.ts";
-import { isObject, type Json, type JsonObject } from "../../trace/json.ts";
+import { formatSetting, namesOf, settingLabel } from "../../engine/names.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { DEFAULTS } from "../../engine/presets.ts";
+import { isObject, type Json, type JsonObject } from "../../run/json.ts";
 
 /** One setting that differs between two policies. */
 export interface Change {

@@ -1,5 +1,5 @@
 /** A score in words, the same on the screen, in the terminal and in the report. */
-import { formatCount, formatUsd, plural } from "../../trace/words.ts";
+import { formatCount, formatUsd, plural } from "../../run/words.ts";
 import type { Point } from "./sample.ts";
 import type { Cut, CutFigures, Score } from "./score.ts";
 

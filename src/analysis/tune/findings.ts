@@ -1,7 +1,7 @@
 /** What a set of runs says, in plain words. */
-import type { Observation } from "../../guards/observation.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { formatPercent, formatUsd, plural } from "../../trace/words.ts";
+import type { Observation } from "../../engine/observation.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { formatPercent, formatUsd, plural } from "../../run/words.ts";
 import { withoutResumed } from "../money.ts";
 import { reservedPeaksOf } from "./budget-needs.ts";
 import type { Sample } from "./sample.ts";

@@ -1,6 +1,6 @@
 /** Fits a policy's limits to the runs that should be let finish. */
-import type { Policy } from "../../guards/policy.ts";
-import { DEFAULTS } from "../../guards/presets.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { DEFAULTS } from "../../engine/presets.ts";
 import { mapPausing, type Pause } from "./pausing.ts";
 import { withReservations, type Needs, type Sample } from "./sample.ts";
 

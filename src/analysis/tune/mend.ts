@@ -1,8 +1,8 @@
 /** Changes a policy's guards, as narrowly as it can, until they leave the good runs alone. */
-import { guardLabel } from "../../guards/names.ts";
-import { ruleFor, type Policy, type Settings, type ToolRule } from "../../guards/policy.ts";
-import { withoutBudgets } from "../../guards/presets.ts";
-import type { ToolKind } from "../../trace/values.ts";
+import { guardLabel } from "../../engine/names.ts";
+import { ruleFor, type Policy, type Settings, type ToolRule } from "../../engine/policy.ts";
+import { withoutBudgets } from "../../engine/presets.ts";
+import type { ToolKind } from "../../run/values.ts";
 import { replay } from "../replay.ts";
 import { mapPausing, type Pause } from "./pausing.ts";
 import type { Reobserve } from "./reobserve.ts";

@@ -1,8 +1,8 @@
-import { guardLabel } from "../../guards/names.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { withoutBudgets } from "../../guards/presets.ts";
-import { digestOf } from "../../trace/digest.ts";
-import { formatCount, formatUsd, plural } from "../../trace/words.ts";
+import { guardLabel } from "../../engine/names.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { withoutBudgets } from "../../engine/presets.ts";
+import { digestOf } from "../../run/digest.ts";
+import { formatCount, formatUsd, plural } from "../../run/words.ts";
 import { replay } from "../replay.ts";
 import { TESTABLE_GUARDS, testabilityOf } from "../testability.ts";
 import { changesBetween, type Change } from "./changes.ts";

@@ -1,5 +1,5 @@
-import { ruleFor, type Policy } from "../../guards/policy.ts";
-import type { Run } from "../../trace/run.ts";
+import { ruleFor, type Policy } from "../../engine/policy.ts";
+import type { Run } from "../../run/run.ts";
 import { sampleOf, toolKindsOf, type Sample } from "./sample.ts";
 
 /** Gives the samples as the guards would see them under a policy's tool kinds, in the same order. */

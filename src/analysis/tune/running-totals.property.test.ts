@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { PRESETS } from "../../guards/presets.ts";
-import { runWorkload } from "../../scenarios/workload.ts";
+import { runWorkload } from "../../course/scenarios/workload.ts";
+import { PRESETS } from "../../engine/presets.ts";
 import { cutsUnder, runTotalsOf, totalsKeyOf } from "./running-totals.ts";
 import { sampleOf } from "./sample.ts";
 import { cutOf } from "./score.ts";

@@ -3,10 +3,10 @@
  * say the same whatever its limit. One replay with the limits lifted notes the most that each budget has measured so
  * far. Those totals never fall, so a binary search finds where any limits stop the run.
  */
-import { keptBackMs } from "../../guards/decide/deadline.ts";
-import { Judge, rankOf } from "../../guards/decide/decide.ts";
-import type { Policy, Settings } from "../../guards/policy.ts";
-import { DEFAULTS } from "../../guards/presets.ts";
+import { keptBackMs } from "../../engine/budgets/deadline.ts";
+import { Judge, rankOf } from "../../engine/judge.ts";
+import type { Policy, Settings } from "../../engine/policy.ts";
+import { DEFAULTS } from "../../engine/presets.ts";
 import { reservedPeaksOf, type Peaks } from "./budget-needs.ts";
 import { pointOf, withReservations, type Point, type Sample } from "./sample.ts";
 import { liveLimitOf, type CutFigures } from "./score.ts";

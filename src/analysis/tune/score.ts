@@ -1,7 +1,7 @@
-import { FUSE_STEPS } from "../../guards/decide/fuse.ts";
-import type { Amount } from "../../guards/observation.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { formatTokens, formatUsd } from "../../trace/words.ts";
+import { FUSE_STEPS } from "../../engine/budgets/fuse.ts";
+import type { Amount } from "../../engine/observation.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { formatTokens, formatUsd } from "../../run/words.ts";
 import { CostPerSuccess, savedUsdOf, taskTestOf } from "../money.ts";
 import { replay } from "../replay.ts";
 import { reservedPeaksOf, type Peaks } from "./budget-needs.ts";

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
+import { changesOf, parsePolicy, toPolicyFile } from "../../engine/policy-file.ts";
+import { PRESETS } from "../../engine/presets.ts";
+import { page, times } from "../../engine/testing/made-up-runs.ts";
 import { simulate } from "../../formats/export/testing/runs.ts";
 import { SEARCH, trajectory } from "../../formats/import/testing/files.ts";
-import { changesOf, parsePolicy, toPolicyFile } from "../../guards/policy-file.ts";
-import { PRESETS } from "../../guards/presets.ts";
-import { page, times } from "../../guards/testing/made-up-runs.ts";
 import { figuresOf } from "./figures.ts";
 import { findingsOf } from "./findings.ts";
 import { sampleOf } from "./sample.ts";

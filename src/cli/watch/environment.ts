@@ -1,6 +1,6 @@
 /** The variables that point an agent at a provider: what they held before, and what the command gets. */
 import type { WatchStatus } from "../../formats/watch-feed.ts";
-import { InputError } from "../../trace/input-error.ts";
+import { InputError } from "../../run/input-error.ts";
 import type { ProxySetup } from "../../watch/ports.ts";
 
 /** The first variable is the one that the provider's own clients read. LangChain prefers the second. */

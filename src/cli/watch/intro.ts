@@ -1,8 +1,8 @@
+import { formatSetting, NAMES } from "../../engine/names.ts";
+import type { SectionName } from "../../engine/policy.ts";
+import { BUDGET_NAMES } from "../../engine/presets.ts";
 import type { WatchStatus } from "../../formats/watch-feed.ts";
-import { formatSetting, NAMES } from "../../guards/names.ts";
-import type { SectionName } from "../../guards/policy.ts";
-import { BUDGET_NAMES } from "../../guards/presets.ts";
-import type { JsonObject } from "../../trace/json.ts";
+import type { JsonObject } from "../../run/json.ts";
 
 /** The guards that can act on an agent's traffic. The others need Loopscope's own loop, or a check of the task. */
 const LOOP_GUARDS = ["duplicate", "similar", "cycle", "errors", "stall", "textLoop", "sendOnce"] as const;

@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { choosePreset, isPresetName, type PolicyChoice } from "../../engine/presets.ts";
 import { readPolicyFile } from "../../formats/policy-bytes.ts";
 import { decodeText } from "../../formats/text.ts";
-import { choosePreset, isPresetName, type PolicyChoice } from "../../guards/presets.ts";
-import { messageOf } from "../../trace/words.ts";
+import { messageOf } from "../../run/words.ts";
 import type { PolicyInForce } from "../../watch/watch.ts";
 import { readPolicyBytes } from "../policy-option.ts";
 

@@ -1,9 +1,9 @@
-import { guardLabel } from "../../guards/names.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { eventsOf, type RunEvent } from "../../trace/events.ts";
-import { titleOfRun } from "../../trace/title.ts";
-import { chargeOf } from "../../trace/totals.ts";
-import { clip, formatUsd, plural } from "../../trace/words.ts";
+import { guardLabel } from "../../engine/names.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { eventsOf, type RunEvent } from "../../run/events.ts";
+import { titleOfRun } from "../../run/title.ts";
+import { chargeOf } from "../../run/totals.ts";
+import { clip, formatUsd, plural } from "../../run/words.ts";
 import type { Recorded } from "../../watch/journal/journal.ts";
 import { Replayer } from "./replayer.ts";
 

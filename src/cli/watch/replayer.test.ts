@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { Recording } from "../../analysis/recording.ts";
 import { replay } from "../../analysis/replay.ts";
+import { PRESETS } from "../../engine/presets.ts";
 import { importFiles, SEARCH, trajectory } from "../../formats/import/testing/files.ts";
-import { PRESETS } from "../../guards/presets.ts";
 import { Replayer } from "./replayer.ts";
 
 const POLICY = PRESETS["loops-only"];

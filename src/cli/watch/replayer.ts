@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { Recorder } from "../../analysis/recording.ts";
 import { replay } from "../../analysis/replay.ts";
-import type { Policy } from "../../guards/policy.ts";
-import type { Run } from "../../trace/run.ts";
-import type { GuardVerdict } from "../../trace/values.ts";
+import type { Policy } from "../../engine/policy.ts";
+import type { Run } from "../../run/run.ts";
+import type { GuardVerdict } from "../../run/values.ts";
 
 /**
  * A log's latest reply often changes, and then its run must be observed again from the start. That takes seconds for

@@ -1,8 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { relative } from "node:path";
 import type { Command } from "commander";
-import { InputError } from "../../trace/input-error.ts";
-import { messageOf } from "../../trace/words.ts";
+import { InputError } from "../../run/input-error.ts";
+import { messageOf } from "../../run/words.ts";
 import { FileJournal } from "../../watch/journal/journal.ts";
 import { OutFolder } from "../../watch/journal/out-folder.ts";
 import { isLoopback } from "../../watch/server/access.ts";

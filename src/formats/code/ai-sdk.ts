@@ -1,4 +1,4 @@
-import type { Policy } from "../../guards/policy.ts";
+import type { Policy } from "../../engine/policy.ts";
 import { literal, toolLimitsOf, type CodeTarget, type Line } from "./target.ts";
 
 /** A longer timer overflows, and fires at once. */

@@ -1,5 +1,5 @@
 /** What the Python targets share. */
-import type { Policy } from "../../guards/policy.ts";
+import type { Policy } from "../../engine/policy.ts";
 import { flatten, literal, toolLimitsOf, type Line } from "./target.ts";
 
 /** The limits that the framework has no option for, besides those for one reply and one tool. */

@@ -1,4 +1,4 @@
-import { SECTION_NAMES, type Policy, type SectionName } from "../../guards/policy.ts";
+import { SECTION_NAMES, type Policy, type SectionName } from "../../engine/policy.ts";
 
 export type Language = "typescript" | "python";
 

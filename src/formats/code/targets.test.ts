@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, describe, expect, it } from "vitest";
-import { parsePolicy } from "../../guards/policy-file.ts";
-import { PRESETS } from "../../guards/presets.ts";
+import { parsePolicy } from "../../engine/policy-file.ts";
+import { PRESETS } from "../../engine/presets.ts";
 import { LOOPS, mockModel, toolOf } from "../../library/testing/sdk.ts";
 import { CODE_TARGETS, policyAsCode } from "./targets.ts";
 

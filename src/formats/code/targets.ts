@@ -1,4 +1,4 @@
-import type { Policy } from "../../guards/policy.ts";
+import type { Policy } from "../../engine/policy.ts";
 import { aiSdk } from "./ai-sdk.ts";
 import { langChain } from "./langchain.ts";
 import { openAiAgents } from "./openai-agents.ts";

@@ -1,9 +1,9 @@
 /** ATIF 1.8. A field whose value is unknown is `undefined`, and so is left out. */
 import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
-import { isObject, type Json } from "../../trace/json.ts";
-import { endOf, successOf } from "../../trace/run.ts";
-import { knownTotalsOf } from "../../trace/totals.ts";
-import type { Charge } from "../../trace/values.ts";
+import { isObject, type Json } from "../../run/json.ts";
+import { endOf, successOf } from "../../run/run.ts";
+import { knownTotalsOf } from "../../run/totals.ts";
+import type { Charge } from "../../run/values.ts";
 import { aboutRun, type JudgedRun } from "./judged-run.ts";
 import { modelNameOf, partsOf, type CallPart, type ModelPart, type Part } from "./parts.ts";
 import { toStrictJson } from "./strict-json.ts";

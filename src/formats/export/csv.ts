@@ -1,8 +1,8 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
 import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
 import { repeatsOf } from "../../analysis/spending.ts";
-import { endOf, successOf } from "../../trace/run.ts";
-import { knownTotalsOf, totalsOf, uncountedCallsOf } from "../../trace/totals.ts";
+import { endOf, successOf } from "../../run/run.ts";
+import { knownTotalsOf, totalsOf, uncountedCallsOf } from "../../run/totals.ts";
 import { policyNameOf, type JudgedRun } from "./judged-run.ts";
 import { modelsOf, oneLine } from "./summary.ts";
 import type { Writer } from "./writer.ts";

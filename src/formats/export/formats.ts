@@ -1,5 +1,5 @@
-import type { Run } from "../../trace/run.ts";
-import { redact } from "../../trace/secrets.ts";
+import type { Run } from "../../run/run.ts";
+import { redact } from "../../run/secrets.ts";
 import { atifWriter } from "./atif.ts";
 import { csvWriter } from "./csv.ts";
 import { htmlWriter } from "./html.ts";

@@ -1,6 +1,6 @@
 /** A run's parts in the OpenTelemetry GenAI conventions. */
-import { asText } from "../../trace/json.ts";
-import type { ModelInfo } from "../../trace/values.ts";
+import { asText } from "../../run/json.ts";
+import type { ModelInfo } from "../../run/values.ts";
 import { integer, type Attributes } from "./otlp-values.ts";
 import { modelNameOf, type CallPart, type MessagePart, type ModelPart } from "./parts.ts";
 

@@ -1,8 +1,8 @@
 import { runLoopsOf } from "../../analysis/loops/find.ts";
 import { summariseLoops } from "../../analysis/loops/group.ts";
-import { successOf } from "../../trace/run.ts";
-import { knownTotalsOf } from "../../trace/totals.ts";
-import { formatCount, formatUsd, plural } from "../../trace/words.ts";
+import { successOf } from "../../run/run.ts";
+import { knownTotalsOf } from "../../run/totals.ts";
+import { formatCount, formatUsd, plural } from "../../run/words.ts";
 import type { JudgedRun } from "./judged-run.ts";
 import { loopGroupsCard, type AnchoredRun } from "./report/loops.ts";
 import { html, Markup } from "./report/markup.ts";

@@ -1,8 +1,8 @@
 import { keysOf } from "../../analysis/drawing/loop-map-legend.ts";
-import type { Policy } from "../../guards/policy.ts";
-import type { Run } from "../../trace/run.ts";
-import { knownTotalsOf } from "../../trace/totals.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
+import type { Policy } from "../../engine/policy.ts";
+import type { Run } from "../../run/run.ts";
+import { knownTotalsOf } from "../../run/totals.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import { judgeRun, policyNameOf } from "./judged-run.ts";
 import { withLegend } from "./report/chart.ts";
 import { fixedPaint as paint, FONT } from "./report/colours.ts";

@@ -1,7 +1,7 @@
 import { format } from "oxfmt";
 import { expect, it } from "vitest";
 import * as z from "zod";
-import { startScenario } from "../../scenarios/own/own-scenario.ts";
+import { startScenario } from "../../course/scenarios/own/own-scenario.ts";
 import { loopscopeFile, parseLoopscopeFile } from "../import/loopscope-file.ts";
 import { importFiles } from "../import/testing/files.ts";
 import { toLoopscopeJson } from "./loopscope.ts";

@@ -1,7 +1,7 @@
-import type { PriceChoice } from "../../prices/price-choice.ts";
-import type { OwnScenario } from "../../scenarios/own/own-scenario.ts";
-import type { JsonObject } from "../../trace/json.ts";
-import type { Run } from "../../trace/run.ts";
+import type { OwnScenario } from "../../course/scenarios/own/own-scenario.ts";
+import type { JsonObject } from "../../run/json.ts";
+import type { PriceChoice } from "../../run/prices/price-choice.ts";
+import type { Run } from "../../run/run.ts";
 import { Holdback, JSON_FILE, JSON_LINES, type Writer } from "./writer.ts";
 
 export const LOOPSCOPE_FORMAT = { format: "loopscope", version: 1 } as const;

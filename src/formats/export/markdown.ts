@@ -3,7 +3,7 @@ import { KINDS } from "../../analysis/loops/kinds.ts";
 import type { Loop } from "../../analysis/loops/loop.ts";
 import { worstFirst } from "../../analysis/loops/waste.ts";
 import { describeWaste, placeOf, remedyLine } from "../../analysis/loops/words.ts";
-import type { Run } from "../../trace/run.ts";
+import type { Run } from "../../run/run.ts";
 import { judgeRun, type ExportOptions } from "./judged-run.ts";
 import { rowsOf, type Row } from "./rows.ts";
 import { ABOUT_STAND_INS, caveatsOf, figuresOf, oneLine, outcomeOf, settingsOf } from "./summary.ts";

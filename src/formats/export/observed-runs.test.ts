@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { createGuard } from "../../library/guard.ts";
-import { OBSERVED_RUN } from "../../trace/testing/events.ts";
+import { OBSERVED_RUN } from "../../run/testing/events.ts";
 import { toMarkdown } from "./markdown.ts";
 import { exported, LOOPS_ONLY, readBack } from "./testing/runs.ts";
 

@@ -1,5 +1,5 @@
 /** OTLP/JSON's way of writing attributes and times. */
-import type { Run } from "../../trace/run.ts";
+import type { Run } from "../../run/run.ts";
 import type { Part } from "./parts.ts";
 
 /** A `bigint` is written as an integer, a `number` as a double, and an object as JSON in a string. */

@@ -1,6 +1,6 @@
 /** OTLP/JSON: a trace for each run, with a span for each agent, model call and tool call. */
-import { digestOf } from "../../trace/digest.ts";
-import { endOf, successOf } from "../../trace/run.ts";
+import { digestOf } from "../../run/digest.ts";
+import { endOf, successOf } from "../../run/run.ts";
 import { agentWork, modelWork, toolWork, type Work } from "./genai.ts";
 import { aboutRun, type JudgedRun, type PlacedVerdict } from "./judged-run.ts";
 import {

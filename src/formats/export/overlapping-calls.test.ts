@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { PRESETS } from "../../guards/presets.ts";
+import { PRESETS } from "../../engine/presets.ts";
 import { createGuard } from "../../library/guard.ts";
 import { overlappingRuns, play } from "../../library/testing/overlapping-runs.ts";
-import { eventsOf } from "../../trace/events.ts";
+import { eventsOf } from "../../run/events.ts";
 import { toMarkdown } from "./markdown.ts";
 import { exported, LOOPS_ONLY, readBack, readAsOthers } from "./testing/runs.ts";
 

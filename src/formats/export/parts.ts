@@ -3,10 +3,10 @@
  * need things that those formats lack, such as checks, measures and tool kinds. So each part carries an outline: its
  * events, minus the fields that the format already holds.
  */
-import type { EventOf, RunEvent } from "../../trace/events.ts";
-import { isObject } from "../../trace/json.ts";
-import { Pairing, type Paired } from "../../trace/pairing.ts";
-import type { ModelInfo, ToolCall } from "../../trace/values.ts";
+import type { EventOf, RunEvent } from "../../run/events.ts";
+import { isObject } from "../../run/json.ts";
+import { Pairing, type Paired } from "../../run/pairing.ts";
+import type { ModelInfo, ToolCall } from "../../run/values.ts";
 
 interface Placed {
   agent: string;

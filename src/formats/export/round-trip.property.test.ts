@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { hostileRuns, runHostile } from "../../agent/testing/hostile.ts";
 import { reportOn } from "../../analysis/report.ts";
-import { hostileRuns, runHostile } from "../../loop/testing/hostile.ts";
-import { eventsOf } from "../../trace/events.ts";
+import { eventsOf } from "../../run/events.ts";
 import {
   exported,
   hostileTraces,

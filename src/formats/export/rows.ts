@@ -2,9 +2,9 @@ import { chargesOf, describe, markersOf, type Marker } from "../../analysis/desc
 import { foldRepeats, type Fold } from "../../analysis/folds.ts";
 import type { Entry, Timeline } from "../../analysis/timeline.ts";
 /** The timeline as rows of text. */
-import { guardLabel } from "../../guards/names.ts";
-import type { Run } from "../../trace/run.ts";
-import { clip, nameCalls, plural } from "../../trace/words.ts";
+import { guardLabel } from "../../engine/names.ts";
+import type { Run } from "../../run/run.ts";
+import { clip, nameCalls, plural } from "../../run/words.ts";
 import type { JudgedRun, PlacedVerdict } from "./judged-run.ts";
 import { oneLine } from "./summary.ts";
 

@@ -5,11 +5,11 @@ import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
 import { describeSetting } from "../../analysis/settings.ts";
 import { repeatsOf } from "../../analysis/spending.ts";
 import { type Timeline } from "../../analysis/timeline.ts";
-import { guardLabel, presetLabel } from "../../guards/names.ts";
-import { eventsOf } from "../../trace/events.ts";
-import { endOf, successOf, type Run } from "../../trace/run.ts";
-import { knownTotalsOf, uncountedCallsOf } from "../../trace/totals.ts";
-import { endHeadline, formatCount, formatDuration, formatTokenTotal, formatUsd } from "../../trace/words.ts";
+import { guardLabel, presetLabel } from "../../engine/names.ts";
+import { eventsOf } from "../../run/events.ts";
+import { endOf, successOf, type Run } from "../../run/run.ts";
+import { knownTotalsOf, uncountedCallsOf } from "../../run/totals.ts";
+import { endHeadline, formatCount, formatDuration, formatTokenTotal, formatUsd } from "../../run/words.ts";
 import { policyNameOf, type JudgedRun } from "./judged-run.ts";
 import { modelNameOf } from "./parts.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { reportOn } from "../../analysis/report.ts";
-import { eventsOf } from "../../trace/events.ts";
-import { ask, join, OBSERVED_RUN, reply, request, result, runOf } from "../../trace/testing/events.ts";
-import { knownTotalsOf } from "../../trace/totals.ts";
+import { eventsOf } from "../../run/events.ts";
+import { ask, join, OBSERVED_RUN, reply, request, result, runOf } from "../../run/testing/events.ts";
+import { knownTotalsOf } from "../../run/totals.ts";
 import { looping, SEARCH, trajectory } from "../import/testing/files.ts";
 import {
   exported,

@@ -2,20 +2,20 @@
 import { gistOf, leftOutCauseIn } from "../../analysis/loops/quote.ts";
 import { openingOf, tellingLine } from "../../analysis/loops/telling-line.ts";
 import { Recording, type Moment } from "../../analysis/recording.ts";
-import { guardLabel } from "../../guards/names.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { Numbering } from "../../guards/read/numbering.ts";
-import { Reader } from "../../guards/read/reader.ts";
-import { SCENARIOS } from "../../scenarios/catalogue.ts";
-import { digestOf } from "../../trace/digest.ts";
-import { eventsOf, type EventOf, type RunEvent } from "../../trace/events.ts";
-import type { ResultFacts } from "../../trace/facts.ts";
-import type { Json } from "../../trace/json.ts";
-import { Pairing } from "../../trace/pairing.ts";
-import type { Run, RunHeader } from "../../trace/run.ts";
-import { LEFT_OUT } from "../../trace/same-run.ts";
-import { knownTotalsOf } from "../../trace/totals.ts";
-import type { Evidence, ToolSpec, GuardVerdict } from "../../trace/values.ts";
+import { SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import { guardLabel } from "../../engine/names.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { Numbering } from "../../engine/read/numbering.ts";
+import { Reader } from "../../engine/read/reader.ts";
+import { digestOf } from "../../run/digest.ts";
+import { eventsOf, type EventOf, type RunEvent } from "../../run/events.ts";
+import type { ResultFacts } from "../../run/facts.ts";
+import type { Json } from "../../run/json.ts";
+import { Pairing } from "../../run/pairing.ts";
+import type { Run, RunHeader } from "../../run/run.ts";
+import { LEFT_OUT } from "../../run/same-run.ts";
+import { knownTotalsOf } from "../../run/totals.ts";
+import type { Evidence, ToolSpec, GuardVerdict } from "../../run/values.ts";
 
 /**
  * The evidence of these guards holds only numbers and names. Any other guard may quote the run, as `completion` does.

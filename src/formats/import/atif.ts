@@ -1,6 +1,6 @@
-import { InputError } from "../../trace/input-error.ts";
-import { isObject, type Json, type JsonObject } from "../../trace/json.ts";
-import type { Charge } from "../../trace/values.ts";
+import { InputError } from "../../run/input-error.ts";
+import { isObject, type Json, type JsonObject } from "../../run/json.ts";
+import type { Charge } from "../../run/values.ts";
 import { declaredToolsOf } from "./declared-tools.ts";
 import {
   amountOf,

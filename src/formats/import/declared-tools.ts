@@ -1,7 +1,7 @@
 /** Tool kinds from the MCP annotations on a trace's tool definitions. */
-import { guessFromName } from "../../guards/read/tool-name.ts";
-import type { Json } from "../../trace/json.ts";
-import type { ToolKind, ToolSpec } from "../../trace/values.ts";
+import { guessFromName } from "../../engine/read/tool-name.ts";
+import type { Json } from "../../run/json.ts";
+import type { ToolKind, ToolSpec } from "../../run/values.ts";
 import { objectOf, objectsOf, stringOf } from "./fields.ts";
 
 /** Leaves out the tools whose annotations settle nothing. */

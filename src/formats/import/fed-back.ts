@@ -1,4 +1,4 @@
-import { resultIn } from "../../harness/read.ts";
+import { resultIn } from "../../engine/harness/read.ts";
 import type { Move, TracedCall } from "./trace.ts";
 
 /** Some harnesses send a result in the user's role. It answers the first open call of the reply before it. */

@@ -1,6 +1,6 @@
 /** Lenient readers for the fields of other people's files. A value of the wrong type reads as absent. */
-import { isObject, parseJson, type Json, type JsonObject } from "../../trace/json.ts";
-import type { Usage } from "../../trace/values.ts";
+import { isObject, parseJson, type Json, type JsonObject } from "../../run/json.ts";
+import type { Usage } from "../../run/values.ts";
 
 type Field = Json | undefined;
 

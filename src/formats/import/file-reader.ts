@@ -1,7 +1,7 @@
-import { InputError } from "../../trace/input-error.ts";
-import { isObject, type Json } from "../../trace/json.ts";
-import type { Run } from "../../trace/run.ts";
-import { clip, messageOf, plural } from "../../trace/words.ts";
+import { InputError } from "../../run/input-error.ts";
+import { isObject, type Json } from "../../run/json.ts";
+import type { Run } from "../../run/run.ts";
+import { clip, messageOf, plural } from "../../run/words.ts";
 import { LOOPSCOPE_FORMAT, type Restored } from "../export/loopscope.ts";
 import { isJournalLine } from "../journal.ts";
 import type { Format, Reader } from "./format.ts";

@@ -1,4 +1,4 @@
-import type { Json } from "../../trace/json.ts";
+import type { Json } from "../../run/json.ts";
 import type { Problem } from "./problem.ts";
 import type { Trace } from "./trace.ts";
 import type { Unread } from "./unread.ts";

@@ -1,4 +1,4 @@
-import type { Json } from "../../trace/json.ts";
+import type { Json } from "../../run/json.ts";
 import { atif } from "./atif.ts";
 import { FIT, type Format } from "./format.ts";
 import { MESSAGE_FORMATS } from "./messages/formats.ts";

@@ -1,5 +1,5 @@
-import type { Run } from "../../trace/run.ts";
-import { messageOf } from "../../trace/words.ts";
+import type { Run } from "../../run/run.ts";
+import { messageOf } from "../../run/words.ts";
 import type { Restored } from "../export/loopscope.ts";
 import { FileReader, finishReaders, type Found } from "./file-reader.ts";
 import type { Format, Reader } from "./format.ts";
@@ -121,5 +121,5 @@ async function pricerFor({ moves }: Trace): Promise<Pricer> {
   const needsPrices = moves.some(
     (move) => move.type === "agent" && move.reply?.usage && move.reply.costUsd === null,
   );
-  return needsPrices ? (await import("../../prices/list-price.ts")).listCostUsd : () => null;
+  return needsPrices ? (await import("../../run/prices/list-price.ts")).listCostUsd : () => null;
 }

@@ -1,6 +1,6 @@
-import type { Json } from "../../trace/json.ts";
-import type { Run } from "../../trace/run.ts";
-import { clip } from "../../trace/words.ts";
+import type { Json } from "../../run/json.ts";
+import type { Run } from "../../run/run.ts";
+import { clip } from "../../run/words.ts";
 import { joinStep, parseStep, type Step } from "../journal.ts";
 import type { Problem } from "./problem.ts";
 

@@ -1,6 +1,6 @@
-import { codeAt } from "../../trace/chars.ts";
-import { parseJson, type Json } from "../../trace/json.ts";
-import { clip } from "../../trace/words.ts";
+import { codeAt } from "../../run/chars.ts";
+import { parseJson, type Json } from "../../run/json.ts";
+import { clip } from "../../run/words.ts";
 import { isDeeperThan, type Limits } from "./limits.ts";
 
 export type Piece = { line: number } & ({ value: Json } | { problem: string });

@@ -1,4 +1,4 @@
-import type { Json } from "../../trace/json.ts";
+import type { Json } from "../../run/json.ts";
 
 /** Past these, a record, file or run is refused. Sizes are of the unzipped text, and `fileBytes` is for compressed files alone. */
 export const LIMITS = { documentChars: 256e6, fileBytes: 2e9, callsInRun: 100_000, nesting: 200 };

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { parsePolicy } from "../../guards/policy-file.ts";
-import { priceChoice } from "../../prices/price-choice.ts";
-import { ownScenario } from "../../scenarios/own/own-scenario.ts";
-import { InputError } from "../../trace/input-error.ts";
-import { isObject, type JsonObject } from "../../trace/json.ts";
-import { endOf, runSchema, upgradeHeader, type Run } from "../../trace/run.ts";
-import { jsonObject } from "../../trace/values.ts";
-import { clip, messageOf } from "../../trace/words.ts";
+import { ownScenario } from "../../course/scenarios/own/own-scenario.ts";
+import { parsePolicy } from "../../engine/policy-file.ts";
+import { InputError } from "../../run/input-error.ts";
+import { isObject, type JsonObject } from "../../run/json.ts";
+import { priceChoice } from "../../run/prices/price-choice.ts";
+import { endOf, runSchema, upgradeHeader, type Run } from "../../run/run.ts";
+import { jsonObject } from "../../run/values.ts";
+import { clip, messageOf } from "../../run/words.ts";
 import { LOOPSCOPE_FORMAT, type LoopscopeFile, type Restored } from "../export/loopscope.ts";
 
 export const loopscopeFile = z

@@ -1,6 +1,6 @@
 /** Puts a run's events together again from an ATIF or OTLP file that Loopscope wrote. See `export/parts.ts`. */
-import { isObject, type Json, type JsonObject } from "../../trace/json.ts";
-import type { Charge } from "../../trace/values.ts";
+import { isObject, type Json, type JsonObject } from "../../run/json.ts";
+import type { Charge } from "../../run/values.ts";
 import { LOOPSCOPE_FORMAT } from "../export/loopscope.ts";
 import { amountOf, objectOf, objectsOf, stringOf, timeOf } from "./fields.ts";
 import type { Original } from "./trace.ts";

@@ -1,5 +1,5 @@
-import type { Run } from "../../trace/run.ts";
-import { clip, messageOf } from "../../trace/words.ts";
+import type { Run } from "../../run/run.ts";
+import { clip, messageOf } from "../../run/words.ts";
 
 export interface Problem {
   file: string;

@@ -1,4 +1,4 @@
-import type { Json } from "../../trace/json.ts";
+import type { Json } from "../../run/json.ts";
 
 /** The entries that hold a number, or true or false. Gives nothing where none does. */
 export function scoresOf(

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { knownTotalsOf } from "../../trace/totals.ts";
+import { knownTotalsOf } from "../../run/totals.ts";
 import {
   assistant,
   chatCalls,

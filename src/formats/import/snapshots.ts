@@ -2,7 +2,7 @@
  * Some logs write a whole conversation again at every step, as a log of requests or LangGraph's "values" stream does.
  * Each such record is a snapshot, and only the fullest one of a conversation is a run.
  */
-import { isUniqueCallId } from "../../trace/values.ts";
+import { isUniqueCallId } from "../../run/values.ts";
 import type { Move, Trace, TracedCall } from "./trace.ts";
 import { unreadIn } from "./unread.ts";
 

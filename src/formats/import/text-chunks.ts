@@ -1,6 +1,6 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { concatBytes } from "@noble/hashes/utils.js";
-import { InputError } from "../../trace/input-error.ts";
+import { InputError } from "../../run/input-error.ts";
 import type { Limits } from "./limits.ts";
 import type { Expected } from "./trace-file.ts";
 import { unpackedBy } from "./unpack.ts";

@@ -1,11 +1,11 @@
 /** An imported trace becomes the same events as a live run. */
-import { withoutAttachments } from "../../trace/attachments.ts";
-import { runEvent, type EventDraft, type RunEvent } from "../../trace/events.ts";
-import { InputError } from "../../trace/input-error.ts";
-import type { Run } from "../../trace/run.ts";
-import { asTitle } from "../../trace/title.ts";
-import { toolCallOf, type Charge, type ModelInfo, type Usage } from "../../trace/values.ts";
-import { formatCount } from "../../trace/words.ts";
+import { withoutAttachments } from "../../run/attachments.ts";
+import { runEvent, type EventDraft, type RunEvent } from "../../run/events.ts";
+import { InputError } from "../../run/input-error.ts";
+import type { Run } from "../../run/run.ts";
+import { asTitle } from "../../run/title.ts";
+import { toolCallOf, type Charge, type ModelInfo, type Usage } from "../../run/values.ts";
+import { formatCount } from "../../run/words.ts";
 import { withResultsFedBack } from "./fed-back.ts";
 import { isDeeperThan, type Limits } from "./limits.ts";
 import type { AgentMove, Move, Trace } from "./trace.ts";

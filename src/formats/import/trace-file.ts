@@ -1,5 +1,5 @@
 /** Which files of a folder are read. The command and the app share this rule. A file that is named outright is always read. */
-import { clip, formatCount, plural } from "../../trace/words.ts";
+import { clip, formatCount, plural } from "../../run/words.ts";
 
 /**
  * What a file's name promises. A `trace` that cannot be read is a problem. A `maybe` is read, and passed over where

@@ -1,6 +1,6 @@
 /** What every importer gives: one run, in the terms that all formats share. Unknown is `null` or absent, never 0. */
-import type { Json } from "../../trace/json.ts";
-import type { ToolSpec, Usage } from "../../trace/values.ts";
+import type { Json } from "../../run/json.ts";
+import type { ToolSpec, Usage } from "../../run/values.ts";
 import type { Span } from "./spans/span.ts";
 import type { Unread } from "./unread.ts";
 

@@ -2,8 +2,8 @@
  * Content that an importer met and did not understand. It is counted for each file and reported as a problem,
  * so a command fails. What is understood and of no interest, such as an HTTP span or a progress line, is not unread.
  */
-import { isObject, type Json } from "../../trace/json.ts";
-import { clip, formatCount, plural } from "../../trace/words.ts";
+import { isObject, type Json } from "../../run/json.ts";
+import { clip, formatCount, plural } from "../../run/words.ts";
 import type { Problem } from "./problem.ts";
 
 export interface Unread {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { APICallError, generateText, ToolLoopAgent } from "ai";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { importFiles } from "../../formats/import/testing/files.ts";
-import { totalsOf } from "../../trace/totals.ts";
+import { totalsOf } from "../../run/totals.ts";
 import { lastWords, LOOPS, mockModel, pageText, toolOf } from "../testing/sdk.ts";
 import { createAiSdkGuard } from "./index.ts";
 

@@ -1,6 +1,6 @@
 /** The adapter for the Vercel AI SDK. What is exported here can never change; `docs/library.md` describes it. */
 import * as z from "zod";
-import { isObject } from "../../trace/json.ts";
+import { isObject } from "../../run/json.ts";
 import type { Reasons } from "../gaps.ts";
 import { parseInput, shape } from "../input.ts";
 import { LibraryRun } from "../library-run.ts";

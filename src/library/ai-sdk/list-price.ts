@@ -1,4 +1,4 @@
-import type { Price } from "../../prices/price.ts";
+import type { Price } from "../../run/prices/price.ts";
 import type { SdkModel } from "./sdk-types.ts";
 
 /** Another server may charge anything for a well-known model, so only these sellers' list prices count. */
@@ -10,6 +10,6 @@ export async function listPriceOf({ provider, modelId }: SdkModel): Promise<Pric
   const [seller = "", model = ""] =
     provider === "gateway" ? modelId.split("/") : [provider.split(".")[0], modelId];
   if (!SELLERS.has(seller)) return undefined;
-  const { findListing } = await import("../../prices/list-price.ts");
+  const { findListing } = await import("../../run/prices/list-price.ts");
   return findListing(model, seller)?.price;
 }

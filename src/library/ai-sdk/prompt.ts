@@ -1,6 +1,6 @@
 /** Reads the SDK's prompts, and adds the guards' words to them. */
-import type { ToolResult } from "../../supervisor/open-calls.ts";
-import { isObject } from "../../trace/json.ts";
+import type { ToolResult } from "../../engine/supervisor/open-calls.ts";
+import { isObject } from "../../run/json.ts";
 import { resultText } from "../input.ts";
 import type { Params, SdkMessage } from "./sdk-types.ts";
 import { withoutMarkedThinking } from "./thinking.ts";

@@ -1,10 +1,10 @@
-import { billedCostIn, usageFrom } from "../../prices/reported-usage.ts";
-import { estimateTextTokens } from "../../prices/tokens.ts";
-import { promptTokens } from "../../supervisor/forecast.ts";
-import { NO_RESULT, type ToolResult } from "../../supervisor/open-calls.ts";
-import { eventsOf } from "../../trace/events.ts";
-import { InputError } from "../../trace/input-error.ts";
-import type { ToolCall, Usage } from "../../trace/values.ts";
+import { promptTokens } from "../../engine/supervisor/forecast.ts";
+import { NO_RESULT, type ToolResult } from "../../engine/supervisor/open-calls.ts";
+import { eventsOf } from "../../run/events.ts";
+import { InputError } from "../../run/input-error.ts";
+import { billedCostIn, usageFrom } from "../../run/prices/reported-usage.ts";
+import { estimateTextTokens } from "../../run/prices/tokens.ts";
+import type { ToolCall, Usage } from "../../run/values.ts";
 import { argumentsOf, errorText } from "../input.ts";
 import type { LibraryRun } from "../library-run.ts";
 import { Asides, hasLostMessages, resultsIn, textOf, wholeText } from "./prompt.ts";

@@ -1,5 +1,5 @@
-import { REFLECT } from "../../supervisor/instructions.ts";
-import type { PlannedCall } from "../../supervisor/supervisor.ts";
+import { REFLECT } from "../../engine/supervisor/instructions.ts";
+import type { PlannedCall } from "../../engine/supervisor/supervisor.ts";
 import type { LibraryRun } from "../library-run.ts";
 import { said } from "./prompt.ts";
 import type { SdkLoop } from "./sdk-loop.ts";

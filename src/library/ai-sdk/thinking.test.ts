@@ -2,9 +2,9 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import { generateText, streamText } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { expect, it } from "vitest";
-import { bindingClaude, thinkingIn } from "../../models/testing/binding-claude.ts";
-import { serveScript } from "../../models/testing/hosted-run.ts";
-import { calling } from "../../models/testing/model-server.ts";
+import { bindingClaude, thinkingIn } from "../../agent/models/testing/binding-claude.ts";
+import { serveScript } from "../../agent/models/testing/hosted-run.ts";
+import { calling } from "../../agent/models/testing/model-server.ts";
 import { pageText, toolOf } from "../testing/sdk.ts";
 import { createAiSdkGuard } from "./index.ts";
 

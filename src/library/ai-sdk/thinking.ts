@@ -3,8 +3,8 @@
  * lacks those, so sending that thinking back would fail. This mark travels with the history and tells any later guard
  * to drop it.
  */
-import { holdsBoundThinking } from "../../trace/bound-thinking.ts";
-import { isObject } from "../../trace/json.ts";
+import { holdsBoundThinking } from "../../run/bound-thinking.ts";
+import { isObject } from "../../run/json.ts";
 import type { SdkMessage } from "./sdk-types.ts";
 
 const MARK = { loopscope: { followsAside: true } };

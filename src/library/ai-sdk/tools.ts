@@ -1,5 +1,5 @@
 import type { ToolExecutionOptions } from "ai";
-import type { ToolResult } from "../../supervisor/open-calls.ts";
+import type { ToolResult } from "../../engine/supervisor/open-calls.ts";
 import { argumentsOf, errorText, resultText } from "../input.ts";
 import type { AnyTools } from "./public-types.ts";
 import type { SdkLoop } from "./sdk-loop.ts";

@@ -2,7 +2,7 @@ import { useMemo, useState } from "react";
 import { align, AROUND, letterOf } from "../../analysis/compare.ts";
 import { describe, markersOf } from "../../analysis/describe.ts";
 import type { Entry } from "../../analysis/timeline.ts";
-import { plural } from "../../trace/words.ts";
+import { plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";

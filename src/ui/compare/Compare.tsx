@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
 import { letterOf, MOST_COMPARED, outcomesOf } from "../../analysis/compare.ts";
 import { differingSettings, type ComparedSetting } from "../../analysis/settings.ts";
-import type { Run } from "../../trace/run.ts";
+import type { Run } from "../../run/run.ts";
 import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";

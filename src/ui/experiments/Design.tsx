@@ -1,5 +1,5 @@
-import { changesOf } from "../../guards/policy-file.ts";
-import { messageOf, plural } from "../../trace/words.ts";
+import { changesOf } from "../../engine/policy-file.ts";
+import { messageOf, plural } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, Options, Select, Switch, TextInput } from "../kit/Controls.tsx";

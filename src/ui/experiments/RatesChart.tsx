@@ -1,6 +1,6 @@
 import { ReferenceDot, Scatter, ScatterChart, XAxis, YAxis } from "recharts";
 import type { ArmResult } from "../../analysis/experiment.ts";
-import { formatPercent, formatUsd } from "../../trace/words.ts";
+import { formatPercent, formatUsd } from "../../run/words.ts";
 import { AXIS } from "../kit/chart-look.ts";
 import styles from "./Experiments.module.css";
 import { labelsOf } from "./point-labels.ts";

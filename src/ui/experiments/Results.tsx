@@ -1,8 +1,8 @@
 import { Link } from "wouter";
 import { LOOP_CALLS, resultsByArm } from "../../analysis/experiment.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
 import { successOfRow } from "../../storage/runs.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
 import { later } from "../kit/later.tsx";

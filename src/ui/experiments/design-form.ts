@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
-import { PRESET_LABELS } from "../../guards/names.ts";
-import type { SectionName } from "../../guards/policy.ts";
+import { PRESET_LABELS } from "../../engine/names.ts";
+import type { SectionName } from "../../engine/policy.ts";
 
 interface DesignForm {
   varied: SectionName | "policy";

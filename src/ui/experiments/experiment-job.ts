@@ -1,7 +1,7 @@
 import { create } from "zustand";
-import type { PolicyChoice } from "../../guards/presets.ts";
-import { endOf } from "../../trace/run.ts";
-import { messageOf } from "../../trace/words.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
+import { endOf } from "../../run/run.ts";
+import { messageOf } from "../../run/words.ts";
 import type { Draft } from "../playground/draft.ts";
 import { planOf } from "../playground/plan.ts";
 import { runUnseen } from "../playground/run-unseen.ts";

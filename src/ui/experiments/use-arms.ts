@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { PRESET_LABELS } from "../../guards/names.ts";
-import type { SectionName } from "../../guards/policy.ts";
-import { choosePreset, PRESET_NAMES, type PolicyChoice } from "../../guards/presets.ts";
+import { PRESET_LABELS } from "../../engine/names.ts";
+import type { SectionName } from "../../engine/policy.ts";
+import { choosePreset, PRESET_NAMES, type PolicyChoice } from "../../engine/presets.ts";
+import { InputError } from "../../run/input-error.ts";
 import { listPolicies } from "../../storage/policies.ts";
-import { InputError } from "../../trace/input-error.ts";
 import { parseNumbers } from "../kit/parse-number.ts";
 import { editSetting } from "../policy/edit-policy.ts";
 import { CONTROLS } from "../policy/guard-controls.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { plural } from "../../trace/words.ts";
+import { plural } from "../../run/words.ts";
 import { DialogButton } from "../kit/Dialog.tsx";
 import { later } from "../kit/later.tsx";
 import type { ExportFormProps } from "./ExportForm.tsx";

@@ -1,9 +1,9 @@
 import { useState } from "react";
+import { changesOf } from "../../engine/policy-file.ts";
 import { EXPORT_FORMATS, type ExportFormatName } from "../../formats/export/formats.ts";
 import { loopMapSvg } from "../../formats/export/loop-map-svg.ts";
 import { toMarkdown } from "../../formats/export/markdown.ts";
-import { changesOf } from "../../guards/policy-file.ts";
-import { plural } from "../../trace/words.ts";
+import { plural } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Part } from "../kit/Card.tsx";
 import { Switch } from "../kit/Controls.tsx";

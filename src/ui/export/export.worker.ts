@@ -2,9 +2,9 @@ import { expose } from "comlink";
 import { startExport, type ExportFormatName } from "../../formats/export/formats.ts";
 import type { ExportOptions } from "../../formats/export/judged-run.ts";
 import type { Spending } from "../../formats/export/loopscope.ts";
+import type { Run } from "../../run/run.ts";
 import { loadSaved } from "../../storage/backup.ts";
 import { loadRun } from "../../storage/runs.ts";
-import type { Run } from "../../trace/run.ts";
 
 export interface ExportJob extends ExportOptions {
   format: ExportFormatName;

@@ -1,5 +1,5 @@
 import { useState, type ComponentProps, type ReactNode } from "react";
-import { messageOf } from "../../trace/words.ts";
+import { messageOf } from "../../run/words.ts";
 import styles from "./Controls.module.css";
 import { parseNumber } from "./parse-number.ts";
 

@@ -1,4 +1,4 @@
-import { messageOf } from "../../trace/words.ts";
+import { messageOf } from "../../run/words.ts";
 
 const NO_STORAGE = "This browser allows Loopscope no storage, so nothing can be saved or listed.";
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ComponentType, ReactNode } from "react";
 import { ErrorBoundary } from "react-error-boundary";
-import { messageOf } from "../../trace/words.ts";
+import { messageOf } from "../../run/words.ts";
 import { Button } from "./Button.tsx";
 import { Problem } from "./Text.tsx";
 

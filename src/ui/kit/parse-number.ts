@@ -1,5 +1,5 @@
-import { InputError } from "../../trace/input-error.ts";
-import { clip } from "../../trace/words.ts";
+import { InputError } from "../../run/input-error.ts";
+import { clip } from "../../run/words.ts";
 
 const PLAIN = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;

@@ -1,4 +1,4 @@
-import type { Lesson } from "../../lessons/lesson.ts";
+import type { Lesson } from "../../course/lesson.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card, Part } from "../kit/Card.tsx";
 import { Cluster } from "../kit/Layout.tsx";

@@ -1,12 +1,12 @@
 import { useMemo } from "react";
 import { Link, useSearchParams } from "wouter";
+import { scoreOf, type Standing } from "../../course/challenge.ts";
+import { CORE_SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import { parsePolicy, toPolicyFile } from "../../engine/policy-file.ts";
+import { choosePreset, type PolicyChoice } from "../../engine/presets.ts";
 import { parsePolicyLink, toPolicyLink } from "../../formats/link.ts";
-import { parsePolicy, toPolicyFile } from "../../guards/policy-file.ts";
-import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
-import { scoreOf, type Standing } from "../../lessons/challenge.ts";
-import { CORE_SCENARIOS } from "../../scenarios/catalogue.ts";
-import type { JsonObject } from "../../trace/json.ts";
-import { formatUsd, messageOf } from "../../trace/words.ts";
+import type { JsonObject } from "../../run/json.ts";
+import { formatUsd, messageOf } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
 import { Cluster, Column, Sidebar } from "../kit/Layout.tsx";

@@ -2,9 +2,9 @@
 import { useMemo } from "react";
 import { useLocation, useSearchParams } from "wouter";
 import { groupSentence, summaryHeadline } from "../../analysis/loops/words.ts";
-import type { PolicyChoice } from "../../guards/presets.ts";
-import { replayAll, type Collection } from "../../lessons/collection.ts";
-import { plural } from "../../trace/words.ts";
+import { replayAll, type Collection } from "../../course/collection.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
+import { plural } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { Causes } from "../loops/Causes.tsx";

@@ -1,6 +1,6 @@
 import { Link } from "wouter";
-import { LESSONS } from "../../lessons/course.ts";
-import { formatUsd } from "../../trace/words.ts";
+import { LESSONS } from "../../course/course.ts";
+import { formatUsd } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";

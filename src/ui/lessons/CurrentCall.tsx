@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
 import { describe, markersOf } from "../../analysis/describe.ts";
 import type { CallEntry, Entry } from "../../analysis/timeline.ts";
-import { terminalRecord } from "../../trace/terminal-record.ts";
-import { clip, REASON_HEADLINES } from "../../trace/words.ts";
+import { terminalRecord } from "../../run/terminal-record.ts";
+import { clip, REASON_HEADLINES } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import card from "../kit/Card.module.css";
 import { errorLineOf } from "../timeline/error-line.ts";

@@ -1,5 +1,5 @@
-import type { Lesson } from "../../lessons/lesson.ts";
-import { settingsOf } from "../../lessons/run-trial.ts";
+import type { Lesson } from "../../course/lesson.ts";
+import { settingsOf } from "../../course/run-trial.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Cluster } from "../kit/Layout.tsx";

@@ -1,6 +1,6 @@
-import type { Lesson } from "../../lessons/lesson.ts";
-import type { Settings } from "../../lessons/run-trial.ts";
-import { switchTexts } from "../../loop/prompt.ts";
+import { switchTexts } from "../../agent/prompt.ts";
+import type { Lesson } from "../../course/lesson.ts";
+import type { Settings } from "../../course/run-trial.ts";
 import { Question } from "../kit/Question.tsx";
 import { PromptSwitchRows } from "../playground/PromptSwitchRows.tsx";
 import { GuardRow } from "../policy/GuardRow.tsx";

@@ -1,8 +1,8 @@
 import { ArrowDown } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "wouter";
-import { LESSONS } from "../../lessons/course.ts";
-import type { Lesson } from "../../lessons/lesson.ts";
+import { LESSONS } from "../../course/course.ts";
+import type { Lesson } from "../../course/lesson.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";

@@ -1,5 +1,5 @@
 import { Link, useParams } from "wouter";
-import { LESSONS } from "../../lessons/course.ts";
+import { LESSONS } from "../../course/course.ts";
 import { Empty } from "../kit/Empty.tsx";
 import { Challenge } from "./Challenge.tsx";
 import { Contents } from "./Contents.tsx";

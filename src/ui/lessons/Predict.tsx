@@ -1,4 +1,4 @@
-import type { Lesson } from "../../lessons/lesson.ts";
+import type { Lesson } from "../../course/lesson.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";

@@ -1,4 +1,4 @@
-import { formatUsd, plural } from "../../trace/words.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import { toneOfReason } from "../timeline/Outcome.tsx";
 import { endingOf } from "./ending.ts";
 import styles from "./Lessons.module.css";

@@ -1,8 +1,8 @@
-import type { PolicyChoice } from "../../guards/presets.ts";
-import type { Standing } from "../../lessons/challenge.ts";
-import { DEFAULT_SWITCHES } from "../../loop/prompt.ts";
-import { HEALTHY_SCENARIOS } from "../../scenarios/catalogue.ts";
-import { formatUsd } from "../../trace/words.ts";
+import { DEFAULT_SWITCHES } from "../../agent/prompt.ts";
+import type { Standing } from "../../course/challenge.ts";
+import { HEALTHY_SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
+import { formatUsd } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";

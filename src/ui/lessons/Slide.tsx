@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import type { Lesson } from "../../lessons/lesson.ts";
+import type { Lesson } from "../../course/lesson.ts";
 import { Button } from "../kit/Button.tsx";
 import { Hint } from "../kit/Text.tsx";
 import layout from "../kit/Workspace.module.css";

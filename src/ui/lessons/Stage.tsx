@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import { findScenario } from "../../scenarios/catalogue.ts";
+import { findScenario } from "../../course/scenarios/catalogue.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";

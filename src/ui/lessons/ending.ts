@@ -1,6 +1,6 @@
-import { guardLabel } from "../../guards/names.ts";
-import type { Result } from "../../lessons/lesson.ts";
-import { REASON_HEADLINES } from "../../trace/words.ts";
+import type { Result } from "../../course/lesson.ts";
+import { guardLabel } from "../../engine/names.ts";
+import { REASON_HEADLINES } from "../../run/words.ts";
 
 export function endingOf({ reason, guard }: Result): string {
   // Reconcile is the cure for this stop, and a learner would take it for the cause.

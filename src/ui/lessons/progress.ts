@@ -1,8 +1,8 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { scoreOf } from "../../lessons/challenge.ts";
-import { LESSONS } from "../../lessons/course.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
+import { scoreOf } from "../../course/challenge.ts";
+import { LESSONS } from "../../course/course.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import { followOtherTabs } from "../kit/follow-other-tabs.ts";
 
 export interface LessonProgress {

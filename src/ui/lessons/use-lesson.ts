@@ -1,7 +1,7 @@
 import { queryOptions, skipToken, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo } from "react";
-import type { Lesson, Results, Setup, Trial } from "../../lessons/lesson.ts";
-import { runTrials, settingsOf, setupOf, type Settings } from "../../lessons/run-trial.ts";
+import type { Lesson, Results, Setup, Trial } from "../../course/lesson.ts";
+import { runTrials, settingsOf, setupOf, type Settings } from "../../course/run-trial.ts";
 import { createYielder } from "../kit/yielder.ts";
 import { notePrediction, noteProgress } from "./progress.ts";
 import { changePlace, useWork, type Place } from "./work.ts";

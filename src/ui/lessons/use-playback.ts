@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from "react";
-import { forkPointsOf } from "../../scenarios/parentage.ts";
-import type { Run } from "../../trace/run.ts";
+import { forkPointsOf } from "../../course/scenarios/parentage.ts";
+import type { Run } from "../../run/run.ts";
 import { show } from "../timeline/shown-run.ts";
 import { usePresenting } from "./presenting.ts";
 

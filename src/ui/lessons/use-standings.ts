@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
-import type { PolicyChoice } from "../../guards/presets.ts";
-import { runChallenge, type Standing } from "../../lessons/challenge.ts";
-import { CORE_SCENARIOS } from "../../scenarios/catalogue.ts";
+import { runChallenge, type Standing } from "../../course/challenge.ts";
+import { CORE_SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
 import { createYielder } from "../kit/yielder.ts";
 
 /** The runs wait until a slider has come to rest. */

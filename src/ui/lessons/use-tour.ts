@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Lesson } from "../../lessons/lesson.ts";
+import type { Lesson } from "../../course/lesson.ts";
 import { usePresenting } from "./presenting.ts";
 import type { LessonState, Round } from "./use-lesson.ts";
 import { usePlayback } from "./use-playback.ts";

@@ -1,8 +1,8 @@
 /** What a learner is in the middle of. No run is stored: the same settings always give the same simulated runs. */
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import type { Setup } from "../../lessons/lesson.ts";
-import type { JsonObject } from "../../trace/json.ts";
+import type { Setup } from "../../course/lesson.ts";
+import type { JsonObject } from "../../run/json.ts";
 import { followOtherTabs } from "../kit/follow-other-tabs.ts";
 
 /** Where a learner stands in a lesson. */

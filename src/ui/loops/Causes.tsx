@@ -4,7 +4,7 @@ import { drawSketch } from "../../analysis/drawing/loop-sketch.ts";
 import type { LoopGroup, LoopsSummary } from "../../analysis/loops/group.ts";
 import { KINDS } from "../../analysis/loops/kinds.ts";
 import { amountIn } from "../../analysis/loops/words.ts";
-import { plural } from "../../trace/words.ts";
+import { plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";

@@ -1,8 +1,8 @@
 import { useMemo, type ReactNode } from "react";
 import { Link } from "wouter";
+import { digestOf } from "../../run/digest.ts";
+import { formatPercent, plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { digestOf } from "../../trace/digest.ts";
-import { formatPercent, plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Cluster, Page } from "../kit/Layout.tsx";

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { LoopsSummary } from "../../analysis/loops/group.ts";
 import { amountIn, headlineOf, summaryHeadline, summarySentences } from "../../analysis/loops/words.ts";
+import { formatCount, plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { formatCount, plural } from "../../trace/words.ts";
 import styles from "./Loops.module.css";
 
 /** The dearest causes each get a part of the bar, and the others share one. */

@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { KINDS } from "../../analysis/loops/kinds.ts";
 import type { Loop, Remedy } from "../../analysis/loops/loop.ts";
 import { TARGET_LABELS } from "../../analysis/loops/words.ts";
-import { LESSONS } from "../../lessons/course.ts";
+import { LESSONS } from "../../course/course.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Verbatim } from "../kit/Text.tsx";
 import styles from "./Remedies.module.css";

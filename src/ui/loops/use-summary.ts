@@ -1,9 +1,9 @@
 import { proxy } from "comlink";
 import { useEffect, useState } from "react";
 import type { LoopsSummary } from "../../analysis/loops/group.ts";
+import { messageOf } from "../../run/words.ts";
 import { refOf } from "../../storage/run-ref.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { messageOf } from "../../trace/words.ts";
 import { loopsWorker, restLoopsWorker } from "./loops-worker.ts";
 
 interface Search {

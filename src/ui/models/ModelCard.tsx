@@ -1,7 +1,7 @@
 import { useState } from "react";
-import { PROVIDERS } from "../../models/hosted/providers.ts";
-import { isBilled } from "../../models/hosted/settings.ts";
-import { parseSeed } from "../../scenarios/seed.ts";
+import { PROVIDERS } from "../../agent/models/hosted/providers.ts";
+import { isBilled } from "../../agent/models/hosted/settings.ts";
+import { parseSeed } from "../../course/scenarios/seed.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { NumberField, Options, Select } from "../kit/Controls.tsx";

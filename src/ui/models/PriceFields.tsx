@@ -1,4 +1,4 @@
-import { TYPICAL_PRICE } from "../../prices/price.ts";
+import { TYPICAL_PRICE } from "../../run/prices/price.ts";
 import { Field, NumberField, Options, Select, TextInput } from "../kit/Controls.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
 import { parseRate, useChosenPrice } from "./chosen-model.ts";

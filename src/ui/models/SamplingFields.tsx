@@ -1,4 +1,4 @@
-import { parseTemperature } from "../../models/sampling.ts";
+import { parseTemperature } from "../../agent/models/sampling.ts";
 import { Field, NumberField, Options, Select } from "../kit/Controls.tsx";
 import { Disclosure } from "../kit/Layout.tsx";
 import { changeSampling, useModelChoice } from "./model-choice.ts";

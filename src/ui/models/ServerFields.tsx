@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId } from "react";
-import { isOllama, OLLAMA_WINDOW_WARNING } from "../../models/hosted/ollama.ts";
-import { PROVIDERS, type ProviderId } from "../../models/hosted/providers.ts";
-import { isBilled } from "../../models/hosted/settings.ts";
-import { plural } from "../../trace/words.ts";
+import { isOllama, OLLAMA_WINDOW_WARNING } from "../../agent/models/hosted/ollama.ts";
+import { PROVIDERS, type ProviderId } from "../../agent/models/hosted/providers.ts";
+import { isBilled } from "../../agent/models/hosted/settings.ts";
+import { plural } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, NumberField, Options, Select, Switch, TextInput } from "../kit/Controls.tsx";
 import { Cluster, Disclosure } from "../kit/Layout.tsx";
@@ -25,7 +25,7 @@ export function ServerFields({ provider }: { provider: ProviderId }) {
   const models = useQuery({
     queryKey: ["models", provider, baseUrl, secret],
     queryFn: async () =>
-      (await import("../../models/hosted/list-models.ts")).listModels({
+      (await import("../../agent/models/hosted/list-models.ts")).listModels({
         provider,
         baseUrl,
         apiKey: secret,

@@ -1,5 +1,5 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
-import { variantOf, WEBLLM_MODELS, type WebLlmName } from "../../models/webllm/catalogue.ts";
+import { variantOf, WEBLLM_MODELS, type WebLlmName } from "../../agent/models/webllm/catalogue.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, Select } from "../kit/Controls.tsx";
 import { Cluster } from "../kit/Layout.tsx";

@@ -1,8 +1,8 @@
 import { useQuery, keepPreviousData } from "@tanstack/react-query";
-import type { Model } from "../../loop/ports.ts";
-import type { PriceChoice } from "../../prices/price-choice.ts";
-import { priceAtRates, type Price } from "../../prices/price.ts";
-import { InputError } from "../../trace/input-error.ts";
+import type { Model } from "../../agent/ports.ts";
+import { InputError } from "../../run/input-error.ts";
+import type { PriceChoice } from "../../run/prices/price-choice.ts";
+import { priceAtRates, type Price } from "../../run/prices/price.ts";
 import { keyFor, useKeys } from "./keys.ts";
 import { isLocalAccessDenied } from "./local-access.ts";
 import { isProvider, priceChoiceOf, serverOf, useModelChoice, type ModelChoice } from "./model-choice.ts";
@@ -36,7 +36,7 @@ async function createHosted(
 ): Promise<Model | undefined> {
   if (!isProvider(choice.engine)) return undefined;
   const { contextWindow, ...server } = serverOf(choice, choice.engine);
-  const { hostedModel } = await import("../../models/hosted/hosted-model.ts");
+  const { hostedModel } = await import("../../agent/models/hosted/hosted-model.ts");
   return hostedModel({
     ...server,
     ...choice.sampling[choice.engine],
@@ -69,7 +69,7 @@ async function priceOf({ source, asModel, inputUsd, outputUsd }: PriceChoice): P
     const rates = { inputUsd: parseRate(inputUsd, "input"), outputUsd: parseRate(outputUsd, "output") };
     return { ...priceAtRates(rates, "Your own price"), setting: rates };
   }
-  const { findListing } = await import("../../prices/list-price.ts");
+  const { findListing } = await import("../../run/prices/list-price.ts");
   const listing = asModel.trim() === "" ? undefined : findListing(asModel.trim(), undefined);
   if (listing) return { ...listing.price, setting: { asModel: asModel.trim() } };
   throw new InputError(

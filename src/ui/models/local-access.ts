@@ -1,4 +1,4 @@
-import { isLocal } from "../../models/hosted/endpoint.ts";
+import { isLocal } from "../../agent/models/hosted/endpoint.ts";
 
 /** Chrome asks for this permission only when a page tries to reach a more private address than the page's own. */
 export async function isLocalAccessDenied(baseUrl: string): Promise<boolean> {

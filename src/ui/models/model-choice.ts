@@ -1,11 +1,11 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { addressOf } from "../../models/hosted/endpoint.ts";
-import { PROVIDERS, type ProviderId } from "../../models/hosted/providers.ts";
-import { DEFAULT_WEBLLM_MODEL, type WebLlmName } from "../../models/webllm/catalogue.ts";
-import type { PriceChoice } from "../../prices/price-choice.ts";
-import type { PriceSetting } from "../../trace/run.ts";
-import type { ModelInfo, Sampling } from "../../trace/values.ts";
+import { addressOf } from "../../agent/models/hosted/endpoint.ts";
+import { PROVIDERS, type ProviderId } from "../../agent/models/hosted/providers.ts";
+import { DEFAULT_WEBLLM_MODEL, type WebLlmName } from "../../agent/models/webllm/catalogue.ts";
+import type { PriceChoice } from "../../run/prices/price-choice.ts";
+import type { PriceSetting } from "../../run/run.ts";
+import type { ModelInfo, Sampling } from "../../run/values.ts";
 import { followOtherTabs } from "../kit/follow-other-tabs.ts";
 
 export type Engine = "simulated" | "webllm" | ProviderId;

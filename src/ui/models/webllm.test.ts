@@ -1,10 +1,10 @@
 /** The page's side of WebLLM, talking through real message channels to the worker's side. */
 import { expose } from "comlink";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { inTurn, runScripted, toolOf } from "../../loop/testing/scripted.ts";
-import { StandInEngine } from "../../models/webllm/testing/stand-in.ts";
-import { workerApi } from "../../models/webllm/worker-api.ts";
-import { eventsOf } from "../../trace/events.ts";
+import { StandInEngine } from "../../agent/models/webllm/testing/stand-in.ts";
+import { workerApi } from "../../agent/models/webllm/worker-api.ts";
+import { inTurn, runScripted, toolOf } from "../../agent/testing/scripted.ts";
+import { eventsOf } from "../../run/events.ts";
 import { createChosenModel } from "./chosen-model.ts";
 import { loadWebLlm, unloadWebLlm, useWebLlm } from "./webllm.ts";
 

@@ -1,13 +1,13 @@
 /** The page's side of the WebLLM worker. Nothing here downloads a model unless `loadWebLlm` is called. */
 import { proxy, wrap, type Remote } from "comlink";
 import { create } from "zustand";
-import type { Model } from "../../loop/ports.ts";
-import { variantOf, WEBLLM_MODELS, type WebLlmName } from "../../models/webllm/catalogue.ts";
-import type { Download } from "../../models/webllm/downloads.ts";
-import type { WebLlmSettings } from "../../models/webllm/webllm-model.ts";
-import type { LlmWorker } from "../../models/webllm/worker-api.ts";
-import { InputError } from "../../trace/input-error.ts";
-import { messageOf } from "../../trace/words.ts";
+import { variantOf, WEBLLM_MODELS, type WebLlmName } from "../../agent/models/webllm/catalogue.ts";
+import type { Download } from "../../agent/models/webllm/downloads.ts";
+import type { WebLlmSettings } from "../../agent/models/webllm/webllm-model.ts";
+import type { LlmWorker } from "../../agent/models/webllm/worker-api.ts";
+import type { Model } from "../../agent/ports.ts";
+import { InputError } from "../../run/input-error.ts";
+import { messageOf } from "../../run/words.ts";
 import { queryClient } from "../queries.ts";
 
 interface WebLlmState {
@@ -34,7 +34,7 @@ interface Running {
 let running: Running | undefined;
 
 function startWorker(): Running {
-  const worker = new Worker(new URL("../../models/webllm/llm.worker.ts", import.meta.url), {
+  const worker = new Worker(new URL("../../agent/models/webllm/llm.worker.ts", import.meta.url), {
     type: "module",
   });
   let reject: (why: Error) => void;
@@ -141,7 +141,7 @@ export async function loadedWebLlm(settings: WebLlmSettings & { name: WebLlmName
     await probeGpu();
     throw new InputError(`${name} is not loaded. Load it under Model first, or choose another model.`);
   }
-  const { webLlmModel } = await import("../../models/webllm/webllm-model.ts");
+  const { webLlmModel } = await import("../../agent/models/webllm/webllm-model.ts");
   return webLlmModel(
     { ...settings, onBroken: (problem) => isLoaded() && void unloadWebLlm(problem) },
     {

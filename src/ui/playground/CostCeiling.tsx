@@ -1,7 +1,7 @@
 import { ceilingUsdOf } from "../../analysis/experiment.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { UNKNOWN_PRICE } from "../../prices/price.ts";
-import { formatTokens, formatUsd } from "../../trace/words.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { UNKNOWN_PRICE } from "../../run/prices/price.ts";
+import { formatTokens, formatUsd } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { useChosenPrice } from "../models/chosen-model.ts";

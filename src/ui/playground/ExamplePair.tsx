@@ -1,4 +1,4 @@
-import { formatDuration, formatUsd, plural } from "../../trace/words.ts";
+import { formatDuration, formatUsd, plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Legend } from "../timeline/Legend.tsx";
 import { LoopMap } from "../timeline/LoopMap.tsx";

@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { forkPointsOf } from "../../scenarios/parentage.ts";
+import { forkPointsOf } from "../../course/scenarios/parentage.ts";
 import { Button } from "../kit/Button.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";

@@ -2,7 +2,7 @@ import { useQueries } from "@tanstack/react-query";
 import { FolderOpen, GraduationCap, SlidersHorizontal } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import { isOutsideRun, isRunning } from "../../trace/run.ts";
+import { isOutsideRun, isRunning } from "../../run/run.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";

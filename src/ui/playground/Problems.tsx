@@ -1,5 +1,5 @@
 import { Link } from "wouter";
-import { endOf } from "../../trace/run.ts";
+import { endOf } from "../../run/run.ts";
 import { Problem } from "../kit/Text.tsx";
 import { useLive } from "./live.ts";
 

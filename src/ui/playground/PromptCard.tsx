@@ -1,6 +1,6 @@
 import { useState } from "react";
-import type { Task } from "../../loop/ports.ts";
-import { switchTexts } from "../../loop/prompt.ts";
+import type { Task } from "../../agent/ports.ts";
+import { switchTexts } from "../../agent/prompt.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, TextArea } from "../kit/Controls.tsx";

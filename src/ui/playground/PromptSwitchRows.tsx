@@ -1,5 +1,5 @@
-import { SWITCH_LABELS } from "../../guards/names.ts";
-import { promptSwitches, type PromptSwitches } from "../../trace/run.ts";
+import { SWITCH_LABELS } from "../../engine/names.ts";
+import { promptSwitches, type PromptSwitches } from "../../run/run.ts";
 import { Switch } from "../kit/Controls.tsx";
 import { Quote } from "../kit/Text.tsx";
 

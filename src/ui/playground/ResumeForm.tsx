@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { describeArgs } from "../../analysis/describe.ts";
-import { settingLabel } from "../../guards/names.ts";
-import type { PolicyChoice } from "../../guards/presets.ts";
-import type { CallLimit } from "../../scenarios/call-limits.ts";
-import { isCountedByTurn, resumeNeedsOf, type Resumption } from "../../scenarios/parentage.ts";
+import type { CallLimit } from "../../course/scenarios/call-limits.ts";
+import { isCountedByTurn, resumeNeedsOf, type Resumption } from "../../course/scenarios/parentage.ts";
+import { settingLabel } from "../../engine/names.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, Switch, TextArea } from "../kit/Controls.tsx";
 import { Cluster } from "../kit/Layout.tsx";

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
-import { PRESETS } from "../../guards/presets.ts";
+import { PRESETS } from "../../engine/presets.ts";
 import { editRuns, relativesOf } from "../../storage/runs.ts";
 import { Button } from "../kit/Button.tsx";
 import { Options, Select } from "../kit/Controls.tsx";

@@ -1,7 +1,7 @@
 import { Link } from "wouter";
-import { HEALTHY_SCENARIOS, findScenario, RUNAWAY_SCENARIOS } from "../../scenarios/catalogue.ts";
-import type { Scenario } from "../../scenarios/scenario.ts";
-import { clip } from "../../trace/words.ts";
+import { HEALTHY_SCENARIOS, findScenario, RUNAWAY_SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import type { Scenario } from "../../course/scenarios/scenario.ts";
+import { clip } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, Select, TextArea } from "../kit/Controls.tsx";

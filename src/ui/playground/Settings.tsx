@@ -1,9 +1,9 @@
 import { useMemo } from "react";
 import { isReflection } from "../../analysis/timeline.ts";
-import type { SectionName } from "../../guards/policy.ts";
-import { guessToolKind } from "../../guards/read/tool-name.ts";
-import { taskOf } from "../../scenarios/task.ts";
-import { eventsOf } from "../../trace/events.ts";
+import { taskOf } from "../../course/scenarios/task.ts";
+import type { SectionName } from "../../engine/policy.ts";
+import { guessToolKind } from "../../engine/read/tool-name.ts";
+import { eventsOf } from "../../run/events.ts";
 import { Badge } from "../kit/Badge.tsx";
 import styles from "../kit/Workspace.module.css";
 import { ModelCard } from "../models/ModelCard.tsx";

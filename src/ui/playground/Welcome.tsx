@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { choosePreset } from "../../guards/presets.ts";
+import { choosePreset } from "../../engine/presets.ts";
 import { show, type ShownRun } from "../timeline/shown-run.ts";
 import { FIRST_DRAFT } from "./draft.ts";
 import styles from "./Welcome.module.css";
@@ -8,7 +8,7 @@ export type ExampleName = "Unguarded" | "Guarded";
 export type Examples = Record<ExampleName, ShownRun>;
 
 async function runUnder(preset: string): Promise<ShownRun> {
-  const { runScenario } = await import("../../scenarios/run-scenario.ts");
+  const { runScenario } = await import("../../course/scenarios/run-scenario.ts");
   return show(await runScenario({ ...FIRST_DRAFT, ...choosePreset(preset) }));
 }
 

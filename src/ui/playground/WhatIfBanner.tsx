@@ -1,7 +1,7 @@
 import { observedOutcomeOf, placeOfStop } from "../../analysis/outcome-facts.ts";
-import { guardLabel } from "../../guards/names.ts";
-import { isOutsideRun } from "../../trace/run.ts";
-import { formatUsd, nameCalls } from "../../trace/words.ts";
+import { guardLabel } from "../../engine/names.ts";
+import { isOutsideRun } from "../../run/run.ts";
+import { formatUsd, nameCalls } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Failure } from "../kit/Text.tsx";

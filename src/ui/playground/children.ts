@@ -1,8 +1,8 @@
+import type { Parentage } from "../../agent/ports.ts";
+import { forkOf, parentageOf, resumeOf, type Resumption } from "../../course/scenarios/parentage.ts";
 /** The ways to make a new run from the one on screen. Each takes the draft's settings. */
-import { choosePreset, DEFAULTS } from "../../guards/presets.ts";
-import type { Parentage } from "../../loop/ports.ts";
-import { forkOf, parentageOf, resumeOf, type Resumption } from "../../scenarios/parentage.ts";
-import { InputError } from "../../trace/input-error.ts";
+import { choosePreset, DEFAULTS } from "../../engine/presets.ts";
+import { InputError } from "../../run/input-error.ts";
 import { priceSimulatedAs, useModelChoice } from "../models/model-choice.ts";
 import { comparePath, navigate } from "../routing.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";

@@ -1,13 +1,13 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
-import { parsePolicy, toPolicyFile } from "../../guards/policy-file.ts";
-import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
-import { DEFAULT_SWITCHES } from "../../loop/prompt.ts";
-import { SCENARIOS } from "../../scenarios/catalogue.ts";
-import type { Plan } from "../../scenarios/run-scenario.ts";
-import { endlessResearch } from "../../scenarios/runaway/endless-research.ts";
-import { startingSwitches } from "../../scenarios/task.ts";
-import type { PromptSwitches } from "../../trace/run.ts";
+import { DEFAULT_SWITCHES } from "../../agent/prompt.ts";
+import { SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import type { Plan } from "../../course/scenarios/run-scenario.ts";
+import { endlessResearch } from "../../course/scenarios/runaway/endless-research.ts";
+import { startingSwitches } from "../../course/scenarios/task.ts";
+import { parsePolicy, toPolicyFile } from "../../engine/policy-file.ts";
+import { choosePreset, type PolicyChoice } from "../../engine/presets.ts";
+import type { PromptSwitches } from "../../run/run.ts";
 
 type Typed = Pick<Plan, "request" | "instructions" | "switches">;
 

@@ -1,13 +1,13 @@
 /** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, `run=ID` for a run on this device, and `loop=N` for one of its loops. */
 import { useLayoutEffect, useMemo } from "react";
-import { parsePolicy, toPolicyFile } from "../../guards/policy-file.ts";
-import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
-import { findScenario, SCENARIOS } from "../../scenarios/catalogue.ts";
-import { isOwnScenarioId } from "../../scenarios/own/own-scenario.ts";
-import type { Scenario } from "../../scenarios/scenario.ts";
-import { parseSeed } from "../../scenarios/seed.ts";
-import { InputError } from "../../trace/input-error.ts";
-import { messageOf } from "../../trace/words.ts";
+import { findScenario, SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import { isOwnScenarioId } from "../../course/scenarios/own/own-scenario.ts";
+import type { Scenario } from "../../course/scenarios/scenario.ts";
+import { parseSeed } from "../../course/scenarios/seed.ts";
+import { parsePolicy, toPolicyFile } from "../../engine/policy-file.ts";
+import { choosePreset, type PolicyChoice } from "../../engine/presets.ts";
+import { InputError } from "../../run/input-error.ts";
+import { messageOf } from "../../run/words.ts";
 import { priceSimulatedAs } from "../models/model-choice.ts";
 import { navigate, useHashSearch } from "../routing.ts";
 import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";

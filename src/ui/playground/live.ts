@@ -1,7 +1,7 @@
 import { create } from "zustand";
-import { realClock, type Pace } from "../../loop/clock.ts";
-import type { Parentage } from "../../loop/ports.ts";
-import type { Run } from "../../trace/run.ts";
+import { realClock, type Pace } from "../../agent/clock.ts";
+import type { Parentage } from "../../agent/ports.ts";
+import type { Run } from "../../run/run.ts";
 import { explain } from "../kit/explain.ts";
 import { Gate } from "./gate.ts";
 

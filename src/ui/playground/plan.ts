@@ -1,8 +1,8 @@
-import type { PolicyChoice } from "../../guards/presets.ts";
-import type { Plan } from "../../scenarios/run-scenario.ts";
+import type { Plan } from "../../course/scenarios/run-scenario.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
+import { InputError } from "../../run/input-error.ts";
+import { formatUsd } from "../../run/words.ts";
 import { spentOn } from "../../storage/spending.ts";
-import { InputError } from "../../trace/input-error.ts";
-import { formatUsd } from "../../trace/words.ts";
 import { createChosenModel } from "../models/chosen-model.ts";
 import { useModelChoice } from "../models/model-choice.ts";
 import { useDailyBudget } from "../settings/daily-budget.ts";

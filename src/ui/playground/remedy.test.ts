@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { choosePreset } from "../../guards/presets.ts";
-import { findScenario } from "../../scenarios/catalogue.ts";
-import { runScenario } from "../../scenarios/run-scenario.ts";
+import { findScenario } from "../../course/scenarios/catalogue.ts";
+import { runScenario } from "../../course/scenarios/run-scenario.ts";
+import { choosePreset } from "../../engine/presets.ts";
 import { showLoops } from "../timeline/shown-loops.ts";
 import { show } from "../timeline/shown-run.ts";
 import { changeFor } from "./remedy.ts";

@@ -1,9 +1,9 @@
 /** What a loop's remedy changes in the settings of the next run. */
 import { stringify } from "safe-stable-stringify";
+import { paragraphs } from "../../agent/prompt.ts";
 import { withChange } from "../../analysis/loops/limits.ts";
 import type { Remedy } from "../../analysis/loops/loop.ts";
-import { paragraphs } from "../../loop/prompt.ts";
-import { taskOf } from "../../scenarios/task.ts";
+import { taskOf } from "../../course/scenarios/task.ts";
 import type { Draft } from "./draft.ts";
 
 export type Applicable = Exclude<Remedy, { target: "cause" }>;

@@ -1,12 +1,12 @@
+import type { Pace } from "../../agent/clock.ts";
+import type { Model, Parentage } from "../../agent/ports.ts";
+import { requireCeiling, runScenario } from "../../course/scenarios/run-scenario.ts";
 /** Runs the draft, with saving, pausing and changes of model. It loads with the first run. */
-import type { Policy } from "../../guards/policy.ts";
-import type { Pace } from "../../loop/clock.ts";
-import type { Model, Parentage } from "../../loop/ports.ts";
-import { requireCeiling, runScenario } from "../../scenarios/run-scenario.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { InputError } from "../../run/input-error.ts";
+import type { Run } from "../../run/run.ts";
+import { messageOf } from "../../run/words.ts";
 import { storedLedger } from "../../storage/spending.ts";
-import { InputError } from "../../trace/input-error.ts";
-import type { Run } from "../../trace/run.ts";
-import { messageOf } from "../../trace/words.ts";
 import { createChosenModel } from "../models/chosen-model.ts";
 import { useKeys } from "../models/keys.ts";
 import { useModelChoice } from "../models/model-choice.ts";

@@ -1,7 +1,7 @@
+import type { RunEvent } from "../../run/events.ts";
+import { endOf, type Run, type RunHeader } from "../../run/run.ts";
 import { askToPersist } from "../../storage/database.ts";
 import { RunWriter } from "../../storage/run-writer.ts";
-import type { RunEvent } from "../../trace/events.ts";
-import { endOf, type Run, type RunHeader } from "../../trace/run.ts";
 import { explain } from "../kit/explain.ts";
 
 /** Events can come far faster than a screen is drawn. */

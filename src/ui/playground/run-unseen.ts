@@ -1,6 +1,6 @@
-import { runScenario, type Plan } from "../../scenarios/run-scenario.ts";
+import { runScenario, type Plan } from "../../course/scenarios/run-scenario.ts";
+import type { Run } from "../../run/run.ts";
 import { storedLedger } from "../../storage/spending.ts";
-import type { Run } from "../../trace/run.ts";
 import { RunKeeper } from "./run-keeper.ts";
 
 /** Runs a plan at full speed without showing it. The stored run is the only result, so a failure to save throws. */

@@ -1,4 +1,4 @@
-import type { PolicyChoice } from "../../guards/presets.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
 import { DialogButton } from "../kit/Dialog.tsx";
 import { later } from "../kit/later.tsx";
 

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import type { SectionName } from "../../guards/policy.ts";
-import { asText, type Json, type JsonObject } from "../../trace/json.ts";
+import type { SectionName } from "../../engine/policy.ts";
+import { asText, type Json, type JsonObject } from "../../run/json.ts";
 import { Field, NumberField, Options, Select, Slider, Switch } from "../kit/Controls.tsx";
 import { Stack } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { PRESET_LABELS, settingLabel } from "../../guards/names.ts";
-import { changesOf } from "../../guards/policy-file.ts";
-import type { SectionName } from "../../guards/policy.ts";
-import { choosePreset } from "../../guards/presets.ts";
-import { plural } from "../../trace/words.ts";
+import { PRESET_LABELS, settingLabel } from "../../engine/names.ts";
+import { changesOf } from "../../engine/policy-file.ts";
+import type { SectionName } from "../../engine/policy.ts";
+import { choosePreset } from "../../engine/presets.ts";
+import { plural } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { NumberField, Options, Select } from "../kit/Controls.tsx";

@@ -1,4 +1,7 @@
 import { useState } from "react";
+import { toPolicyText } from "../../engine/policy-file.ts";
+import type { Policy } from "../../engine/policy.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
 import {
   CODE_TARGETS,
   INSTALL_COMMAND,
@@ -6,9 +9,6 @@ import {
   WATCH_COMMAND,
   type CodeTargetId,
 } from "../../formats/code/targets.ts";
-import { toPolicyText } from "../../guards/policy-file.ts";
-import type { Policy } from "../../guards/policy.ts";
-import type { PolicyChoice } from "../../guards/presets.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, Options, Select } from "../kit/Controls.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { toPolicyText } from "../../guards/policy-file.ts";
+import { toPolicyText } from "../../engine/policy-file.ts";
 import { Button } from "../kit/Button.tsx";
 import { download } from "../kit/download.ts";
 import { FileButton } from "../kit/FileButton.tsx";

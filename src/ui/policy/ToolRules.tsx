@@ -1,7 +1,7 @@
-import { RULE_LABELS } from "../../guards/names.ts";
-import { ruleFor } from "../../guards/policy.ts";
-import type { Json } from "../../trace/json.ts";
-import type { ToolKind, ToolSpec } from "../../trace/values.ts";
+import { RULE_LABELS } from "../../engine/names.ts";
+import { ruleFor } from "../../engine/policy.ts";
+import type { Json } from "../../run/json.ts";
+import type { ToolKind, ToolSpec } from "../../run/values.ts";
 import { Field, NumberField, Options, Select, Switch } from "../kit/Controls.tsx";
 import { Disclosure } from "../kit/Layout.tsx";
 import { editToolRule, type PolicyProps } from "./edit-policy.ts";

@@ -1,7 +1,7 @@
-import { parseWholePolicy } from "../../guards/policy-file.ts";
-import { ruleFor, type SectionName } from "../../guards/policy.ts";
-import type { PolicyChoice } from "../../guards/presets.ts";
-import type { Json, JsonObject } from "../../trace/json.ts";
+import { parseWholePolicy } from "../../engine/policy-file.ts";
+import { ruleFor, type SectionName } from "../../engine/policy.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
+import type { Json, JsonObject } from "../../run/json.ts";
 
 /** Edits are read as a policy file would be, so the screen allows the same values and gives the same errors. */
 export function editPolicy({ preset, policy }: PolicyChoice, edit: JsonObject): PolicyChoice {

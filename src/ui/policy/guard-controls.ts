@@ -1,8 +1,8 @@
 /** How each part of a policy is explained and adjusted on screen. */
-import { NAMES, presetLabel, type Names } from "../../guards/names.ts";
-import type { SectionName } from "../../guards/policy.ts";
-import type { RunSettings } from "../../trace/run.ts";
-import { formatDuration, formatPercent, formatTokens, formatUsd, plural } from "../../trace/words.ts";
+import { NAMES, presetLabel, type Names } from "../../engine/names.ts";
+import type { SectionName } from "../../engine/policy.ts";
+import type { RunSettings } from "../../run/run.ts";
+import { formatDuration, formatPercent, formatTokens, formatUsd, plural } from "../../run/words.ts";
 
 interface Control extends Names {
   explanation: string;

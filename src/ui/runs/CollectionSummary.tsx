@@ -1,8 +1,8 @@
 import { captureAdviceFor } from "../../analysis/content.ts";
 import { TESTABLE_GUARDS } from "../../analysis/testability.ts";
-import { guardLabel } from "../../guards/names.ts";
+import { guardLabel } from "../../engine/names.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import { repeatsOfRow, type RunRow } from "../../storage/run-row.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { Hint } from "../kit/Text.tsx";
 

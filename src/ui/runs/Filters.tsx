@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import { KINDS } from "../../analysis/loops/kinds.ts";
-import { guardLabel } from "../../guards/names.ts";
+import { guardLabel } from "../../engine/names.ts";
 import { Button } from "../kit/Button.tsx";
 import { Options, Select, TextInput } from "../kit/Controls.tsx";
 import { collectionPath, navigate } from "../routing.ts";

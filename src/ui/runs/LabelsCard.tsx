@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { parseLabels } from "../../formats/labels.ts";
+import { plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, Options, Select, TextInput } from "../kit/Controls.tsx";

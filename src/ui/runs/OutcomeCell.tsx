@@ -1,8 +1,8 @@
 import { Link } from "wouter";
 import { KINDS } from "../../analysis/loops/kinds.ts";
 import { SURVEY_PRESET, type Brief, type Prediction } from "../../analysis/survey.ts";
-import { guardLabel, presetLabel } from "../../guards/names.ts";
-import { endHeadline } from "../../trace/words.ts";
+import { guardLabel, presetLabel } from "../../engine/names.ts";
+import { endHeadline } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { loopPath } from "../routing.ts";
 import { toneOfReason } from "../timeline/Outcome.tsx";

@@ -1,8 +1,8 @@
 import { Fragment, memo, useCallback, useState, type KeyboardEvent, type ReactNode } from "react";
 import { Link } from "wouter";
+import { titleOf } from "../../run/title.ts";
+import { clip, formatDuration, formatTokenTotal, formatUsd, plural } from "../../run/words.ts";
 import { successOfRow } from "../../storage/runs.ts";
-import { titleOf } from "../../trace/title.ts";
-import { clip, formatDuration, formatTokenTotal, formatUsd, plural } from "../../trace/words.ts";
 import { Table } from "../kit/Table.tsx";
 import { useVirtualRows } from "../kit/use-virtual-rows.ts";
 import { runPath } from "../routing.ts";

@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { Link, useSearchParams } from "wouter";
 import { create } from "zustand";
-import { formatPercent, plural } from "../../trace/words.ts";
+import { formatPercent, plural } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Column, Sidebar } from "../kit/Layout.tsx";

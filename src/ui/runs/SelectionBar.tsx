@@ -1,8 +1,8 @@
 import { useId, useState } from "react";
 import { MOST_COMPARED } from "../../analysis/compare.ts";
+import { titleOf } from "../../run/title.ts";
+import { plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { titleOf } from "../../trace/title.ts";
-import { plural } from "../../trace/words.ts";
 import { ExportButton } from "../export/ExportButton.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Field, TextInput } from "../kit/Controls.tsx";

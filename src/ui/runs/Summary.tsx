@@ -1,8 +1,8 @@
 import { SURVEY_PRESET } from "../../analysis/survey.ts";
-import { presetLabel } from "../../guards/names.ts";
-import { isOutsideRun } from "../../trace/run.ts";
-import { stopReason } from "../../trace/values.ts";
-import { formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
+import { presetLabel } from "../../engine/names.ts";
+import { isOutsideRun } from "../../run/run.ts";
+import { stopReason } from "../../run/values.ts";
+import { formatUsd, plural, REASON_HEADLINES } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";

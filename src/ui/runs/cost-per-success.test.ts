@@ -2,12 +2,12 @@ import { expect, it } from "vitest";
 import { reportOn } from "../../analysis/report.ts";
 import { sampleOf } from "../../analysis/tune/sample.ts";
 import { judgeAll } from "../../analysis/tune/score.ts";
+import { PRESETS } from "../../engine/presets.ts";
 import { judgeRun } from "../../formats/export/judged-run.ts";
 import { imported, simulate } from "../../formats/export/testing/runs.ts";
 import { looping } from "../../formats/import/testing/files.ts";
-import { PRESETS } from "../../guards/presets.ts";
+import { totalsOf } from "../../run/totals.ts";
 import { prepareImport } from "../../storage/imports.ts";
-import { totalsOf } from "../../trace/totals.ts";
 import { summaryOf } from "./run-log.ts";
 
 const policy = PRESETS.balanced;

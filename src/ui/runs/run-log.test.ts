@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { NO_TOTALS } from "../../trace/totals.ts";
+import { NO_TOTALS } from "../../run/totals.ts";
 import { rowsIn, summaryOf, viewOf } from "./run-log.ts";
 
 const row = (title, costUsd, label?) => ({

@@ -2,13 +2,13 @@
 import { KINDS } from "../../analysis/loops/kinds.ts";
 import { costPerSuccessOf } from "../../analysis/money.ts";
 import type { Brief } from "../../analysis/survey.ts";
-import { guardLabel } from "../../guards/names.ts";
+import { guardLabel } from "../../engine/names.ts";
+import { isOutsideRun } from "../../run/run.ts";
+import { titleOf } from "../../run/title.ts";
+import { stopReason } from "../../run/values.ts";
+import { REASON_HEADLINES } from "../../run/words.ts";
 import { repeatsOfRow, type RunRow } from "../../storage/run-row.ts";
 import { successOfRow } from "../../storage/runs.ts";
-import { isOutsideRun } from "../../trace/run.ts";
-import { titleOf } from "../../trace/title.ts";
-import { stopReason } from "../../trace/values.ts";
-import { REASON_HEADLINES } from "../../trace/words.ts";
 import { policyName } from "../policy/guard-controls.ts";
 
 /** A worker computes `brief`, the summary of a run's loops and predicted stop, after the row is first shown. */

@@ -1,7 +1,7 @@
+import { plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
 import { editRuns, type RunEdit } from "../../storage/runs.ts";
 import { deleteUndoably } from "../../storage/trash.ts";
-import { plural } from "../../trace/words.ts";
 import { offerUndo } from "../kit/undo.ts";
 
 export async function deleteWithUndo(wanted: string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
+import type { OwnScenario } from "../../course/scenarios/own/own-scenario.ts";
 import { decodeText } from "../../formats/text.ts";
-import type { OwnScenario } from "../../scenarios/own/own-scenario.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { DropZone } from "../kit/DropZone.tsx";

@@ -1,9 +1,9 @@
 import { useMemo } from "react";
+import type { OwnScenario } from "../../course/scenarios/own/own-scenario.ts";
+import { problemsOf } from "../../course/scenarios/own/problems.ts";
 import { toLoopscopeJson } from "../../formats/export/loopscope.ts";
-import type { OwnScenario } from "../../scenarios/own/own-scenario.ts";
-import { problemsOf } from "../../scenarios/own/problems.ts";
+import { plural } from "../../run/words.ts";
 import { deleteOwnScenario } from "../../storage/own-scenarios.ts";
-import { plural } from "../../trace/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, Options, Select } from "../kit/Controls.tsx";

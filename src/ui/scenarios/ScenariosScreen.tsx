@@ -1,8 +1,8 @@
 import { Link, useParams } from "wouter";
+import { SCENARIOS } from "../../course/scenarios/catalogue.ts";
 import { parseLoopscopeFile } from "../../formats/import/loopscope-file.ts";
-import { SCENARIOS } from "../../scenarios/catalogue.ts";
+import { parseJson } from "../../run/json.ts";
 import { importOwnScenarios } from "../../storage/own-scenarios.ts";
-import { parseJson } from "../../trace/json.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Options, Select } from "../kit/Controls.tsx";

@@ -1,8 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { BLANK_REPLY, BLANK_TOOL, type CannedReply, type OwnTool } from "../../scenarios/own/own-scenario.ts";
-import { parseToolDefinitions } from "../../scenarios/own/tool-definitions.ts";
+import {
+  BLANK_REPLY,
+  BLANK_TOOL,
+  type CannedReply,
+  type OwnTool,
+} from "../../course/scenarios/own/own-scenario.ts";
+import { parseToolDefinitions } from "../../course/scenarios/own/tool-definitions.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card, Part } from "../kit/Card.tsx";
 import { Field, Options, Select, Switch, TextArea } from "../kit/Controls.tsx";

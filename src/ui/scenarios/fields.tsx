@@ -1,7 +1,7 @@
 /** The editor's fields. Each knows its path in the scenario, and shows the problem that is found there. */
 import { X } from "lucide-react";
 import { createContext, use, useState, type ReactNode } from "react";
-import { startScenario, type OwnScenario } from "../../scenarios/own/own-scenario.ts";
+import { startScenario, type OwnScenario } from "../../course/scenarios/own/own-scenario.ts";
 import { insertInOwnScenario } from "../../storage/own-scenarios.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, TextArea, TextInput } from "../kit/Controls.tsx";

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { SCENARIOS } from "../../scenarios/catalogue.ts";
-import { startScenario, type OwnScenario } from "../../scenarios/own/own-scenario.ts";
+import { SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import { startScenario, type OwnScenario } from "../../course/scenarios/own/own-scenario.ts";
+import type { Run } from "../../run/run.ts";
 import { listOwnScenarios, saveOwnScenario } from "../../storage/own-scenarios.ts";
-import type { Run } from "../../trace/run.ts";
 import { navigate } from "../routing.ts";
 
 export function useOwnScenarios() {
@@ -15,7 +15,7 @@ export function createScenario(fromId?: string): Promise<void> {
 }
 
 export async function makeScenario(run: Run): Promise<void> {
-  const { scenarioFromRun } = await import("../../scenarios/own/from-run.ts");
+  const { scenarioFromRun } = await import("../../course/scenarios/own/from-run.ts");
   await openInEditor(scenarioFromRun(run));
 }
 

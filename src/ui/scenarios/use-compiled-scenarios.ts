@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import type { Scenario } from "../../scenarios/scenario.ts";
+import type { Scenario } from "../../course/scenarios/scenario.ts";
 import { listOwnScenarios } from "../../storage/own-scenarios.ts";
 
 /** The user's scenarios, ready to run. It is `undefined` while they load, and empty where storage fails. */
@@ -15,6 +15,6 @@ export function useCompiledScenarios(): Scenario[] | undefined {
 async function compileAll(): Promise<Scenario[]> {
   const stored = await listOwnScenarios();
   if (stored.length === 0) return [];
-  const { compileScenario } = await import("../../scenarios/own/compile.ts");
+  const { compileScenario } = await import("../../course/scenarios/own/compile.ts");
   return stored.map(compileScenario);
 }

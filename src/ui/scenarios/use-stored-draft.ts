@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { stringify } from "safe-stable-stringify";
-import type { OwnScenario } from "../../scenarios/own/own-scenario.ts";
+import type { OwnScenario } from "../../course/scenarios/own/own-scenario.ts";
 import { loadOwnScenario, saveOwnScenario } from "../../storage/own-scenarios.ts";
 
 /** A scenario as it is being edited. Each change is stored at once, and changes from another tab or an undo come in. */

@@ -1,5 +1,5 @@
 import { Link } from "wouter";
-import { parsePolicy } from "../../guards/policy-file.ts";
+import { parsePolicy } from "../../engine/policy-file.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { NumberField } from "../kit/Controls.tsx";

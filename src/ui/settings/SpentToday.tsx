@@ -1,4 +1,4 @@
-import { formatUsd } from "../../trace/words.ts";
+import { formatUsd } from "../../run/words.ts";
 import { Hint } from "../kit/Text.tsx";
 import { useDailyBudget, useSpentToday } from "./daily-budget.ts";
 

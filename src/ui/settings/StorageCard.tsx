@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
+import { plural } from "../../run/words.ts";
 import { askToPersist } from "../../storage/database.ts";
-import { plural } from "../../trace/words.ts";
 import { ExportButton } from "../export/ExportButton.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";

@@ -1,8 +1,8 @@
 import { useEffect } from "react";
 import { useParams } from "wouter";
 import { isSameResult, parseRunLink } from "../../formats/link.ts";
-import { InputError } from "../../trace/input-error.ts";
-import { messageOf } from "../../trace/words.ts";
+import { InputError } from "../../run/input-error.ts";
+import { messageOf } from "../../run/words.ts";
 import { Hint } from "../kit/Text.tsx";
 import { priceSimulatedAs, useModelChoice } from "../models/model-choice.ts";
 import { changeDraft } from "../playground/draft.ts";

@@ -1,9 +1,9 @@
 import { memo, useEffect, useState } from "react";
 import { usedOf } from "../../analysis/used.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { isOutsideRun, type RunSource } from "../../trace/run.ts";
-import type { ModelInfo } from "../../trace/values.ts";
-import { formatTokens, formatUsd } from "../../trace/words.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { isOutsideRun, type RunSource } from "../../run/run.ts";
+import type { ModelInfo } from "../../run/values.ts";
+import { formatTokens, formatUsd } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { Hint } from "../kit/Text.tsx";
 import styles from "./Gauge.module.css";

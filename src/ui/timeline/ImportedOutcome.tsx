@@ -2,10 +2,10 @@ import { lacksContent, missingContentSentence } from "../../analysis/content.ts"
 import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
 import { spendingOf } from "../../analysis/spending.ts";
 import { isWasted } from "../../analysis/timeline.ts";
-import { successOf, type RunSource } from "../../trace/run.ts";
-import { titleOfRun } from "../../trace/title.ts";
-import { uncountedCallsOf } from "../../trace/totals.ts";
-import { formatUsd, plural } from "../../trace/words.ts";
+import { successOf, type RunSource } from "../../run/run.ts";
+import { titleOfRun } from "../../run/title.ts";
+import { uncountedCallsOf } from "../../run/totals.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Banner } from "./Banner.tsx";
 import { Label } from "./Label.tsx";

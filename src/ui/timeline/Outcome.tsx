@@ -1,7 +1,7 @@
 import type { Tone } from "../../analysis/describe.ts";
-import { terminalRecord } from "../../trace/terminal-record.ts";
-import type { Answer, StopReason } from "../../trace/values.ts";
-import { clip, endHeadline, plural, summariseTotals } from "../../trace/words.ts";
+import { terminalRecord } from "../../run/terminal-record.ts";
+import type { Answer, StopReason } from "../../run/values.ts";
+import { clip, endHeadline, plural, summariseTotals } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Banner } from "./Banner.tsx";

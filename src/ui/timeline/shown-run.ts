@@ -1,10 +1,10 @@
 import type { Recording } from "../../analysis/recording.ts";
 import { Timeline } from "../../analysis/timeline.ts";
-import { parseWholePolicy } from "../../guards/policy-file.ts";
-import { choosePreset, type PolicyChoice } from "../../guards/presets.ts";
-import type { EventOf } from "../../trace/events.ts";
-import { endOf, type Run } from "../../trace/run.ts";
-import type { ModelInfo } from "../../trace/values.ts";
+import { parseWholePolicy } from "../../engine/policy-file.ts";
+import { choosePreset, type PolicyChoice } from "../../engine/presets.ts";
+import type { EventOf } from "../../run/events.ts";
+import { endOf, type Run } from "../../run/run.ts";
+import type { ModelInfo } from "../../run/values.ts";
 import { createYielder } from "../kit/yielder.ts";
 
 /** A run with what the screens derive from it. */

@@ -1,8 +1,8 @@
 import { nameChanges } from "../../analysis/tune/changes.ts";
 import { figureLine, figuresOf } from "../../analysis/tune/figures.ts";
 import type { Recommendation } from "../../analysis/tune/recommend.ts";
-import { toPolicyText } from "../../guards/policy-file.ts";
-import type { PolicyChoice } from "../../guards/presets.ts";
+import { toPolicyText } from "../../engine/policy-file.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Options, Select } from "../kit/Controls.tsx";

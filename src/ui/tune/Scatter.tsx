@@ -7,8 +7,8 @@ import {
   type LimitLine,
 } from "../../analysis/drawing/scatter.ts";
 import type { Point } from "../../analysis/tune/sample.ts";
-import type { Policy } from "../../guards/policy.ts";
-import { plural } from "../../trace/words.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { plural } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { Chart, Keys, pointOf, Shapes } from "../kit/Drawing.tsx";
 import { Hint } from "../kit/Text.tsx";

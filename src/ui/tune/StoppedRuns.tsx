@@ -1,8 +1,8 @@
 import { Link } from "wouter";
-import { guardLabel } from "../../guards/names.ts";
-import { toPolicyFile } from "../../guards/policy-file.ts";
-import type { PolicyChoice } from "../../guards/presets.ts";
-import { formatCount, formatUsd, plural } from "../../trace/words.ts";
+import { guardLabel } from "../../engine/names.ts";
+import { toPolicyFile } from "../../engine/policy-file.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
+import { formatCount, formatUsd, plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";

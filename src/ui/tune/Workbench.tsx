@@ -1,11 +1,11 @@
 import { useMemo, useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import { toPolicyFile } from "../../guards/policy-file.ts";
-import { kindsOf, type SectionName } from "../../guards/policy.ts";
-import type { PolicyChoice } from "../../guards/presets.ts";
+import { toPolicyFile } from "../../engine/policy-file.ts";
+import { kindsOf, type SectionName } from "../../engine/policy.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
+import { redact } from "../../run/secrets.ts";
+import { formatCount, plural } from "../../run/words.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
-import { redact } from "../../trace/secrets.ts";
-import { formatCount, plural } from "../../trace/words.ts";
 import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";

@@ -3,7 +3,7 @@ import type { Pause } from "../../analysis/tune/pausing.ts";
 import { cutsUnder } from "../../analysis/tune/running-totals.ts";
 import type { Point, Sample } from "../../analysis/tune/sample.ts";
 import { cutOf, scoreOf, type Cut } from "../../analysis/tune/score.ts";
-import { kindsOf, type Policy } from "../../guards/policy.ts";
+import { kindsOf, type Policy } from "../../engine/policy.ts";
 import type { KeptTotals } from "../../storage/observation-cache.ts";
 import { observeRuns, type ObservedRun } from "../../storage/observed-runs.ts";
 import type { RunRef } from "../../storage/run-ref.ts";

@@ -1,6 +1,6 @@
-import type { Policy, SectionName } from "../../guards/policy.ts";
-import type { PolicyChoice } from "../../guards/presets.ts";
-import type { JsonObject } from "../../trace/json.ts";
+import type { Policy, SectionName } from "../../engine/policy.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
+import type { JsonObject } from "../../run/json.ts";
 import { editSetting } from "../policy/edit-policy.ts";
 import { CONTROLS } from "../policy/guard-controls.ts";
 

@@ -6,12 +6,12 @@ import { findingsOf } from "../../analysis/tune/findings.ts";
 import { recommend } from "../../analysis/tune/recommend.ts";
 import { reobserverOf } from "../../analysis/tune/reobserve.ts";
 import { worthLabelling } from "../../analysis/tune/worth-labelling.ts";
-import type { Policy } from "../../guards/policy.ts";
+import type { Policy } from "../../engine/policy.ts";
+import type { ToolKind } from "../../run/values.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
 import { loadRun } from "../../storage/runs.ts";
 import { keepTotals, readLastTotals } from "../../storage/totalled-runs.ts";
 import { addWorkload } from "../../storage/workload.ts";
-import type { ToolKind } from "../../trace/values.ts";
 import { abandon, answer } from "../kit/questions.ts";
 import { ShownRuns } from "./shown-runs.ts";
 

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect } from "react";
-import { toPolicyFile } from "../../guards/policy-file.ts";
+import { toPolicyFile } from "../../engine/policy-file.ts";
 import { useDraft } from "../playground/draft.ts";
 import { policyInHistory } from "../playground/link.ts";
 import { useHashSearch } from "../routing.ts";

@@ -1,9 +1,9 @@
 import { proxy } from "comlink";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { Reserving } from "../../analysis/tune/budget-needs.ts";
-import type { Policy } from "../../guards/policy.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { messageOf } from "../../run/words.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
-import { messageOf } from "../../trace/words.ts";
 import { lingeringWorker } from "../kit/lingering-worker.ts";
 import type { Sweep } from "./sweep.ts";
 import type { TuneWorker } from "./tune.worker.ts";

@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useState } from "react";
 import { Link } from "wouter";
-import { guardLabel } from "../../guards/names.ts";
-import { toPolicyFile } from "../../guards/policy-file.ts";
-import { titleOf } from "../../trace/title.ts";
-import { formatUsd, plural, REASON_HEADLINES } from "../../trace/words.ts";
+import { guardLabel } from "../../engine/names.ts";
+import { toPolicyFile } from "../../engine/policy-file.ts";
+import { titleOf } from "../../run/title.ts";
+import { formatUsd, plural, REASON_HEADLINES } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
 import { useVirtualRows } from "../kit/use-virtual-rows.ts";

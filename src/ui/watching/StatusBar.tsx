@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { WatchStatus } from "../../formats/watch-feed.ts";
-import { plural } from "../../trace/words.ts";
+import { plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { DialogButton } from "../kit/Dialog.tsx";

@@ -1,6 +1,6 @@
 import { Square } from "lucide-react";
+import { titleOf } from "../../run/title.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { titleOf } from "../../trace/title.ts";
 import { Button } from "../kit/Button.tsx";
 import { DialogButton } from "../kit/Dialog.tsx";
 import { Cluster } from "../kit/Layout.tsx";

@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { toPolicyFile } from "../../guards/policy-file.ts";
+import { toPolicyFile } from "../../engine/policy-file.ts";
 import { useDraft } from "../playground/draft.ts";
 import { navigate, watchPath } from "../routing.ts";
 import { startMsOf, type WatchedRow } from "./watched-rows.ts";

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import { stringify } from "safe-stable-stringify";
-import { toPolicyFile } from "../../guards/policy-file.ts";
-import { PRESETS, type PolicyChoice } from "../../guards/presets.ts";
+import { toPolicyFile } from "../../engine/policy-file.ts";
+import { PRESETS, type PolicyChoice } from "../../engine/presets.ts";
 import { useDraft } from "../playground/draft.ts";
 import { policyInHistory } from "../playground/link.ts";
 import { useHashSearch } from "../routing.ts";

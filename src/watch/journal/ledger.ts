@@ -1,5 +1,5 @@
-import type { Ledger } from "../../supervisor/ledger.ts";
-import { digestOf } from "../../trace/digest.ts";
+import type { Ledger } from "../../engine/supervisor/ledger.ts";
+import { digestOf } from "../../run/digest.ts";
 import type { Journal } from "../ports.ts";
 
 /** Today's spending, which outlasts a restart. A claim that is never settled, as after a kill, stays counted in full. */

@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { WATCH_STATE_FOLDER } from "../../formats/import/trace-file.ts";
-import { messageOf } from "../../trace/words.ts";
+import { messageOf } from "../../run/words.ts";
 
 const TOKEN = /^[\da-f]{32}$/;
 

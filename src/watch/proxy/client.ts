@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
-import type { JsonObject } from "../../trace/json.ts";
+import type { JsonObject } from "../../run/json.ts";
 import { chunksOf, type Body } from "./body.ts";
 import { stringifyExact } from "./exact-json.ts";
 import { frameOf } from "./sse.ts";

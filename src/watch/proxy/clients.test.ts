@@ -1,7 +1,7 @@
 import { jsonSchema, Output } from "ai";
 import { describe, expect, it, vi } from "vitest";
-import { eventsOf } from "../../trace/events.ts";
-import { totalsOf } from "../../trace/totals.ts";
+import { eventsOf } from "../../run/events.ts";
+import { totalsOf } from "../../run/totals.ts";
 import { AGENTS, KEY } from "../testing/agents.ts";
 import { calling, obeying } from "../testing/upstream.js";
 import { replayedVerdictsOf, verdictsOf, watching } from "../testing/watching.ts";

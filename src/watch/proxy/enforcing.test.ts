@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
-import { FUSE_STEPS } from "../../guards/decide/fuse.ts";
-import { memoryLedger } from "../../supervisor/ledger.ts";
-import { eventsOf } from "../../trace/events.ts";
+import { FUSE_STEPS } from "../../engine/budgets/fuse.ts";
+import { memoryLedger } from "../../engine/supervisor/ledger.ts";
+import { eventsOf } from "../../run/events.ts";
 import { AGENTS } from "../testing/agents.ts";
 import { CHAT_PATH, chatBody, step, steps, user } from "../testing/requests.ts";
 import { calling, obeying } from "../testing/upstream.js";

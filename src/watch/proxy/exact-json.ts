@@ -1,6 +1,6 @@
 /** JSON that is edited and sent on. A number too long for JavaScript, such as a 64-bit id, keeps its digits. */
 import { randomUUID } from "node:crypto";
-import { withLongNumbersQuoted, type Json } from "../../trace/json.ts";
+import { withLongNumbersQuoted, type Json } from "../../run/json.ts";
 
 const PREFIX = randomUUID();
 const QUOTED = new RegExp(`"${PREFIX}([^"]+)"`, "g");

@@ -1,7 +1,7 @@
 import { stringOf } from "../../formats/import/fields.ts";
-import { asText, type JsonObject } from "../../trace/json.ts";
-import { endOf } from "../../trace/run.ts";
-import { clip, messageOf } from "../../trace/words.ts";
+import { asText, type JsonObject } from "../../run/json.ts";
+import { endOf } from "../../run/run.ts";
+import { clip, messageOf } from "../../run/words.ts";
 import { chunksOf, type Body } from "./body.ts";
 import type { ClientRequest } from "./client-request.ts";
 import { plainHead, type Client } from "./client.ts";

@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
-import { eventsOf } from "../../trace/events.ts";
-import { totalsOf } from "../../trace/totals.ts";
+import { eventsOf } from "../../run/events.ts";
+import { totalsOf } from "../../run/totals.ts";
 import { AGENTS } from "../testing/agents.ts";
 import { CHAT_PATH, chatBody, step, steps, user } from "../testing/requests.ts";
 import { calling, obeying } from "../testing/upstream.js";

@@ -1,7 +1,7 @@
 /** What healthy agents do that looks like a loop from the wire. None of it may earn a warning or a stop. */
 import { createHash } from "node:crypto";
 import { describe, expect, it, vi } from "vitest";
-import { eventsOf } from "../../trace/events.ts";
+import { eventsOf } from "../../run/events.ts";
 import { AGENTS } from "../testing/agents.ts";
 import { step, steps, user } from "../testing/requests.ts";
 import { calling, obeying } from "../testing/upstream.js";

@@ -1,12 +1,12 @@
+import { duplicate } from "../../engine/patterns/duplicate.ts";
+import { similar } from "../../engine/patterns/similar.ts";
+import { ruleFor } from "../../engine/policy.ts";
+import { guessFromName } from "../../engine/read/tool-name.ts";
+import type { ToolResult } from "../../engine/supervisor/open-calls.ts";
+import { refusalOf, type Supervisor } from "../../engine/supervisor/supervisor.ts";
 /** Puts a reply's tool calls to the guards, and later their results. */
 import type { TracedCall } from "../../formats/import/trace.ts";
-import { duplicate } from "../../guards/decide/duplicate.ts";
-import { similar } from "../../guards/decide/similar.ts";
-import { ruleFor } from "../../guards/policy.ts";
-import { guessFromName } from "../../guards/read/tool-name.ts";
-import type { ToolResult } from "../../supervisor/open-calls.ts";
-import { refusalOf, type Supervisor } from "../../supervisor/supervisor.ts";
-import { toolCallOf, type GuardVerdict } from "../../trace/values.ts";
+import { toolCallOf, type GuardVerdict } from "../../run/values.ts";
 import type { OpenCall } from "./memo.ts";
 import type { Reply } from "./reply.ts";
 import type { Refusal } from "./wires/wire.ts";

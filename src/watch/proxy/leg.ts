@@ -1,8 +1,8 @@
+import { ruledToolsOf } from "../../engine/policy.ts";
+import type { Supervisor } from "../../engine/supervisor/supervisor.ts";
 import { declaredToolsOf } from "../../formats/import/declared-tools.ts";
-import { ruledToolsOf } from "../../guards/policy.ts";
-import { UNKNOWN_PRICE } from "../../prices/price.ts";
-import type { Supervisor } from "../../supervisor/supervisor.ts";
-import type { ToolSpec } from "../../trace/values.ts";
+import { UNKNOWN_PRICE } from "../../run/prices/price.ts";
+import type { ToolSpec } from "../../run/values.ts";
 import type { ClientRequest } from "./client-request.ts";
 
 /** Starts a leg where the model, the system prompt, the tools' kinds or the policy differ from the last request's. */

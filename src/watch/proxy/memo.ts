@@ -1,8 +1,8 @@
 /** What the proxy keeps of a run beside its events, so that it can go on after leaving memory or after a restart. */
-import type { Json } from "../../trace/json.ts";
-import { redactorOf, type Redact } from "../../trace/secrets.ts";
-import { tokensOf } from "../../trace/totals.ts";
-import type { Charge } from "../../trace/values.ts";
+import type { Json } from "../../run/json.ts";
+import { redactorOf, type Redact } from "../../run/secrets.ts";
+import { tokensOf } from "../../run/totals.ts";
+import type { Charge } from "../../run/values.ts";
 import type { Journal, ProxySetup } from "../ports.ts";
 import { digest } from "./digest.ts";
 import type { Note } from "./notes.ts";

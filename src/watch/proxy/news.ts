@@ -1,10 +1,10 @@
+import { Reader } from "../../engine/read/reader.ts";
 /** What a request adds to its run, found by the importers' `History`. */
 import { History, isSaid } from "../../formats/import/messages/history.ts";
 import { joinedText } from "../../formats/import/messages/parts.ts";
 import type { TracedCall } from "../../formats/import/trace.ts";
-import { Reader } from "../../guards/read/reader.ts";
-import { eventsOf, type EventDraft, type RunEvent } from "../../trace/events.ts";
-import { Pairing } from "../../trace/pairing.ts";
+import { eventsOf, type EventDraft, type RunEvent } from "../../run/events.ts";
+import { Pairing } from "../../run/pairing.ts";
 import type { ClientRequest } from "./client-request.ts";
 
 export class News {

@@ -1,5 +1,5 @@
-import { ruleFor, type Policy } from "../../guards/policy.ts";
-import { parseJson } from "../../trace/json.ts";
+import { ruleFor, type Policy } from "../../engine/policy.ts";
+import { parseJson } from "../../run/json.ts";
 import type { ClientRequest } from "./client-request.ts";
 
 /** The fixed names of Pydantic AI, smolagents and Claude's Agent SDK. */

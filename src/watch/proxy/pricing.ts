@@ -1,5 +1,5 @@
-import { findListing, sellerAt } from "../../prices/list-price.ts";
-import type { Price } from "../../prices/price.ts";
+import { findListing, sellerAt } from "../../run/prices/list-price.ts";
+import type { Price } from "../../run/prices/price.ts";
 
 /** Clients choose the models' names, so the cache is emptied at this size. */
 const MOST_MODELS = 200;

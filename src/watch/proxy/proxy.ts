@@ -1,7 +1,7 @@
 /** The proxy of `loopscope watch`. `docs/watch.md` says what it does to requests and replies. */
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { redactorOf } from "../../trace/secrets.ts";
-import { messageOf } from "../../trace/words.ts";
+import { redactorOf } from "../../run/secrets.ts";
+import { messageOf } from "../../run/words.ts";
 import type { Proxy, ProxySetup } from "../ports.ts";
 import { readUpTo, textOf, type Body } from "./body.ts";
 import { readRequest, type ClientRequest } from "./client-request.ts";

@@ -1,7 +1,7 @@
 /** Makes one call to the upstream and reads its reply, passing on to the client what may be passed on at once. */
 import type { IncomingMessage } from "node:http";
 import { objectOf, stringOf } from "../../formats/import/fields.ts";
-import { isObject, type Json, type JsonObject } from "../../trace/json.ts";
+import { isObject, type Json, type JsonObject } from "../../run/json.ts";
 import { decoded, readUpTo, textOf, type Body } from "./body.ts";
 import { headOf, type Client, type Head } from "./client.ts";
 import { parseExact } from "./exact-json.ts";

@@ -2,7 +2,7 @@ import { idOf } from "../../formats/import/fields.ts";
 import { Conversation } from "../../formats/import/messages/conversation.ts";
 import { readMessage, type LoggedMessage } from "../../formats/import/messages/message.ts";
 import type { TracedCall } from "../../formats/import/trace.ts";
-import { parseJson, type JsonObject } from "../../trace/json.ts";
+import { parseJson, type JsonObject } from "../../run/json.ts";
 import type { ClientRequest } from "./client-request.ts";
 import { stringifyExact } from "./exact-json.ts";
 

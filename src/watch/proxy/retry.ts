@@ -1,8 +1,8 @@
 /** A client retries its own requests. It never sees those that the proxy makes, so the proxy retries them. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Policy } from "../../guards/policy.ts";
-import { backOffMs } from "../../loop/clock.ts";
-import { retryAfterMs } from "../../models/hosted/retry-after.ts";
+import { backOffMs } from "../../agent/clock.ts";
+import { retryAfterMs } from "../../agent/models/hosted/retry-after.ts";
+import type { Policy } from "../../engine/policy.ts";
 import type { Answer } from "./relay.ts";
 
 /** The client hears nothing meanwhile, and may give up. */

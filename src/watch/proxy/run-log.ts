@@ -1,9 +1,9 @@
 import { nanoid } from "nanoid";
-import { Supervisor } from "../../supervisor/supervisor.ts";
-import { endOf, type Run, type RunHeader } from "../../trace/run.ts";
-import { asTitle } from "../../trace/title.ts";
-import { NO_ANSWER, type Answer, type Evidence, type StopReason } from "../../trace/values.ts";
-import { clip } from "../../trace/words.ts";
+import { Supervisor } from "../../engine/supervisor/supervisor.ts";
+import { endOf, type Run, type RunHeader } from "../../run/run.ts";
+import { asTitle } from "../../run/title.ts";
+import { NO_ANSWER, type Answer, type Evidence, type StopReason } from "../../run/values.ts";
+import { clip } from "../../run/words.ts";
 import type { ProxySetup } from "../ports.ts";
 import { rememberProxied } from "../proxied-calls.ts";
 

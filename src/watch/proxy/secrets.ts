@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { mayBeSecret, tagOf } from "../../trace/secrets.ts";
+import { mayBeSecret, tagOf } from "../../run/secrets.ts";
 
 const SECRET_NAME = /authorization|api[-_]?key|^key$|token$|secret|^cookie$/i;
 

@@ -1,5 +1,5 @@
 /** Server-sent events. A parser from a library would not give back the bytes of each event, which the client must get. */
-import type { JsonObject } from "../../trace/json.ts";
+import type { JsonObject } from "../../run/json.ts";
 import { stringifyExact } from "./exact-json.ts";
 
 const BLANK_LINE = /\r?\n\r?\n/g;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { digestOf } from "../../trace/digest.ts";
+import { digestOf } from "../../run/digest.ts";
 import type { FileJournal } from "../journal/journal.ts";
 
 /** Shorter than the 30 seconds after which many gateways drop a silent request. */

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { messageOf } from "../../trace/words.ts";
+import { messageOf } from "../../run/words.ts";
 import { FOREIGN_HOST, isFromAnotherSite, isLoopback, namesLocalHost, takeToken } from "./access.ts";
 import { Refusal, sendRefusal, type Handler } from "./answer.ts";
 

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { onTestFinished } from "vitest";
+import { choosePreset } from "../../engine/presets.ts";
 import { FEED_ROUTES, TOKEN_HEADER } from "../../formats/watch-feed.ts";
-import { choosePreset } from "../../guards/presets.ts";
 import { FileJournal } from "../journal/journal.ts";
 import { OutFolder } from "../journal/out-folder.ts";
 import { LIMITS } from "../traces/limits.ts";

@@ -3,7 +3,7 @@ import { relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
 import { expectedAt, isUnsearched, WATCH_STATE_FOLDER } from "../../formats/import/trace-file.ts";
-import { messageOf } from "../../trace/words.ts";
+import { messageOf } from "../../run/words.ts";
 import { LogReader, logOf, type LogSetup } from "./log-reader.ts";
 
 /** A folder of logs may go back years. A log is read at the start only if it changed within this time. */

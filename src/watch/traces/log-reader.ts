@@ -6,9 +6,9 @@ import { importRuns } from "../../formats/import/import-runs.ts";
 import { isCutShort } from "../../formats/import/json-splitter.ts";
 import type { Problem } from "../../formats/import/problem.ts";
 import { expectedAt } from "../../formats/import/trace-file.ts";
-import { endOf } from "../../trace/run.ts";
-import type { Redact } from "../../trace/secrets.ts";
-import { messageOf } from "../../trace/words.ts";
+import { endOf } from "../../run/run.ts";
+import type { Redact } from "../../run/secrets.ts";
+import { messageOf } from "../../run/words.ts";
 import type { Limits } from "./limits.ts";
 import { tracedRunId, type TracedRuns } from "./traced-runs.ts";
 

@@ -5,8 +5,8 @@ import { isDeeperThan, LIMITS } from "../../formats/import/limits.ts";
 import { openTelemetrySpans } from "../../formats/import/spans/formats.ts";
 import { decodeOtlp } from "../../formats/import/spans/otlp-protobuf.ts";
 import type { Span } from "../../formats/import/spans/span.ts";
-import { isObject, parseJson, type Json } from "../../trace/json.ts";
-import { messageOf } from "../../trace/words.ts";
+import { isObject, parseJson, type Json } from "../../run/json.ts";
+import { messageOf } from "../../run/words.ts";
 import { Refusal } from "../server/answer.ts";
 
 export const PROTOBUF = "application/x-protobuf";

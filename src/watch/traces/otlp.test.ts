@@ -4,7 +4,7 @@ import { requestOf } from "../../formats/import/spans/testing/protobuf.ts";
 import { agent } from "../../formats/import/spans/testing/spans.ts";
 import { importFiles } from "../../formats/import/testing/files.ts";
 import { FEED_ROUTES } from "../../formats/watch-feed.ts";
-import { eventsOf } from "../../trace/events.ts";
+import { eventsOf } from "../../run/events.ts";
 import { textIn } from "../testing/folders.ts";
 import { exportOf, otlpSpan, searchStep } from "../testing/otlp.ts";
 import { CHAT_PATH, chatBody, user } from "../testing/requests.ts";

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { Step } from "../../formats/journal.ts";
-import { digestOf } from "../../trace/digest.ts";
-import type { RunEvent } from "../../trace/events.ts";
-import type { Run } from "../../trace/run.ts";
-import { plural } from "../../trace/words.ts";
+import { digestOf } from "../../run/digest.ts";
+import type { RunEvent } from "../../run/events.ts";
+import type { Run } from "../../run/run.ts";
+import { plural } from "../../run/words.ts";
 import type { FileJournal } from "../journal/journal.ts";
 import { wasProxied } from "../proxied-calls.ts";
 import type { Limits } from "./limits.ts";

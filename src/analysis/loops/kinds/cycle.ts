@@ -1,6 +1,6 @@
-import { watchRevisits } from "../../../guards/decide/cycle.ts";
-import { isWaiting } from "../../../guards/observation.ts";
-import { DEFAULTS } from "../../../guards/presets.ts";
+import { isWaiting } from "../../../engine/observation.ts";
+import { watchRevisits } from "../../../engine/patterns/cycle.ts";
+import { DEFAULTS } from "../../../engine/presets.ts";
 import { causeRemedy, promptRemedy } from "../advice.ts";
 import { diagnose } from "../diagnose.ts";
 import type { Finding, Kind } from "../kind.ts";

@@ -1,4 +1,4 @@
-import { plural } from "../../../trace/words.ts";
+import { plural } from "../../../run/words.ts";
 import { promptRemedy } from "../advice.ts";
 import { diagnose, rejectsTheCall } from "../diagnose.ts";
 import type { Finding, Kind } from "../kind.ts";

@@ -1,4 +1,4 @@
-import { DEFAULTS, PRESETS } from "../../../guards/presets.ts";
+import { DEFAULTS, PRESETS } from "../../../engine/presets.ts";
 import { causeRemedy, promptRemedy } from "../advice.ts";
 import { diagnose } from "../diagnose.ts";
 import type { Finding, Kind } from "../kind.ts";

@@ -1,4 +1,4 @@
-import { DEFAULTS } from "../../../guards/presets.ts";
+import { DEFAULTS } from "../../../engine/presets.ts";
 import { causeRemedy, promptRemedy } from "../advice.ts";
 import type { Finding, Kind } from "../kind.ts";
 import { gistOf } from "../quote.ts";

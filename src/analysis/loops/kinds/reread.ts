@@ -1,4 +1,4 @@
-import { plural } from "../../../trace/words.ts";
+import { plural } from "../../../run/words.ts";
 import { causeRemedy, promptRemedy } from "../advice.ts";
 import type { Finding, Kind } from "../kind.ts";
 import { quoteCalls } from "../quote.ts";

@@ -1,5 +1,5 @@
-import { patienceFor } from "../../../guards/decide/tally.ts";
-import { DEFAULTS } from "../../../guards/presets.ts";
+import { patienceFor } from "../../../engine/patterns/stretch.ts";
+import { DEFAULTS } from "../../../engine/presets.ts";
 import { promptRemedy } from "../advice.ts";
 import { diagnose, rejectsTheCall } from "../diagnose.ts";
 import type { Finding, Kind } from "../kind.ts";

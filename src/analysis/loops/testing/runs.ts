@@ -4,7 +4,7 @@ import { runLoopsOf } from "../find.ts";
 
 export const loopsIn = (run) => runLoopsOf(run, Recording.of(run.events, { tools: {} }));
 
-/** A step for each of the calls in `guards/testing/made-up-runs.ts`. A nested list is the calls of one reply. */
+/** A step for each of the calls in `engine/testing/made-up-runs.ts`. A nested list is the calls of one reply. */
 export function trace(id, moves, { success, system, metricsOf = () => undefined } = {}) {
   const steps = moves.map((move, place) => {
     if (move.isCompaction)

@@ -3,7 +3,7 @@ import { KINDS } from "../../../analysis/loops/kinds.ts";
 import type { Loop, Remedy, RunLoops } from "../../../analysis/loops/loop.ts";
 import { worstFirst } from "../../../analysis/loops/waste.ts";
 import * as words from "../../../analysis/loops/words.ts";
-import { plural } from "../../../trace/words.ts";
+import { plural } from "../../../run/words.ts";
 import { html, type Content, type Markup } from "./markup.ts";
 import { badge, card, facts } from "./page.ts";
 

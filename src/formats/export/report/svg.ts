@@ -1,4 +1,4 @@
-import { clip } from "../../../trace/words.ts";
+import { clip } from "../../../run/words.ts";
 import { html, Markup, type Content } from "./markup.ts";
 
 type Attributes = Record<string, string | number | undefined>;

@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { parsePolicy } from "../../../guards/policy-file.ts";
-import { PRESETS } from "../../../guards/presets.ts";
-import { findScenario, SCENARIOS } from "../../../scenarios/catalogue.ts";
-import { runScenario } from "../../../scenarios/run-scenario.ts";
+import { findScenario, SCENARIOS } from "../../../course/scenarios/catalogue.ts";
+import { runScenario } from "../../../course/scenarios/run-scenario.ts";
+import { parsePolicy } from "../../../engine/policy-file.ts";
+import { PRESETS } from "../../../engine/presets.ts";
 import { importFiles, lines } from "../../import/testing/files.ts";
 import { startExport } from "../formats.ts";
 

@@ -1,5 +1,5 @@
 /** A session of Google's Agent Development Kit, or its events alone. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, stringOf } from "../fields.ts";
 import type { Trace, TracedCall } from "../trace.ts";
 import { unreadOf } from "../unread.ts";

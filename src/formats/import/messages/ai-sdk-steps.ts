@@ -1,5 +1,5 @@
 /** The `steps` of the AI SDK's `generateText`, `streamText` and agents. A step is one model call with its results. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { idOf, objectOf, objectsOf, stringOf, timeOf, unwrapped } from "../fields.ts";
 import type { Trace } from "../trace.ts";
 import { unreadOf } from "../unread.ts";

@@ -1,5 +1,5 @@
 /** Puts the sub-agents that Claude Code logs in files of their own into their parents' runs. */
-import { sharedChars } from "../../../trace/words.ts";
+import { sharedChars } from "../../../run/words.ts";
 import { objectOf } from "../fields.ts";
 import type { Move, Trace } from "../trace.ts";
 import type { Conversation } from "./conversation.ts";

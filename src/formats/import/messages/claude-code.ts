@@ -1,5 +1,5 @@
-import { speakerOf } from "../../../harness/read.ts";
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import { speakerOf } from "../../../engine/harness/read.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, stringOf, textOf, timeOf } from "../fields.ts";
 import type { Format, Reader } from "../format.ts";
 import { joinSubAgents, type SessionLog } from "./claude-code-sub-agents.ts";

@@ -2,7 +2,7 @@
  * The log of a Codex sub-agent or fork opens with a copy of its parent's history. Newer logs say where the copy ends.
  * For older ones that is worked out here.
  */
-import type { JsonObject } from "../../../trace/json.ts";
+import type { JsonObject } from "../../../run/json.ts";
 import { objectOf, stringOf, textOf, timeOf } from "../fields.ts";
 
 /** Some versions answer the parent's call to `spawn_agent` with these words, in the copy. */

@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../../trace/json.ts";
-import type { Usage } from "../../../trace/values.ts";
+import type { JsonObject } from "../../../run/json.ts";
+import type { Usage } from "../../../run/values.ts";
 import { usageOf } from "../fields.ts";
 import type { AgentMove } from "../trace.ts";
 import { addUsage, readUsage } from "./usage.ts";

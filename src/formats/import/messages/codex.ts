@@ -1,5 +1,5 @@
-import { outputOf, speakerOf } from "../../../harness/read.ts";
-import { isObject, type JsonObject } from "../../../trace/json.ts";
+import { outputOf, speakerOf } from "../../../engine/harness/read.ts";
+import { isObject, type JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, stringOf, timeOf } from "../fields.ts";
 import type { Format, Reader } from "../format.ts";
 import type { Trace } from "../trace.ts";

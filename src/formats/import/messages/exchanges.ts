@@ -1,5 +1,5 @@
 /** Requests logged with their responses. Each request repeats the history, which is read only once. */
-import type { Json } from "../../../trace/json.ts";
+import type { Json } from "../../../run/json.ts";
 import { objectOf, unwrapped } from "../fields.ts";
 import { FIT, type Format, type Reader } from "../format.ts";
 import type { Trace } from "../trace.ts";

@@ -1,6 +1,6 @@
 /** Each prompt repeats the conversation so far. This finds what is new in it, one prompt at a time. */
-import { resultIn, speakerOf } from "../../../harness/read.ts";
-import { isObject, type Json } from "../../../trace/json.ts";
+import { resultIn, speakerOf } from "../../../engine/harness/read.ts";
+import { isObject, type Json } from "../../../run/json.ts";
 import type { AgentMove, Move, TracedCall, UserMove } from "../trace.ts";
 import type { Unread } from "../unread.ts";
 import { Conversation } from "./conversation.ts";

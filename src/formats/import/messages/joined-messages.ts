@@ -1,4 +1,4 @@
-import { splitAtTurns } from "../../../harness/read.ts";
+import { splitAtTurns } from "../../../engine/harness/read.ts";
 import type { Move } from "../trace.ts";
 
 /**

@@ -1,4 +1,4 @@
-import type { Json } from "../../../trace/json.ts";
+import type { Json } from "../../../run/json.ts";
 import { FIT, type Format, type Reader } from "../format.ts";
 import { isMessage } from "./recognise.ts";
 import { updatesIn } from "./saved-state.ts";

@@ -1,7 +1,7 @@
 /** One message, Responses item or response object, reduced to who spoke and what they said. */
-import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
-import type { Usage } from "../../../trace/values.ts";
-import { clip } from "../../../trace/words.ts";
+import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
+import type { Usage } from "../../../run/values.ts";
+import { clip } from "../../../run/words.ts";
 import { amountOf, objectOf, objectsOf, stringOf, unwrapped } from "../fields.ts";
 import type { TracedCall } from "../trace.ts";
 import { unreadOf } from "../unread.ts";

@@ -1,5 +1,5 @@
-import { outputOf } from "../../../harness/read.ts";
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import { outputOf } from "../../../engine/harness/read.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, textOf } from "../fields.ts";
 import { FIT, recordByRecord, type Format } from "../format.ts";
 import type { Trace } from "../trace.ts";

@@ -1,6 +1,6 @@
 /** The pieces of a message, under the names that each provider gives them. */
-import { withoutAttachments } from "../../../trace/attachments.ts";
-import { isObject, parseJson, type Json, type JsonObject } from "../../../trace/json.ts";
+import { withoutAttachments } from "../../../run/attachments.ts";
+import { isObject, parseJson, type Json, type JsonObject } from "../../../run/json.ts";
 import { declaredOkOf, hasErrorFlag, idOf, objectOf, stringOf, textOf } from "../fields.ts";
 import type { TracedCall } from "../trace.ts";
 import { unreadOf, type Unread } from "../unread.ts";

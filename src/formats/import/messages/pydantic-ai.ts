@@ -1,5 +1,5 @@
 /** Pydantic AI's `all_messages_json()`: requests and responses in turn. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf, usageOf } from "../fields.ts";
 import type { Trace } from "../trace.ts";
 import { unreadOf } from "../unread.ts";

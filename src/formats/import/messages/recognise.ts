@@ -1,5 +1,5 @@
 /** Readers are lenient, so these stricter tests decide whether a format may claim a record. */
-import { isObject, type Json } from "../../../trace/json.ts";
+import { isObject, type Json } from "../../../run/json.ts";
 import { objectOf } from "../fields.ts";
 import { readMessage } from "./message.ts";
 

@@ -1,5 +1,5 @@
 /** A request body or a bare list of messages, as a provider's API takes them or a framework saves them. */
-import { isObject, type Json } from "../../../trace/json.ts";
+import { isObject, type Json } from "../../../run/json.ts";
 import { declaredToolsOf } from "../declared-tools.ts";
 import { idOf, objectOf, objectsOf, stringOf } from "../fields.ts";
 import { FIT, recordByRecord, type Format } from "../format.ts";

@@ -1,5 +1,5 @@
 /** Frameworks save a conversation inside a record of their own state. */
-import { isObject, type Json } from "../../../trace/json.ts";
+import { isObject, type Json } from "../../../run/json.ts";
 import { objectOf, objectsOf } from "../fields.ts";
 import { readMessage } from "./message.ts";
 import { dialectOf } from "./shapes.ts";

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { objectOf, objectsOf } from "../fields.ts";
 import type { Format } from "../format.ts";
 import type { Trace } from "../trace.ts";

@@ -1,5 +1,5 @@
 /** Lists of messages, in the shape of any provider or framework. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { objectOf, objectsOf, stringOf } from "../fields.ts";
 import type { Move } from "../trace.ts";
 import { isAiSdkPart } from "./blocks/ai-sdk.ts";

@@ -1,5 +1,5 @@
 /** The memory of a smolagents agent: its task, plans and actions. A code action is one call, of `python_interpreter`. */
-import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
+import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, textOf } from "../fields.ts";
 import type { AgentMove, Move, Trace, TracedCall } from "../trace.ts";
 import { unreadOf } from "../unread.ts";

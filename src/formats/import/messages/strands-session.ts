@@ -1,5 +1,5 @@
 /** The folder that Strands' session managers write: `session_<id>/agents/agent_<id>/messages/message_<n>.json`. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { objectOf, timeOf } from "../fields.ts";
 import type { Format, Reader } from "../format.ts";
 import type { Problem } from "../problem.ts";

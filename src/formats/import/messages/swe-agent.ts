@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
+import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, textOf, unwrapped, usageOf } from "../fields.ts";
 import { recordByRecord, type Format } from "../format.ts";
 import type { AgentMove, Trace, TracedCall } from "../trace.ts";

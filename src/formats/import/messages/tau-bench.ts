@@ -1,4 +1,4 @@
-import type { Json } from "../../../trace/json.ts";
+import type { Json } from "../../../run/json.ts";
 import { idOf, objectOf, objectsOf } from "../fields.ts";
 import type { Format, Reader } from "../format.ts";
 import { scoresOf } from "../scores.ts";

@@ -1,6 +1,6 @@
 /** Sorts requests into the conversations that they continue, one request at a time. Conversations may interleave. */
-import { speakerOf } from "../../../harness/read.ts";
-import type { Json } from "../../../trace/json.ts";
+import { speakerOf } from "../../../engine/harness/read.ts";
+import type { Json } from "../../../run/json.ts";
 import { idOf, objectOf, stringOf } from "../fields.ts";
 import type { Move } from "../trace.ts";
 import { automaticCallsIn } from "./blocks/gemini.ts";

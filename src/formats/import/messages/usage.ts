@@ -1,6 +1,6 @@
-import { wholeOutputIn } from "../../../prices/reported-usage.ts";
-import type { Json, JsonObject } from "../../../trace/json.ts";
-import type { Usage } from "../../../trace/values.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
+import { wholeOutputIn } from "../../../run/prices/reported-usage.ts";
+import type { Usage } from "../../../run/values.ts";
 import { amountOf, objectOf, objectsOf, usageOf } from "../fields.ts";
 import { camelCased } from "./blocks/gemini.ts";
 

@@ -1,5 +1,5 @@
 /** The `loopscope.*` attributes of spans that Loopscope wrote. */
-import { parseJson, type Json } from "../../../trace/json.ts";
+import { parseJson, type Json } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, usageOf } from "../fields.ts";
 import { originalOf, type FoundPart } from "../original.ts";
 import { scoresOf } from "../scores.ts";

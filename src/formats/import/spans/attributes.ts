@@ -1,5 +1,5 @@
 /** OpenTelemetry attributes, however their container spells them. */
-import { isObject, parseJson, type Json } from "../../../trace/json.ts";
+import { isObject, parseJson, type Json } from "../../../run/json.ts";
 import { objectOf, objectsOf, stringOf } from "../fields.ts";
 
 export type Attributes = Map<string, Json>;

@@ -3,7 +3,7 @@
  * of each message. The second form leaves out empty arguments, and some 15 steps fill a span's room for attributes.
  * So the first is read wherever all of it is understood.
  */
-import type { Json } from "../../../trace/json.ts";
+import type { Json } from "../../../run/json.ts";
 import { objectOf, unwrapped } from "../fields.ts";
 import { automaticCallsIn } from "../messages/blocks/gemini.ts";
 import { isResponse, readMessage, readMessages } from "../messages/message.ts";

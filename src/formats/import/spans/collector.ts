@@ -1,6 +1,6 @@
 /** Gathers spans, from any number of records and files, into one run for each trace id. */
 import type { Recorder } from "../../../analysis/content.ts";
-import type { Json } from "../../../trace/json.ts";
+import type { Json } from "../../../run/json.ts";
 import type { Reader } from "../format.ts";
 import { runProblem, type Problem } from "../problem.ts";
 import { scoresOf } from "../scores.ts";

@@ -1,5 +1,5 @@
 /** The ways that OpenTelemetry spans are written to a file. Any vocabulary can arrive in any of them. */
-import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
+import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf } from "../fields.ts";
 import { attributesOf, firstOf, type Attributes } from "./attributes.ts";
 import type { SpanPlace } from "./span.ts";

@@ -1,5 +1,5 @@
 /** Finds the messages in the free-form input and output of a span. */
-import { parseJson, type Json, type JsonObject } from "../../../trace/json.ts";
+import { parseJson, type Json, type JsonObject } from "../../../run/json.ts";
 import { objectOf, objectsOf, unwrapped } from "../fields.ts";
 import { readMoves } from "../messages/shapes.ts";
 import type { AgentMove } from "../trace.ts";

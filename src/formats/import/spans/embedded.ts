@@ -1,5 +1,5 @@
 /** Some products write their own records as a span's attributes. Each is put back together, and read as that record. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { objectOf, stringOf, unwrapped } from "../fields.ts";
 import { readUsage } from "../messages/usage.ts";
 import { firstOf } from "./attributes.ts";

@@ -1,4 +1,4 @@
-import type { Json } from "../../../trace/json.ts";
+import type { Json } from "../../../run/json.ts";
 import type { Format } from "../format.ts";
 import { additionsOf } from "./additions.ts";
 import { readAiSdk } from "./ai-sdk.ts";

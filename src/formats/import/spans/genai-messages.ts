@@ -1,5 +1,5 @@
 /** GenAI messages come as JSON lists, as indexed keys or as span events. */
-import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
+import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import { objectOf, objectsOf, stringOf, unwrapped } from "../fields.ts";
 import { attributesOf, firstOf, itemsOf, type Attributes } from "./attributes.ts";
 import type { RawSpan, SpanEvent } from "./containers.ts";

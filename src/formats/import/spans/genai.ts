@@ -1,6 +1,6 @@
 /** The OpenTelemetry GenAI vocabulary, with the additions of Strands, Google ADK and OpenLLMetry. */
-import { isObject, type Json } from "../../../trace/json.ts";
-import type { Usage } from "../../../trace/values.ts";
+import { isObject, type Json } from "../../../run/json.ts";
+import type { Usage } from "../../../run/values.ts";
 import { declaredToolsOf } from "../declared-tools.ts";
 import { amountOf, idOf, stringOf, unwrapped, usageOf } from "../fields.ts";
 import { firstOf, type Attributes } from "./attributes.ts";

@@ -1,5 +1,5 @@
 /** Spans are kept after their run is made, since more of the same trace may come later. */
-import type { Json } from "../../../trace/json.ts";
+import type { Json } from "../../../run/json.ts";
 import type { Span } from "./span.ts";
 
 /** Raise this when the shape of `Span` changes. Runs do not depend on their spans, so older ones are only ignored. */

@@ -1,6 +1,6 @@
 /** Langfuse observations, as its UI exports them and as its API returns them. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
-import type { Usage } from "../../../trace/values.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
+import type { Usage } from "../../../run/values.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf, unwrapped, usageOf } from "../fields.ts";
 import { scoresOf } from "../scores.ts";
 import { promptOf, replyOf, unquoted } from "./content.ts";

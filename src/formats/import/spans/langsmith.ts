@@ -1,6 +1,6 @@
 /** LangSmith's export. What it calls a run is a span here. */
-import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
-import type { Usage } from "../../../trace/values.ts";
+import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
+import type { Usage } from "../../../run/values.ts";
 import { amountOf, idOf, objectOf, stringOf, timeOf, usageOf } from "../fields.ts";
 import type { Reader } from "../format.ts";
 import { readUsage } from "../messages/usage.ts";

@@ -1,6 +1,6 @@
 /** Joins the spans of a trace that was imported in parts. */
 import { stringify } from "safe-stable-stringify";
-import type { RunSource } from "../../../trace/run.ts";
+import type { RunSource } from "../../../run/run.ts";
 import type { Trace } from "../trace.ts";
 import { traceOf } from "./collector.ts";
 import type { Span } from "./span.ts";

@@ -1,5 +1,5 @@
 /** The spans of the OpenAI Agents SDK, as `span.export()` and `span.toJSON()` give them. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { idOf, objectOf, objectsOf, stringOf, timeOf } from "../fields.ts";
 import { readUsage } from "../messages/usage.ts";
 import { unreadOf } from "../unread.ts";

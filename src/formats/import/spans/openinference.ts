@@ -1,6 +1,6 @@
 /** The OpenInference vocabulary. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
-import type { Usage } from "../../../trace/values.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
+import type { Usage } from "../../../run/values.ts";
 import { declaredToolsOf } from "../declared-tools.ts";
 import { amountOf, idOf, stringOf, unwrapped, usageOf } from "../fields.ts";
 import { firstOf, itemsOf, type Attributes } from "./attributes.ts";

@@ -1,8 +1,8 @@
 /** OTLP's binary encoding. Field numbers are from `trace.proto` and `common.proto` in opentelemetry-proto. */
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { PbfReader } from "pbf";
-import { InputError } from "../../../trace/input-error.ts";
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import { InputError } from "../../../run/input-error.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 
 const WIRE = { varint: 0, fixed64: 1, delimited: 2 };
 

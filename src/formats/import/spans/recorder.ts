@@ -1,6 +1,6 @@
 /** What the names of a span's attributes give away, whichever vocabulary it is in. */
 import type { Recorder } from "../../../analysis/content.ts";
-import { clip } from "../../../trace/words.ts";
+import { clip } from "../../../run/words.ts";
 import type { Unread } from "../unread.ts";
 import type { Attributes } from "./attributes.ts";
 

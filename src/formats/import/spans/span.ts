@@ -1,7 +1,7 @@
 /** A span in the terms that all span formats share. */
 import type { Recorder } from "../../../analysis/content.ts";
-import type { Json } from "../../../trace/json.ts";
-import type { ToolSpec, Usage } from "../../../trace/values.ts";
+import type { Json } from "../../../run/json.ts";
+import type { ToolSpec, Usage } from "../../../run/values.ts";
 import type { FoundPart } from "../original.ts";
 import type { AgentMove } from "../trace.ts";
 import type { Unread } from "../unread.ts";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { reportOn } from "../../../analysis/report.ts";
-import { PRESETS } from "../../../guards/presets.ts";
+import { PRESETS } from "../../../engine/presets.ts";
 import { importFiles, lines } from "../testing/files.ts";
 import { callsOf, span, tool } from "./testing/spans.ts";
 

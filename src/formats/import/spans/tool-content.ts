@@ -1,5 +1,5 @@
 /** Finds a tool's arguments and result in a span, inside whatever its framework wraps them in. */
-import { isObject, type Json, type JsonObject } from "../../../trace/json.ts";
+import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import { declaredOkOf, hasErrorFlag, idOf, objectOf, stringOf, textOf, unwrapped } from "../fields.ts";
 import { fromResponse } from "../messages/blocks/gemini.ts";
 import type { ToolWork } from "./span.ts";

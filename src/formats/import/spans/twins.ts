@@ -2,7 +2,7 @@
  * Two instrumentations that know nothing of each other log one model call as two spans side by side. This puts one
  * inside the other, so that they are read as the layers of one call.
  */
-import type { Usage } from "../../../trace/values.ts";
+import type { Usage } from "../../../run/values.ts";
 import type { ModelSpan, Span } from "./span.ts";
 import { completedModel } from "./stacks.ts";
 

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { passedOverLines } from "../../../formats/import/trace-file.ts";
-import { plural } from "../../../trace/words.ts";
+import { plural } from "../../../run/words.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Card } from "../../kit/Card.tsx";
 import { Field, TextArea, TextInput } from "../../kit/Controls.tsx";

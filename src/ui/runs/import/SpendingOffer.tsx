@@ -1,7 +1,7 @@
 import { stringify } from "safe-stable-stringify";
 import type { Spending } from "../../../formats/export/loopscope.ts";
-import type { PriceChoice } from "../../../prices/price-choice.ts";
-import { formatUsd } from "../../../trace/words.ts";
+import type { PriceChoice } from "../../../run/prices/price-choice.ts";
+import { formatUsd } from "../../../run/words.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Part } from "../../kit/Card.tsx";
 import { Hint } from "../../kit/Text.tsx";

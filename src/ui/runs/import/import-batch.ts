@@ -1,8 +1,8 @@
 import { runProblem, type Problem } from "../../../formats/import/problem.ts";
+import type { Run } from "../../../run/run.ts";
 import { prepareImport, type ImportOutcome } from "../../../storage/imports.ts";
 import { mergeAndStore, type WithSpans } from "../../../storage/span-imports.ts";
 import { TakenKeys } from "../../../storage/taken-keys.ts";
-import type { Run } from "../../../trace/run.ts";
 import { storageFaultOf } from "../../kit/explain.ts";
 
 export type Tally = Record<ImportOutcome, number> & {

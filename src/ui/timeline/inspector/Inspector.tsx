@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { Entry } from "../../../analysis/timeline.ts";
-import { isOutsideRun } from "../../../trace/run.ts";
+import { isOutsideRun } from "../../../run/run.ts";
 import { Card } from "../../kit/Card.tsx";
 import { later } from "../../kit/later.tsx";
 import { Hint } from "../../kit/Text.tsx";

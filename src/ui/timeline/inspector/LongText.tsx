@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { clip, plural } from "../../../trace/words.ts";
+import { clip, plural } from "../../../run/words.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Verbatim } from "../../kit/Text.tsx";
 

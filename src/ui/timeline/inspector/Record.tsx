@@ -1,9 +1,9 @@
-import { guardLabel } from "../../../guards/names.ts";
-import { asText, type JsonObject } from "../../../trace/json.ts";
-import type { Run } from "../../../trace/run.ts";
-import { terminalRecord } from "../../../trace/terminal-record.ts";
-import type { BudgetLeft } from "../../../trace/values.ts";
-import { formatDuration, formatTokens, formatUsd, plural } from "../../../trace/words.ts";
+import { guardLabel } from "../../../engine/names.ts";
+import { asText, type JsonObject } from "../../../run/json.ts";
+import type { Run } from "../../../run/run.ts";
+import { terminalRecord } from "../../../run/terminal-record.ts";
+import type { BudgetLeft } from "../../../run/values.ts";
+import { formatDuration, formatTokens, formatUsd, plural } from "../../../run/words.ts";
 import { Part } from "../../kit/Card.tsx";
 import { Facts, Quote, Verbatim } from "../../kit/Text.tsx";
 import { answerLabel } from "../Outcome.tsx";

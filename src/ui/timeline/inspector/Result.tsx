@@ -1,8 +1,8 @@
 import type { CallEntry, ModelEntry } from "../../../analysis/timeline.ts";
-import type { PairedModelCall } from "../../../trace/pairing.ts";
-import { exceedsReservation } from "../../../trace/terminal-record.ts";
-import type { Charge } from "../../../trace/values.ts";
-import { formatCount, formatDuration, formatUsd } from "../../../trace/words.ts";
+import type { PairedModelCall } from "../../../run/pairing.ts";
+import { exceedsReservation } from "../../../run/terminal-record.ts";
+import type { Charge } from "../../../run/values.ts";
+import { formatCount, formatDuration, formatUsd } from "../../../run/words.ts";
 import { Part } from "../../kit/Card.tsx";
 import { Facts, Hint } from "../../kit/Text.tsx";
 import { LongText } from "./LongText.tsx";

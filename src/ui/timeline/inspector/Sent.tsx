@@ -1,10 +1,10 @@
 import { useState } from "react";
-import { asJsonPrompt } from "../../../models/json-protocol/json-prompt.ts";
-import type { PairedModelCall } from "../../../trace/pairing.ts";
-import { isOutsideRun, type Run } from "../../../trace/run.ts";
-import { Transcript, type Prompt } from "../../../trace/transcript.ts";
-import type { Message } from "../../../trace/values.ts";
-import { plural } from "../../../trace/words.ts";
+import { asJsonPrompt } from "../../../agent/models/json-protocol/json-prompt.ts";
+import type { PairedModelCall } from "../../../run/pairing.ts";
+import { isOutsideRun, type Run } from "../../../run/run.ts";
+import { Transcript, type Prompt } from "../../../run/transcript.ts";
+import type { Message } from "../../../run/values.ts";
+import { plural } from "../../../run/words.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Part } from "../../kit/Card.tsx";
 import { Disclosure } from "../../kit/Layout.tsx";

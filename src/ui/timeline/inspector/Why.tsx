@@ -1,9 +1,9 @@
 import { Fragment } from "react";
 import { describe } from "../../../analysis/describe.ts";
 import type { CallEntry, Entry, ModelEntry, Timeline } from "../../../analysis/timeline.ts";
-import { guardLabel } from "../../../guards/names.ts";
-import type { GuardVerdict } from "../../../trace/values.ts";
-import { clip, formatDuration } from "../../../trace/words.ts";
+import { guardLabel } from "../../../engine/names.ts";
+import type { GuardVerdict } from "../../../run/values.ts";
+import { clip, formatDuration } from "../../../run/words.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Part } from "../../kit/Card.tsx";
 import { later } from "../../kit/later.tsx";

@@ -1,7 +1,7 @@
 /** What a call did for the run, in a sentence or two. */
 import type { CallEntry } from "../../../analysis/timeline.ts";
-import type { Gain } from "../../../guards/observation.ts";
-import { formatPercent, plural } from "../../../trace/words.ts";
+import type { Gain } from "../../../engine/observation.ts";
+import { formatPercent, plural } from "../../../run/words.ts";
 
 const GAINS: Record<Gain, string> = {
   change: "It changed something, or showed that something had changed.",

@@ -1,5 +1,5 @@
 /** JSON as people read it: commands, code and output keep their own line breaks and quotation marks. */
-import { isObject, parseJson, type Json } from "../../../trace/json.ts";
+import { isObject, parseJson, type Json } from "../../../run/json.ts";
 
 export function readableArgs(args: Json): string {
   return args === null ? "(arguments not recorded)" : readable(args) || "(no arguments)";

@@ -1,7 +1,7 @@
 /** Anthropic's Messages. */
 import { nanoid } from "nanoid";
 import { amountOf, idOf, objectOf, objectsOf, stringOf } from "../../../formats/import/fields.ts";
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { parseExact, stringifyExact } from "../exact-json.ts";
 import { frameOf } from "../sse.ts";
 import type { Assembly, EventKind, Slot, Wire } from "./wire.ts";

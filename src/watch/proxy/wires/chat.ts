@@ -1,7 +1,7 @@
 /** OpenAI's Chat Completions. */
 import { nanoid } from "nanoid";
 import { amountOf, idOf, objectOf, objectsOf, stringOf } from "../../../formats/import/fields.ts";
-import { isObject, type JsonObject } from "../../../trace/json.ts";
+import { isObject, type JsonObject } from "../../../run/json.ts";
 import { COMMENT, frameOf } from "../sse.ts";
 import type { Assembly, EventKind, Wire } from "./wire.ts";
 

@@ -3,7 +3,7 @@
  * things that OpenAI would reject, so they are repaired on their way.
  */
 import { stringOf } from "../../../formats/import/fields.ts";
-import type { JsonObject } from "../../../trace/json.ts";
+import type { JsonObject } from "../../../run/json.ts";
 import { inputOf, isInvented, outputFor, RESPONSES } from "./responses.ts";
 import type { Refusal } from "./wire.ts";
 

@@ -1,7 +1,7 @@
 /** OpenAI's Responses. */
 import { randomUUID } from "node:crypto";
 import { amountOf, idOf, objectOf, objectsOf, stringOf } from "../../../formats/import/fields.ts";
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 import { COMMENT, frameOf } from "../sse.ts";
 import type { Assembly, EventKind, Refusal, Slot, Wire } from "./wire.ts";
 

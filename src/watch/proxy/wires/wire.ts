@@ -1,5 +1,5 @@
 /** What differs between the wire formats. Their messages are read by the importers, so only editing is here. */
-import type { Json, JsonObject } from "../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../run/json.ts";
 
 /** A place in a request that can take a note: a tool's result or, with an empty id, a user's message. */
 export interface Slot {

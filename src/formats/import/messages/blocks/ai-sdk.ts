@@ -1,5 +1,5 @@
 /** The tool parts of the AI SDK's model messages, steps and UI messages. */
-import type { Json, JsonObject } from "../../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../../run/json.ts";
 import { hasErrorFlag, objectOf, objectsOf, stringOf, textOf } from "../../fields.ts";
 import { callBlock, resultBlock } from "./block.ts";
 

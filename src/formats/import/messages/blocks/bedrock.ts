@@ -1,5 +1,5 @@
 /** The content blocks of Bedrock's Converse API, which Strands uses with every provider. One key names each block. */
-import { isObject, type Json, type JsonObject } from "../../../../trace/json.ts";
+import { isObject, type Json, type JsonObject } from "../../../../run/json.ts";
 import { objectOf, objectsOf } from "../../fields.ts";
 import { callBlock, resultBlock, textBlock, textOfValue } from "./block.ts";
 

@@ -3,7 +3,7 @@
  * so that one reader serves them all. Each gives `undefined` for a part that is not its framework's,
  * and no blocks for one in which nothing happens.
  */
-import type { Json, JsonObject } from "../../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../../run/json.ts";
 
 type Field = Json | undefined;
 

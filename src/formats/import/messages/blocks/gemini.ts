@@ -1,5 +1,5 @@
 /** Gemini's parts. The REST API and the JavaScript SDK write keys in camelCase, and the Python SDK in snake_case. */
-import { isObject, type Json, type JsonObject } from "../../../../trace/json.ts";
+import { isObject, type Json, type JsonObject } from "../../../../run/json.ts";
 import { hasErrorFlag, objectOf, objectsOf } from "../../fields.ts";
 import { callBlock, resultBlock } from "./block.ts";
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../../../trace/json.ts";
+import type { Json, JsonObject } from "../../../../run/json.ts";
 import { objectOf, stringOf } from "../../fields.ts";
 import { callBlock, resultBlock, textBlock } from "./block.ts";
 

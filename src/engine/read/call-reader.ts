@@ -1,0 +1,96 @@
+import type { EventOf } from "../../run/events.ts";
+import type { CallFacts, ResultFacts } from "../../run/facts.ts";
+import { fullNameOf, type ToolKind } from "../../run/values.ts";
+import { elementOf } from "../harness/read.ts";
+import { AskedTerms } from "./asked-terms.ts";
+import { guessEffect } from "./effect.ts";
+import { includesAny } from "./find.ts";
+import { KnownText } from "./known-text.ts";
+import { areArgumentsMissing, isRedacted } from "./missing.ts";
+import { Numbering } from "./numbering.ts";
+import { partsOfResult, type ResultParts } from "./result.ts";
+import { Searches } from "./searches.ts";
+import { literalOf, partsOf, type CallParts } from "./signature.ts";
+
+/** How many recent results are searched for a call's subject. An agent usually returns to a list within a few calls. */
+const RECENT_RESULTS = 4;
+/** A shorter value turns up in any text by chance, and a longer one is a command. */
+const NAME_CHARS = { least: 3, most: 200 };
+
+const NO_SUCH_TOOL = "no such tool";
+
+/** Reads the tool calls of one agent in one turn, and their results. */
+export class CallReader {
+  readonly #signatures: Numbering;
+  readonly #numbers = new Numbering();
+  readonly #text = new KnownText();
+  readonly #askedTerms = new AskedTerms();
+  readonly #searches = new Searches();
+  readonly #running = new Map<number, CallParts & { tool: string }>();
+  /** The names of tools that the agent has called, and that do not exist. */
+  readonly #unknownTools = new Set<string>();
+  #recent: { call: number; text: string }[] = [];
+  #page = "";
+
+  constructor(signatures: Numbering) {
+    this.#signatures = signatures;
+  }
+
+  call(event: EventOf<"tool-requested">, kind: ToolKind): CallFacts {
+    const { call, tool, args } = event;
+    const hasArguments = !areArgumentsMissing(args);
+    // Missing content never equals anything.
+    const comparable = hasArguments ? args : { unknown: call };
+    const parts = partsOf(fullNameOf(event), kind, comparable, (handle) => elementOf(this.#page, handle));
+    const names = parts.subjects.filter(
+      ({ length }) => length >= NAME_CHARS.least && length <= NAME_CHARS.most,
+    );
+    this.#running.set(call, { tool, ...parts });
+    return {
+      signature: this.#signatures.of(parts.signature),
+      exact: this.#numbers.of(parts.exact),
+      literal: this.#numbers.of(literalOf(fullNameOf(event), comparable)),
+      hasArguments,
+      hasFreeText: parts.freeText.length > 0,
+      hasMessage: parts.hasMessage,
+      effect: guessEffect(tool, args, parts.subjects),
+      asksAnew: this.#askedTerms.add(tool, parts),
+      namedBy: this.#recent.filter(({ text }) => includesAny(text, names)).map((one) => one.call),
+      resembles: kind === "read" && parts.freeText.length > 0 ? this.#searches.add(call, parts) : [],
+    };
+  }
+
+  /** Gives nothing where the call never ran, or its result was not recorded. */
+  result({ call, status, text, isDeclaredOk }: EventOf<"tool-returned">): ResultFacts | undefined {
+    const asked = this.#running.get(call);
+    this.#running.delete(call);
+    if (!asked || status === "refused" || text === null || isRedacted(text)) return undefined;
+
+    const parts = partsOfResult({ status, text, isDeclaredOk }, asked);
+    const { content, withoutEcho, failure, signs } = parts;
+    const cause = failure && this.#causeOf(asked, parts, text);
+    if (signs.includes("page")) this.#page = text;
+    this.#recent = [...this.#recent.slice(1 - RECENT_RESULTS), { call, text }];
+    return {
+      content: this.#numbers.of(content),
+      wording: this.#numbers.of(
+        (signs.includes("short") && content.replace(/[\w-]*\d[\w-]*/g, "")) || content,
+      ),
+      failure,
+      cause: cause === null ? null : this.#numbers.of(cause),
+      // The agent was given its list of tools, so "no such tool" is a mistake and not a useful "not found".
+      signs: cause === NO_SUCH_TOOL ? signs.filter((sign) => sign !== "miss") : signs,
+      ...this.#text.learn([content, withoutEcho], call, { isExcerpt: asked.positions.length > 0 }),
+    };
+  }
+
+  #causeOf({ tool, signature }: CallParts & { tool: string }, parts: ResultParts, text: string): string {
+    if (parts.isUnknownTool) this.#unknownTools.add(tool);
+    // Agents retry a missing tool under other names, then as a command or a module. All of those failures share one
+    // cause.
+    const isRetried = (name: string) => signature.includes(name) && text.includes(name);
+    if (parts.isUnknownTool || [...this.#unknownTools].some(isRetried)) return NO_SUCH_TOOL;
+    // A failure that says nothing shares its cause with no other call: `grep` and `which` exit with 1 to say "no".
+    return parts.signs.includes("silent") ? signature : `error ${parts.withoutEcho}`;
+  }
+}

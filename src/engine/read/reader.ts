@@ -1,0 +1,109 @@
+import type { EventOf } from "../../run/events.ts";
+import type { CallFacts, MessageFacts, ReplyFacts, ResultFacts } from "../../run/facts.ts";
+import type { ToolKind, ToolSpec } from "../../run/values.ts";
+import { speakerOf } from "../harness/read.ts";
+import { ruleFor, type Policy } from "../policy.ts";
+import { CallReader } from "./call-reader.ts";
+import { isNudge } from "./nudge.ts";
+import { Numbering } from "./numbering.ts";
+import { readReflection } from "./reflection.ts";
+import { repeatsWithin, Talk } from "./talk.ts";
+import { guessFromName } from "./tool-name.ts";
+
+/** A tool's kind, and how far it can be trusted. */
+export interface KnownKind {
+  kind: ToolKind;
+  /** `declared` by the policy or the tool, or else guessed from a name that is `sure` or `doubtful`. */
+  trust: "declared" | "sure" | "doubtful";
+}
+
+/**
+ * Reads a run's text into facts. Nothing else in the engine sees text, so this is its costly part, and the only one
+ * that guesses. An event that was exported without its content brings its facts with it.
+ */
+export class Reader {
+  readonly #kinds: Pick<Policy, "tools">;
+  readonly #signatures = new Numbering();
+  readonly #said = new Set<string>();
+  #tools: readonly ToolSpec[] = [];
+  /** By lane: each sub-agent has seen only its own calls. */
+  readonly #calls = new Map<string | undefined, CallReader>();
+  readonly #talks = new Map<string | undefined, Talk>();
+  #lastReflection: string | undefined;
+  #isResuming = false;
+
+  constructor(kinds: Pick<Policy, "tools">) {
+    this.#kinds = kinds;
+  }
+
+  /** The run was resumed, and the model has not yet replied. */
+  get isResuming(): boolean {
+    return this.#isResuming;
+  }
+
+  leg({ tools, continues }: EventOf<"leg-started">): void {
+    this.#isResuming ||= continues?.how === "resume";
+    this.#tools = tools;
+  }
+
+  kindOf(tool: string): KnownKind {
+    const declared = ruleFor(this.#kinds, tool)?.kind ?? this.#tools.find(({ name }) => name === tool)?.kind;
+    if (declared) return { kind: declared, trust: "declared" };
+    const { kind, isSure } = guessFromName(tool);
+    return { kind, trust: isSure ? "sure" : "doubtful" };
+  }
+
+  /** A person's message starts a new turn, in which all is new again, unless it resumes the same work. */
+  message(event: EventOf<"user-said">): MessageFacts {
+    const facts = event.facts ?? { speaker: this.#speakerOf(event) };
+    if (facts.speaker === "person") {
+      this.#talkOf(event.lane).hear(event.text);
+      if (!this.#isResuming) this.#calls.clear();
+      this.#lastReflection = undefined;
+    }
+    return facts;
+  }
+
+  reply({ purpose, text, lane, facts }: EventOf<"model-replied">): ReplyFacts {
+    this.#isResuming = false;
+    if (facts) return facts;
+    const reflection = purpose === "reflection" ? readReflection(text, this.#lastReflection) : null;
+    if (reflection) this.#lastReflection = text;
+    return {
+      reflection,
+      repeats: repeatsWithin(text),
+      isStale: !reflection && this.#talkOf(lane).isStale(text),
+    };
+  }
+
+  call(event: EventOf<"tool-requested">): CallFacts {
+    return event.facts ?? this.#callsOf(event.lane).call(event, this.kindOf(event.tool).kind);
+  }
+
+  result(event: EventOf<"tool-returned">): ResultFacts | undefined {
+    return event.facts ?? this.#callsOf(event.lane).result(event);
+  }
+
+  #speakerOf({ text, injected }: EventOf<"user-said">): MessageFacts["speaker"] {
+    const speaker = speakerOf(text);
+    if (speaker !== "person") return speaker;
+    if (injected) return "harness";
+    // A harness may number its nudges.
+    const wording = text.replace(/\d+/g, "");
+    const saidBefore = this.#said.has(wording);
+    this.#said.add(wording);
+    return isNudge(text, saidBefore) ? "harness" : "person";
+  }
+
+  #talkOf(lane: string | undefined): Talk {
+    const talk = this.#talks.get(lane) ?? new Talk();
+    this.#talks.set(lane, talk);
+    return talk;
+  }
+
+  #callsOf(lane: string | undefined): CallReader {
+    const reader = this.#calls.get(lane) ?? new CallReader(this.#signatures);
+    this.#calls.set(lane, reader);
+    return reader;
+  }
+}
