@@ -81,12 +81,25 @@ const offline = VitePWA({
   },
 });
 
+/** These fill a database, or replace modules or globals. The other tests share a process, which loads the source once. */
+const ISOLATED_TESTS = ["src/{storage,ui}/**/*.test.ts", "src/**/{entries,options,faults}.test.ts"];
+
 export default defineConfig({
   base: "./",
   plugins: [react(), contentSecurityPolicy, freshEngineVersion, fileList, offline],
   define: { ENGINE_VERSION: JSON.stringify(builtVersion) },
   worker: { format: "es" },
   build: { outDir: "dist/app", assetsInlineLimit: 0, modulePreload: false, chunkSizeWarningLimit: 7000 },
-  // By default Vitest leaves one core idle, which on two cores doubles the time.
-  test: { include: ["src/**/*.test.ts"], testTimeout: 60_000, maxWorkers: "100%" },
+  test: {
+    testTimeout: 60_000,
+    // By default Vitest leaves one core idle, which on two cores doubles the time.
+    maxWorkers: "100%",
+    projects: [
+      { extends: true, test: { name: "isolated", include: ISOLATED_TESTS } },
+      {
+        extends: true,
+        test: { name: "shared", include: ["src/**/*.test.ts"], exclude: ISOLATED_TESTS, isolate: false },
+      },
+    ],
+  },
 });

@@ -63,6 +63,9 @@ function claimAndFact(recorded, { stop, wouldContinue }, fresh) {
   return wouldContinue ? [true, after.work > before.work] : [before, after];
 }
 
+/** Their runs are megabytes long. They show how budgets behave, and the other scenarios cover the other settings. */
+const HUGE = ["context-snowball", "parallel-burst"];
+
 describe.each(SCENARIOS)("a what-if on $id", (scenario) => {
   afterAll(() => runs.clear());
 
@@ -83,19 +86,22 @@ describe.each(SCENARIOS)("a what-if on $id", (scenario) => {
     return estimates;
   }
 
-  it.each(PRESET_NAMES)("from %s to any preset is the fresh run's ending, or an estimate", async (preset) => {
-    const presets = PRESET_NAMES.map((name) => ({ extends: name }));
+  const isHuge = HUGE.includes(scenario.id);
+
+  it.each(isHuge ? ["balanced"] : PRESET_NAMES)("from %s to any preset is the fresh run's ending, or an estimate", async (preset) => {
+    const presets = (isHuge ? ["classic", "balanced"] : PRESET_NAMES).map((name) => ({ extends: name }));
     expect(await estimatesAmong({ extends: preset }, presets)).not.toContainEqual({ extends: preset });
   });
 
   // The other presets are `balanced` with other numbers. With no step limit, a run could take 200 slow steps.
-  describe.each(["unguarded", "classic", "balanced"])("from %s", (preset) => {
+  describe.each([...(isHuge ? [] : ["unguarded"]), "classic", "balanced"])("from %s", (preset) => {
     const before = { extends: preset, ...(!PRESETS[preset].steps && { steps: { max: 20 } }) };
 
     it("is exact where a step, call, token or cost limit moves", async () => {
       expect(await estimatesAmong(before, LIMITS)).toEqual([]);
     });
 
+    if (isHuge) return;
     it("is the fresh run's ending, or an estimate, after any other single change", async () => {
       const changes = [...SETTINGS, ...switched(preset).filter((change) => !("steps" in change))];
       expect((await estimatesAmong(before, changes)).length).toBeLessThan(changes.length);
