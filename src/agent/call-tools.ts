@@ -1,4 +1,5 @@
-import { ruleFor, type Policy } from "../engine/policy.ts";
+import type { Policy } from "../engine/policy.ts";
+import { ruleFor } from "../engine/tool-rules.ts";
 import { eventsOf, type EventOf } from "../run/events.ts";
 import type { Json } from "../run/json.ts";
 import type { ToolCall, ToolKind, ToolSpec } from "../run/values.ts";

@@ -3,7 +3,7 @@ import { beforeAll, expect, it } from "vitest";
 import { Recording } from "../analysis/recording.ts";
 import { replay } from "../analysis/replay.ts";
 import { Timeline } from "../analysis/timeline.ts";
-import { FUSE_STEPS } from "../engine/budgets/fuse.ts";
+import { FUSE_STEPS } from "../engine/budgets/last-resorts.ts";
 import { parsePolicy } from "../engine/policy-file.ts";
 import { eventsOf, runEvent } from "../run/events.ts";
 import { tokensOf } from "../run/totals.ts";

@@ -1,8 +1,9 @@
 /** A few runs side by side. */
 import { stringify } from "safe-stable-stringify";
 import type { Run } from "../run/run.ts";
+import type { CallEntry, Entry } from "./entries.ts";
 import { outcomeFactsOf } from "./outcome-facts.ts";
-import type { CallEntry, Entry, Timeline } from "./timeline.ts";
+import type { Timeline } from "./timeline.ts";
 
 export const MOST_COMPARED = 4;
 

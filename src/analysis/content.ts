@@ -1,8 +1,8 @@
+import { hasContent } from "../engine/observation.ts";
 /** Whether a run's prompts, arguments and results were recorded, and how to record them next time. */
 import { eventsOf } from "../run/events.ts";
 import { isOutsideRun, type Run, type RunSource } from "../run/run.ts";
 import type { Recording } from "./recording.ts";
-import { hasContent } from "./testability.ts";
 
 const SWITCHES = {
   OpenTelemetry:
@@ -22,7 +22,7 @@ const SWITCHES = {
 };
 
 /** A library that writes traces, and has a switch for their content. */
-export type Recorder = keyof typeof SWITCHES;
+export type TracingLibrary = keyof typeof SWITCHES;
 
 /** Whether the run lacks the arguments or results needed to detect repeats. If so, finding none proves nothing. */
 export function lacksContent(run: Pick<Run, "origin" | "status" | "events">, recording: Recording): boolean {

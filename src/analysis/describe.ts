@@ -1,5 +1,4 @@
 import { withoutPartialMark } from "../agent/answer.ts";
-/** Entries in words, for the timeline on screen and in the terminal. */
 import { guardLabel } from "../engine/names.ts";
 import { parseReflection } from "../engine/read/reflection.ts";
 import { asText, isObject, type Json } from "../run/json.ts";
@@ -8,13 +7,14 @@ import { addKnown, tokensOf } from "../run/totals.ts";
 import { fullNameOf, type GuardVerdict } from "../run/values.ts";
 import { clip, formatDuration, formatTokens, formatUsd, plural, REASON_HEADLINES } from "../run/words.ts";
 import {
-  isWasted,
+  isIdle,
   modelCallOf,
   type CallEntry,
   type Entry,
   type ModelEntry,
   type NoteEntry,
-} from "./timeline.ts";
+} from "./entries.ts";
+/** Entries in words, for the timeline on screen and in the terminal. */
 
 export type Tone = "new" | "repeat" | "reflection" | "stop" | "plain";
 
@@ -103,9 +103,9 @@ export function markersOf(entry: Entry): Marker[] {
       return modelMarkers(entry).filter((marker) => marker !== undefined);
     case "stop":
       return entry.verdicts.map(({ guard, isObserved }, place) => {
-        const stopped = isObserved ? "would have stopped here, by" : "stopped by";
+        const stopped = isObserved ? "would have stopped here" : "stopped";
         return mark(
-          place === 0 ? `${stopped} ${guardLabel(guard)}` : guardLabel(guard),
+          place === 0 ? `${stopped}: ${entry.name()}` : guardLabel(guard),
           isObserved ? "repeat" : "stop",
         );
       });
@@ -139,7 +139,7 @@ function callMarkers(entry: CallEntry): (Marker | undefined)[] {
     retries > 0 ? mark(`retried ${retries}×`) : undefined,
     recoveries.length > retries ? mark("reconciled") : undefined,
     request.lane === undefined ? undefined : mark("sub-agent"),
-    link ? mark(link, isWasted(entry) ? "repeat" : "plain") : undefined,
+    link ? mark(link, isIdle(entry) ? "repeat" : "plain") : undefined,
     isRefused && !link ? mark("refused", "stop") : resultMarker(entry),
     entry.wouldBeRefused ? mark("would have been refused", "repeat") : undefined,
     result?.ranWithNote ? mark("ran with a note", "repeat") : undefined,

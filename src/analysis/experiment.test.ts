@@ -3,12 +3,12 @@ import { PRESETS } from "../engine/presets.ts";
 import { ceilingUsdOf, experimentName, resultsByArm } from "./experiment.ts";
 
 it("keeps an unknown cost and a missing label unknown", () => {
-  const trial = { arm: "a", success: true, wastedCalls: 0, costUsd: 1 };
+  const trial = { arm: "a", success: true, hasLoop: false, costUsd: 1 };
   expect(
     resultsByArm([
       trial,
-      { ...trial, success: false, wastedCalls: 3, costUsd: 3 },
-      { ...trial, arm: "b", success: null, costUsd: null, madeNoProgress: true },
+      { ...trial, success: false, hasLoop: true, costUsd: 3 },
+      { ...trial, arm: "b", success: null, costUsd: null, hasLoop: true },
     ]),
   ).toEqual([
     { arm: "a", runs: 2, succeeded: 1, judged: 2, looped: 1, meanUsd: 2 },

@@ -2,15 +2,10 @@
 import type { Policy } from "../engine/policy.ts";
 import { addKnown } from "../run/totals.ts";
 
-/** One or two calls that bring nothing are a slip. This many are a loop. */
-export const LOOP_CALLS = 3;
-
 export interface Trial {
   arm: string;
   success: boolean | null;
-  wastedCalls: number;
-  /** A progress guard ended it, perhaps before it could waste many calls. */
-  madeNoProgress: boolean;
+  hasLoop: boolean;
   costUsd: number | null;
 }
 
@@ -34,8 +29,7 @@ export function resultsByArm(trials: readonly Trial[]): ArmResult[] {
       runs: own.length,
       succeeded: judged > 0 ? own.filter(({ success }) => success).length : null,
       judged,
-      looped: own.filter(({ wastedCalls, madeNoProgress }) => madeNoProgress || wastedCalls >= LOOP_CALLS)
-        .length,
+      looped: own.filter(({ hasLoop }) => hasLoop).length,
       meanUsd: totalUsd === null ? null : totalUsd / own.length,
     };
   });

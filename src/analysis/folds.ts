@@ -1,4 +1,4 @@
-import { isReflection, isWasted, type Entry } from "./timeline.ts";
+import { isIdle, isReflection, type Entry } from "./entries.ts";
 
 export interface Fold {
   type: "fold";
@@ -29,7 +29,7 @@ function stretchesOf(entries: readonly Entry[]): Entry[][] {
   const stretches: Entry[][] = [];
   let repeats: Entry[] | undefined;
   for (const entry of entries) {
-    const isRepeat = entry.type === "call" && (isWasted(entry) || entry.seen?.gain === "wait");
+    const isRepeat = entry.type === "call" && (isIdle(entry) || entry.seen?.gain === "wait");
     if (repeats && (isRepeat || isAside(entry))) {
       repeats.push(entry);
     } else {

@@ -1,6 +1,7 @@
 /** The loop map's geometry. Positions run from 0 to 1, and `drawLoopMap` lays them out in pixels. */
 import { plural } from "../run/words.ts";
-import { isReflection, isWasted, type CallEntry, type Entry, type Timeline } from "./timeline.ts";
+import { isIdle, isReflection, type CallEntry, type Entry } from "./entries.ts";
+import type { Timeline } from "./timeline.ts";
 
 export interface Dot {
   x: number;
@@ -10,7 +11,7 @@ export interface Dot {
   shape: number;
   /** 0 for the main agent, and from 1 for sub-agents. */
   lane: number;
-  isWasted: boolean;
+  isIdle: boolean;
   /** How much its calls added to the run, from 0 to 1. */
   evidence: number;
 }
@@ -28,7 +29,7 @@ export interface Arc {
   lane: number;
   call: number;
   how: "same" | "reworded";
-  isWasted: boolean;
+  isIdle: boolean;
 }
 
 export interface LoopMap {
@@ -86,15 +87,15 @@ export function loopMapOf(
     const evidence = stretch.reduce((sum, entry) => sum + evidenceOf(entry), 0) / stretch.length;
     return [...mostTellingOf(stretch, laneOf)].map(([lane, entry]) => {
       const shape = shapes.get(entry.request.tool) ?? 0;
-      return { x, entry, shape, lane, isWasted: isWasted(entry), evidence };
+      return { x, entry, shape, lane, isIdle: isIdle(entry), evidence };
     });
   });
-  const arcs = dots.flatMap(({ lane, entry, isWasted: wasted }) => {
+  const arcs = dots.flatMap(({ lane, entry, isIdle: idle }) => {
     const { echo } = entry;
     const { call } = entry.request;
     // Until its result comes, nothing says whether a repeat is healthy.
-    return echo && (entry.result || wasted)
-      ? [{ from: at(echo.of), to: at(call), lane, call, how: echo.how, isWasted: wasted }]
+    return echo && (entry.result || idle)
+      ? [{ from: at(echo.of), to: at(call), lane, call, how: echo.how, isIdle: idle }]
       : [];
   });
   const reflections = reflectionsOf(entries, callsPerDot)
@@ -140,7 +141,7 @@ function lanesOf(calls: readonly CallEntry[]) {
 /** One call for each lane. A refusal or a repeat is chosen before others, so that no loop is too short to show. */
 function mostTellingOf(stretch: CallEntry[], laneOf: (call: CallEntry) => number): Map<number, CallEntry> {
   const rankOf = (call: CallEntry) =>
-    4 * Number(call.result?.status === "refused") + 2 * Number(isWasted(call)) + Number(call.echo !== null);
+    4 * Number(call.result?.status === "refused") + 2 * Number(isIdle(call)) + Number(call.echo !== null);
   const chosen = new Map<number, CallEntry>();
   for (const call of stretch) {
     const rival = chosen.get(laneOf(call));
@@ -172,7 +173,7 @@ function evidenceOf({ seen, sendsAgain }: CallEntry): number {
 }
 
 export function describeMap({ calls, modelCalls }: Timeline): string {
-  const [repeats, wasted] = [calls.filter(({ echo }) => echo), calls.filter(isWasted)];
+  const [repeats, wasted] = [calls.filter(({ echo }) => echo), calls.filter(isIdle)];
   if (calls.length > 0 && calls.every(({ seen }) => seen?.gain === "unknown"))
     return `Loop map of ${plural(calls.length, "call")}. Their results were not recorded, so repeats are unknown.`;
   return `Loop map of ${plural(calls.length, "call")}: ${plural(repeats.length, "repeat")}, ${wasted.length} with nothing new, and ${plural(modelCalls.filter(isReflection).length, "reflection")}.`;

@@ -1,11 +1,10 @@
-import { guardLabel } from "../engine/names.ts";
 import { eventsOf, type RunEvent } from "../run/events.ts";
 import { Pairing } from "../run/pairing.ts";
 import { endOf, isOutsideRun, successOf, type Run } from "../run/run.ts";
 import { knownTotalsOf, uncountedCallsOf } from "../run/totals.ts";
 import type { GuardVerdict } from "../run/values.ts";
 import { formatDuration, formatTokenTotal, formatUsd, plural, REASON_HEADLINES } from "../run/words.ts";
-import { repeatsOf } from "./spending.ts";
+import { wasteIn } from "./spending.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** A stop comes "at" a call that it keeps from running, and "after" one that ran. */
@@ -29,30 +28,33 @@ export function observedOutcomeOf(events: readonly RunEvent[]) {
     refused.length > 0 && `${plural(refused.length, "call")} would have been refused.`,
     stop && `It would have stopped ${placeOfStop(stop, refused)}: ${stop.evidence.sentence}`,
   ];
-  return {
-    headline: stop ? `Would have been stopped by ${guardLabel(stop.guard)}` : "Would not have been stopped",
-    sentence: sentences.filter(Boolean).join(" "),
-    refused: refused.length,
-    stop: stop && { guard: stop.guard, place: placeOfStop(stop, refused) },
-  };
+  return { stop, refused, sentence: sentences.filter(Boolean).join(" ") };
+}
+
+export function observedHeadline({ stop }: { stop: GuardVerdict | undefined }, timeline: Timeline): string {
+  return stop ? `Would have been stopped: ${timeline.nameOfStop(stop)}` : "Would not have been stopped";
 }
 
 /** A run's outcome and totals in words, under the same names for every run. */
 export function outcomeFactsOf(run: Run, timeline: Timeline): Record<string, string> {
   const { totals } = timeline;
   const end = endOf(run.events);
+  const { stop } = timeline.recording;
+  const observed = observedOutcomeOf(run.events);
   const success = successOf(run);
   const { inputTokens, outputTokens, costUsd } = knownTotalsOf(run, totals);
   const tokens = inputTokens === null ? null : inputTokens + (outputTokens ?? 0);
   const isUnknown = (figure: number) => isOutsideRun(run) && figure === 0;
   return {
     Outcome: end
-      ? `${REASON_HEADLINES[end.reason]}${end.guard ? `, by ${guardLabel(end.guard)}` : ""}`
-      : (observedOutcomeOf(run.events)?.headline ?? "not recorded"),
+      ? `${REASON_HEADLINES[end.reason]}${stop ? ` (${timeline.nameOfStop(stop)})` : ""}`
+      : observed
+        ? observedHeadline(observed, timeline)
+        : "not recorded",
     Answer: end?.answer.kind ?? "not recorded",
     Succeeded: success === null ? "no label" : success ? "yes" : "no",
     Steps: isUnknown(totals.steps) ? "unknown" : String(totals.steps),
-    "Tool calls": `${totals.toolCalls}, ${repeatsOf(run, timeline)?.calls ?? "an unknown number"} with nothing new, ${totals.refusals} refused`,
+    "Tool calls": `${totals.toolCalls}, ${wasteIn(run, timeline)?.calls ?? "an unknown number"} wasted in loops, ${totals.refusals} refused`,
     Tokens: formatTokenTotal(tokens, uncountedCallsOf(run)),
     Cost: `${formatUsd(costUsd)}${run.source?.hasEstimatedCost && costUsd !== null ? ", estimated" : ""}`,
     Time: isUnknown(totals.elapsedMs) ? "unknown" : formatDuration(totals.elapsedMs),

@@ -3,6 +3,7 @@ import type { Observation } from "../engine/observation.ts";
 import { amountOf, Observer } from "../engine/observe/observer.ts";
 import type { Policy } from "../engine/policy.ts";
 import { Forecast, outputCapOf, reservationOf, type InputSizes } from "../engine/supervisor/forecast.ts";
+import type { ToolRules } from "../engine/tool-rules.ts";
 import { wasGuarded, type EventOf, type RunEvent } from "../run/events.ts";
 import type { JsonObject } from "../run/json.ts";
 import { ImpliedPrice } from "../run/prices/implied-price.ts";
@@ -35,7 +36,7 @@ export class Recording {
   readonly price = new ImpliedPrice();
   #reserved: { maxOutputTokens: number; observations: Observation[] } | undefined;
 
-  static of(events: readonly RunEvent[], kinds: Pick<Policy, "tools">): Recording {
+  static of(events: readonly RunEvent[], kinds: ToolRules): Recording {
     const recorder = new Recorder(kinds);
     for (const event of events) recorder.add(event);
     return recorder.recording;
@@ -73,7 +74,7 @@ export class Recorder {
   #dearestUsd: number | null = null;
   #length = 0;
 
-  constructor(kinds: Pick<Policy, "tools">) {
+  constructor(kinds: ToolRules) {
     this.#observer = new Observer(kinds);
   }
 

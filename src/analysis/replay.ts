@@ -1,5 +1,6 @@
-import { Judge, withholds } from "../engine/judge.ts";
+import { Judge } from "../engine/judge.ts";
 import type { Policy } from "../engine/policy.ts";
+import { withholds } from "../engine/verdict.ts";
 import type { JsonObject } from "../run/json.ts";
 import type { GuardVerdict } from "../run/values.ts";
 import { Departure } from "./departure.ts";

@@ -1,11 +1,13 @@
 import type { Policy } from "../engine/policy.ts";
 import { successOf, type Run } from "../run/run.ts";
 import { knownTotalsOf, uncountedCallsOf } from "../run/totals.ts";
+import type { GuardVerdict } from "../run/values.ts";
 import { captureAdviceFor, lacksContent } from "./content.ts";
 import { itemisedUsdOf, savedUsdOf } from "./money.ts";
 import { Recording } from "./recording.ts";
 import { replay } from "./replay.ts";
 import { testabilityOf } from "./testability.ts";
+import { Timeline } from "./timeline.ts";
 
 export type Report = ReturnType<typeof reportOn>;
 
@@ -33,9 +35,16 @@ export function reportOn(run: Run, policy: Policy) {
       guard: stop.guard,
       toolCall: stop.toolCall,
       evidence: stop.evidence,
+      loop: loopAt(stop, Timeline.of(run, policy, { recording })),
       isEstimate: stop.isEstimate,
       /** What the run went on to spend after this point. */
       savedUsd: savedUsdOf(itemisedUsdOf(run), replayed),
     },
   };
+}
+
+/** The loop as `loopscope loops` gives it. */
+function loopAt(stop: GuardVerdict, timeline: Timeline) {
+  const loop = timeline.loopStoppedBy(stop);
+  return loop ? { kind: loop.pattern.kind, firstCall: loop.firstCall, lastCall: loop.lastCall } : null;
 }

@@ -3,8 +3,9 @@ import { findScenario } from "../course/scenarios/catalogue.ts";
 import { resumeOf, takeoverOf } from "../course/scenarios/parentage.ts";
 import { runScenario } from "../course/scenarios/run-scenario.ts";
 import { parsePolicy } from "../engine/policy-file.ts";
+import { isIdle } from "./entries.ts";
 import { replay } from "./replay.ts";
-import { isWasted, Timeline } from "./timeline.ts";
+import { Timeline } from "./timeline.ts";
 import { usedOf } from "./used.ts";
 
 async function resumed(id, file, childFile = file) {
@@ -21,7 +22,7 @@ async function resumed(id, file, childFile = file) {
 it("knows a repeat of its parent's call, and lets it run, since the person may have changed something", async () => {
   const [first] = (await resumed("stuck-repeat", {})).ownCalls;
   expect(first).toMatchObject({ echo: { of: 1 }, result: { status: "ok" }, seen: { novelty: 0 } });
-  expect(isWasted(first)).toBe(true);
+  expect(isIdle(first)).toBe(true);
 });
 
 it("is replayed from where it was resumed, or else whole", async () => {

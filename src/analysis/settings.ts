@@ -1,14 +1,13 @@
+import { findGuard, POLICY_GUARDS } from "../engine/guards.ts";
 /** A run's settings in words, and where those of several runs differ. */
 import {
   formatSetting,
-  NAMES,
-  namesOf,
   presetLabel,
   settingLabel,
   SWITCH_LABELS,
   type SettingPath,
 } from "../engine/names.ts";
-import { BUDGET_NAMES } from "../engine/presets.ts";
+import { BUDGET_KEYS } from "../engine/presets.ts";
 import { isObject, type Json, type JsonObject } from "../run/json.ts";
 import { promptSwitches, type Run } from "../run/run.ts";
 import { clip } from "../run/words.ts";
@@ -64,9 +63,9 @@ function policySettingsOf(policies: (JsonObject | undefined)[]): ComparedSetting
     const [section = "", key] = path;
     const values = policies.map((policy) => (policy ? settingIn(policy, path) : null));
     // That a guard is off is said once, in the row of its main setting.
-    const isLesser = key !== undefined && section !== "tools" && key !== namesOf(section)?.main?.key;
+    const isLesser = key !== undefined && section !== "tools" && key !== findGuard(section)?.main?.key;
     if (isLesser && !differ(values.filter((_, place) => policies[place]?.[section]))) return [];
-    return [{ name: settingLabel(path), values, isMain: BUDGET_NAMES.some((name) => name === section) }];
+    return [{ name: settingLabel(path), values, isMain: BUDGET_KEYS.some((name) => name === section) }];
   });
 }
 
@@ -79,8 +78,8 @@ function pathsIn(policies: (JsonObject | undefined)[]): SettingPath[] {
     ),
   ];
   return [
-    ...Object.entries(NAMES).flatMap(([section, { main, fields }]) =>
-      main ? Object.keys(fields).map((key) => [section, key]) : [[section]],
+    ...POLICY_GUARDS.flatMap(({ key: section, main, settings }) =>
+      main ? Object.keys(settings).map((key) => [section, key]) : [[section]],
     ),
     ["maxOutputTokens"],
     ...keysAt(["tools"]).flatMap((tool) => keysAt(["tools", tool]).map((rule) => ["tools", tool, rule])),

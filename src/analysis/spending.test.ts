@@ -4,7 +4,7 @@ import { runScenario } from "../course/scenarios/run-scenario.ts";
 import { parsePolicy } from "../engine/policy-file.ts";
 import { markersOf } from "./describe.ts";
 import { loopMapOf } from "./loop-map.ts";
-import { spendingOf, spentSlicesOf } from "./spending.ts";
+import { spentSlicesOf } from "./spending.ts";
 import { Timeline } from "./timeline.ts";
 
 async function timelineOf(scenario, preset) {
@@ -16,10 +16,9 @@ async function timelineOf(scenario, preset) {
 it("takes a second send after a lost reply for a harmful repeat", async () => {
   const timeline = await timelineOf(findScenario("lost-reply"), "unguarded");
   const { arcs, dots } = loopMapOf(timeline);
-  expect(arcs).toMatchObject([{ call: 2, isWasted: true }]);
+  expect(arcs).toMatchObject([{ call: 2, isIdle: true }]);
   expect(dots[1].evidence).toBe(0);
   expect(markersOf(timeline.calls[1]).map(({ text }) => text)).toEqual(["= repeats 1", "sent again"]);
-  expect(spendingOf(timeline).repeats).toBeGreaterThan(0);
 });
 
 it.each(["unguarded", "balanced"])("counts no new work in a reply that loops, under %s", async (preset) => {
@@ -29,6 +28,6 @@ it.each(["unguarded", "balanced"])("counts no new work in a reply that loops, un
   const labels = spentSlicesOf(await timelineOf({ ...scenario, behaviour }, preset)).map(
     ({ label }) => label,
   );
-  expect(labels).toContain("Repeated text");
-  expect(labels).not.toContain("New work");
+  expect(labels).toContain("Wasted in loops");
+  expect(labels).not.toContain("Work");
 });

@@ -1,67 +1,53 @@
-import { callsIn, type PairedModelCall } from "../run/pairing.ts";
 import type { Run } from "../run/run.ts";
 import { lacksContent } from "./content.ts";
-import { isWasted, type ModelEntry, type Timeline, type Turn } from "./timeline.ts";
+import type { ModelEntry } from "./entries.ts";
+import type { Waste } from "./loops/loop.ts";
+import { sumWaste } from "./loops/waste.ts";
+import type { Timeline, Turn } from "./timeline.ts";
 
 const USES = [
-  { use: "work", label: "New work", tone: "accent" },
-  { use: "repeats", label: "Repeats", tone: "repeat" },
-  { use: "repeatedText", label: "Repeated text", tone: "repeat" },
+  { use: "work", label: "Work", tone: "accent" },
+  { use: "loops", label: "Wasted in loops", tone: "repeat" },
   { use: "reflection", label: "Reflection", tone: "reflection" },
   { use: "forcedAnswer", label: "Forced answer", tone: "stop" },
   { use: "faults", label: "Failed calls", tone: "plain" },
 ] as const;
 
-type Spending = Record<(typeof USES)[number]["use"], number>;
+type Use = (typeof USES)[number]["use"];
 
-/** The known cost of a run or a turn, by what it bought. A step's cost is shared evenly among the calls that it asked for. */
-export function spendingOf({ modelCalls, calls }: Turn): Spending {
-  const spending: Spending = {
-    work: 0,
-    repeats: 0,
-    repeatedText: 0,
-    reflection: 0,
-    forcedAnswer: 0,
-    faults: 0,
-  };
-  const wasted = new Map<PairedModelCall | undefined, number>();
-  for (const { step } of calls.filter(isWasted)) wasted.set(step, (wasted.get(step) ?? 0) + 1);
-
-  for (const entry of modelCalls) {
-    const costUsd = entry.outcome?.charge?.costUsd ?? 0;
-    const wastedShare = (wasted.get(entry) ?? 0) / Math.max(1, callsIn(entry));
-    spending.repeats += costUsd * wastedShare;
-    spending[boughtBy(entry)] += costUsd * (1 - wastedShare);
+/** The known cost of a run, or of one of its turns, by what it bought. The gauge and the reports show it. */
+export function spentSlicesOf(timeline: Timeline, { modelCalls }: Turn = timeline) {
+  const { usdByStep } = timeline.loops.waste;
+  const spent: Record<Use, number> = { work: 0, loops: 0, reflection: 0, forcedAnswer: 0, faults: 0 };
+  for (const step of modelCalls) {
+    const wastedUsd = usdByStep.get(step) ?? 0;
+    spent.loops += wastedUsd;
+    spent[useOf(step)] += (step.outcome?.charge?.costUsd ?? 0) - wastedUsd;
   }
-  return spending;
-}
-
-/** What the run spent money on, as the gauge and the reports show it. */
-export function spentSlicesOf(turn: Turn) {
-  const spending = spendingOf(turn);
-  return USES.map(({ use, label, tone }) => ({ label, tone, usd: spending[use] })).filter(
-    ({ usd }) => usd > 0,
+  // Shares of a step add up with a tail of rounding error.
+  return USES.map(({ use, label, tone }) => ({ label, tone, usd: spent[use] })).filter(
+    ({ usd }) => usd > 1e-12,
   );
 }
 
-function boughtBy({ request: { purpose }, outcome, repeatsText }: ModelEntry): keyof Spending {
+function useOf({ request: { purpose }, outcome }: ModelEntry): Use {
   if (outcome?.type === "model-failed") return "faults";
   if (purpose === "forced-answer") return "forcedAnswer";
-  if (purpose === "reflection") return "reflection";
-  return repeatsText ? "repeatedText" : "work";
+  return purpose === "reflection" ? "reflection" : "work";
 }
 
 /**
- * The calls that brought nothing new, and what they cost. It is `undefined` where none was found in a run whose
- * content is missing or was not all understood, since that is not the same as none.
+ * What all of a run's loops wasted. It is `undefined` where none was found in a run whose content is missing or was
+ * not all understood, since that is not the same as none.
  */
-export function repeatsOf(
+export function wasteIn(
   run: Pick<Run, "origin" | "status" | "source" | "events">,
   timeline: Timeline,
-): { calls: number; costUsd: number | null } | undefined {
-  const calls = timeline.calls.filter(isWasted).length;
-  if (calls === 0 && (run.source?.unread || lacksContent(run, timeline.recording))) return undefined;
+): Waste | undefined {
+  const { byLoop } = timeline.loops.waste;
+  if (byLoop.length > 0) return sumWaste(byLoop);
+  if (run.source?.unread || lacksContent(run, timeline.recording)) return undefined;
   const { costUsd, modelCalls } = timeline.totals;
   const hasCallCosts = costUsd !== null && (!run.source || modelCalls > 0);
-  return { calls, costUsd: hasCallCosts ? spendingOf(timeline).repeats : null };
+  return { calls: 0, replies: 0, tokens: 0, costUsd: hasCallCosts ? 0 : null, elapsedMs: 0 };
 }

@@ -16,7 +16,10 @@ function surveyOfSearches(mode, count) {
 it("says where guards that only observed would have stopped a run", () => {
   const { guard, survey } = surveyOfSearches("observe", 12);
   expect(guard.wouldStop.guard).toBe("duplicate");
-  expect(survey.prediction).toEqual({ by: "observing", stop: { guard: "duplicate", place: "at call 3" } });
+  expect(survey.prediction).toEqual({
+    by: "observing",
+    stop: { guard: "duplicate", name: "Repeat", place: "at call 3" },
+  });
 });
 
 it("says that they would not have stopped a short one", () => {

@@ -1,14 +1,15 @@
 /** A survey is what a list shows of a run besides its totals: its loops, and where guards would have stopped it. */
-import { parseWholePolicy } from "../engine/policy-file.ts";
 import { PRESETS } from "../engine/presets.ts";
 import { eventsOf } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
+import type { GuardVerdict } from "../run/values.ts";
 import { runLoopsOf } from "./loops/find.ts";
-import type { Loop, LoopKind, RunLoops } from "./loops/loop.ts";
+import type { Loop, RunLoops, Waste } from "./loops/loop.ts";
 import { worstFirst } from "./loops/waste.ts";
 import { observedOutcomeOf, placeOfStop } from "./outcome-facts.ts";
-import { Recording } from "./recording.ts";
 import { replay } from "./replay.ts";
+import { wasteIn } from "./spending.ts";
+import { Timeline } from "./timeline.ts";
 
 /** Budgets differ from one agent to the next, so a run that no guard saw is judged without them. */
 export const SURVEY_PRESET = "loops-only";
@@ -17,43 +18,51 @@ export const SURVEY_PRESET = "loops-only";
 export interface Prediction {
   /** Its own guards, which only observed, or a replay under `SURVEY_PRESET`. */
   by: "observing" | "replay";
-  /** `place` reads as "after call 7". */
-  stop: { guard: string; place: string } | null;
+  /** `name` is that of its loop, or else of its guard. `place` reads as "after call 7". */
+  stop: { guard: string; name: string; place: string } | null;
 }
 
 export interface Survey extends RunLoops {
+  /** `undefined` where that is unknown. */
+  waste: Waste | undefined;
+  /** The name of the stop that ended it. */
+  stopName: string | undefined;
   /** `null` where guards did steer it, or too little was recorded to say. */
   prediction: Prediction | null;
 }
 
-export function surveyOf(run: Run): Survey {
-  // These are the tool kinds that the run's own view has, so the two find the same loops.
-  const kinds = run.settings ? parseWholePolicy(run.settings).policy : { tools: {} };
-  const recording = Recording.of(run.events, kinds);
-  const loops = runLoopsOf(run, recording);
-  return { prediction: predictionFor(run, recording, loops.lacksContent), ...loops };
+export function surveyOf(run: Run, timeline = Timeline.of(run)): Survey {
+  const loops = runLoopsOf(run, timeline);
+  const { stop } = timeline.recording;
+  return {
+    waste: wasteIn(run, timeline),
+    stopName: stop && timeline.nameOfStop(stop),
+    prediction: predictionFor(run, timeline, loops.lacksContent),
+    ...loops,
+  };
 }
 
-function predictionFor(run: Run, recording: Recording, lacksContent: boolean): Prediction | null {
+function predictionFor(run: Run, timeline: Timeline, lacksContent: boolean): Prediction | null {
+  const named = ({ stop, refused }: { stop?: GuardVerdict | null; refused: number[] }) =>
+    stop ? { guard: stop.guard, name: timeline.nameOfStop(stop), place: placeOfStop(stop, refused) } : null;
   const observed = observedOutcomeOf(run.events);
   if (observed || eventsOf(run.events, "leg-started").some(({ isObserved }) => isObserved))
-    return { by: "observing", stop: observed?.stop ?? null };
+    return { by: "observing", stop: observed ? named(observed) : null };
   if (run.origin !== "import" || eventsOf(run.events, "run-ended").length > 0) return null;
 
-  const { stop, refused } = replay(recording, PRESETS[SURVEY_PRESET]);
-  if (stop) return { by: "replay", stop: { guard: stop.guard, place: placeOfStop(stop, refused) } };
-  return lacksContent ? null : { by: "replay", stop: null };
+  const stop = named(replay(timeline.recording, PRESETS[SURVEY_PRESET]));
+  return stop || !lacksContent ? { by: "replay", stop } : null;
 }
 
 /** As much of a survey as one row of a table needs. */
-export interface Brief extends Pick<Survey, "prediction"> {
+export interface Brief extends Pick<Survey, "waste" | "stopName" | "prediction"> {
   /** The kind of each loop, the dearest first. */
-  kinds: LoopKind[];
+  kinds: string[];
   worst: Pick<Loop, "firstCall" | "cause"> | undefined;
 }
 
-export function briefOf({ loops, prediction }: Survey): Brief {
+export function briefOf({ loops, waste, stopName, prediction }: Survey): Brief {
   const ranked = worstFirst(loops);
   const [worst] = ranked.map(({ firstCall, cause }) => ({ firstCall, cause }));
-  return { prediction, kinds: ranked.map(({ kind }) => kind), worst };
+  return { waste, stopName, prediction, kinds: ranked.map(({ kind }) => kind), worst };
 }

@@ -5,10 +5,11 @@ import { choosePreset } from "../engine/presets.ts";
 import { importFiles, looping, trajectory } from "../formats/import/testing/files.ts";
 import { join, OBSERVED_RUN, reply, request, result, runOf, verdict } from "../run/testing/events.ts";
 import { markersOf } from "./describe.ts";
+import { modelCallOf } from "./entries.ts";
 import { foldRepeats } from "./folds.ts";
 import { loopMapOf } from "./loop-map.ts";
-import { spendingOf } from "./spending.ts";
-import { modelCallOf, Timeline } from "./timeline.ts";
+import { spentSlicesOf } from "./spending.ts";
+import { Timeline } from "./timeline.ts";
 
 async function timelineOf(id, preset = "balanced") {
   const choice = choosePreset(preset);
@@ -35,14 +36,14 @@ it("marks repeats, rewordings, reflections and the stop", async () => {
     "reflection",
     "≈ rewords 1 · refused",
     "= repeats 3 · refused",
-    "stopped by Duplicates",
+    "stopped: Reworded search",
     "forced answer",
   ]);
 });
 
 it("draws a repeat back to its first occurrence, and a poll as healthy", async () => {
   const { arcs, dots } = loopMapOf(await timelineOf("slow-job"));
-  expect(new Set(arcs.map(({ from, isWasted }) => `${from} ${isWasted}`))).toEqual(
+  expect(new Set(arcs.map(({ from, isIdle }) => `${from} ${isIdle}`))).toEqual(
     new Set([`${dots[1].x} false`]),
   );
 });
@@ -56,7 +57,7 @@ it("folds a long repeat into one row, and loses no entry", async () => {
 
 it.each(SCENARIOS.map(({ id }) => id))("accounts for all the cost of %s", async (id) => {
   const timeline = await timelineOf(id);
-  expect(Object.values(spendingOf(timeline)).reduce((sum, usd) => sum + usd)).toBeCloseTo(
+  expect(spentSlicesOf(timeline).reduce((sum, { usd }) => sum + usd, 0)).toBeCloseTo(
     timeline.totals.costUsd,
     10,
   );
@@ -76,7 +77,7 @@ it("draws a long run with few dots, and loses no repeat among them", async () =>
     new Timeline(choosePreset("balanced").policy).catchUp(runs[0].events),
   );
   expect([dots.length, callsPerDot]).toEqual([125, 16]);
-  expect(arcs).toMatchObject([{ call: 1002, isWasted: true }]);
+  expect(arcs).toMatchObject([{ call: 1002, isIdle: true }]);
 });
 
 const read = ({ events }) => new Timeline(choosePreset("balanced").policy).catchUp(events);
@@ -87,7 +88,7 @@ it("keeps every row of an observed run, and shows each step's cost once", () => 
   expect(entries.flatMap((entry) => modelCallOf(entry) ?? [])).toEqual(modelCalls);
   expect([1, 2].map((place) => markersOf(entries[place]).at(-1).text)).toEqual([
     "would have been refused",
-    "would have stopped here, by Step limit",
+    "would have stopped here: Step limit",
   ]);
 });
 

@@ -1,50 +1,26 @@
 import { Meter } from "../engine/budgets/meter.ts";
-import type { CallSeen, Observation, ResultSeen } from "../engine/observation.ts";
+import { guardLabel } from "../engine/names.ts";
+import type { CallSeen, Observation, ReplySeen } from "../engine/observation.ts";
 import { rewordingOf } from "../engine/patterns/similar.ts";
 import { textLoop } from "../engine/patterns/text-loop.ts";
-import type { Policy } from "../engine/policy.ts";
-import { DEFAULTS } from "../engine/presets.ts";
-import type { EventOf, RunEvent } from "../run/events.ts";
-import { callsIn, Pairing, type Paired, type PairedCall, type PairedModelCall } from "../run/pairing.ts";
+import { choiceOf } from "../engine/policy-file.ts";
+import { DEFAULTS, type Policy } from "../engine/policy.ts";
+import type { RunEvent } from "../run/events.ts";
+import { callsIn, Pairing, type Paired } from "../run/pairing.ts";
+import type { Run } from "../run/run.ts";
 import { addToTotals, NO_TOTALS, type Totals } from "../run/totals.ts";
 import type { Charge, GuardVerdict } from "../run/values.ts";
+import {
+  isReflection,
+  type CallEntry,
+  type Entry,
+  type ModelEntry,
+  type Placed,
+  type View,
+} from "./entries.ts";
+import { callOf, LoopFinder, type Finding } from "./loops/finder.ts";
+import { wasteOf, type RunWaste } from "./loops/waste.ts";
 import { Playback, Recorder, type Recording } from "./recording.ts";
-
-interface Placed {
-  /** The position in the run of the event that opens the entry. */
-  index: number;
-  /** What the run had cost by the end of the entry. */
-  spentUsd: number | null;
-  verdicts: GuardVerdict[];
-}
-
-export interface ModelEntry extends Placed, PairedModelCall {
-  /** `textLoop` stopped the run for this reply, or would have, so it is no answer. */
-  isTextLoop?: boolean;
-  /** It goes over the same words, or only says again what the last answer said, whatever the policy does about it. */
-  repeatsText?: boolean;
-}
-
-export interface CallEntry extends Placed, PairedCall {
-  /** The earlier call that it repeats or rewords. */
-  echo: { of: number; how: "same" | "reworded" } | null;
-  /** It is the only call of its step, which then has no row of its own. */
-  sharesRow: boolean;
-  /** It sends what an earlier call sent, or may have sent. Its fresh receipt is no progress. */
-  sendsAgain: boolean;
-  seen?: ResultSeen;
-}
-
-export interface StopEntry extends Placed {
-  type: "stop";
-}
-
-export interface NoteEntry extends Placed {
-  type: "note";
-  event: EventOf<"leg-started" | "user-said" | "tools-skipped" | "compacted">;
-}
-
-export type Entry = ModelEntry | CallEntry | StopEntry | NoteEntry;
 
 /** The part of a run from one person's message to the next. */
 export interface Turn {
@@ -74,9 +50,14 @@ export class Timeline {
   length = 0;
   readonly #recorder: Pick<Recorder, "add" | "recording">;
   readonly #threshold: number;
-  readonly #repeatsInReply: number;
   readonly #showsTask: boolean;
   readonly #pairing = new Pairing();
+  readonly #finder = new LoopFinder();
+  /** By lane. */
+  readonly #views = new Map<string | undefined, View>();
+  #isOver = false;
+  #nowMs = 0;
+  #found: { length: number; isOver: boolean; findings: Finding[]; waste: RunWaste } | undefined;
 
   /** Repeats are marked whatever the policy does about them, so that an unguarded loop has its shape too. */
   constructor(policy: Policy, { showsTask = false, recording }: Options = {}) {
@@ -84,7 +65,17 @@ export class Timeline {
     this.#recorder = recording ? new Playback(recording) : new Recorder(policy);
     this.recording = this.#recorder.recording;
     this.#threshold = (policy.similar || DEFAULTS.similar).threshold;
-    this.#repeatsInReply = (policy.textLoop || DEFAULTS.textLoop).inReply;
+  }
+
+  /** By default the tools have the kinds that the run's own policy gave them. */
+  static of(run: Run, policy = choiceOf(run).policy, options?: Options): Timeline {
+    return new Timeline(policy, options).follow(run);
+  }
+
+  /** Catches up with a run, and notes whether it has ended. Only then is an unfinished wait a loop. */
+  follow({ events, status }: Pick<Run, "events" | "status">): this {
+    this.#isOver = status === "ended";
+    return this.catchUp(events);
   }
 
   /** Takes in the events that it has not seen yet. */
@@ -96,10 +87,35 @@ export class Timeline {
       this.#turn.totals = addToTotals(this.#turn.totals, event);
       if (seen) this.meter.add(seen);
       else this.meter.advanceTo(event.atMs);
-      this.#add(event, this.#pairing.add(event), seen);
+      const paired = this.#pairing.add(event);
+      this.#add(event, paired, seen);
+      this.#extend(paired as CallEntry | ModelEntry | undefined, event, seen);
       this.length += 1;
     }
     return this;
+  }
+
+  /** The run's loops so far, in order of their start, and what they wasted. */
+  get loops(): { findings: Finding[]; waste: RunWaste } {
+    const [length, isOver] = [this.length, this.#isOver];
+    if (this.#found?.length === length && this.#found.isOver === isOver) return this.#found;
+    const findings = this.#finder.findings(this.calls, isOver);
+    const waste = wasteOf(findings, this.modelCalls, this.totals.elapsedMs > 0);
+    this.#found = { length, isOver, findings, waste };
+    return this.#found;
+  }
+
+  /** The loop that this stop ended, or would have. Budgets, reflection and the measure stop no loop in particular. */
+  loopStoppedBy({ guard, toolCall, evidence }: GuardVerdict): Finding | undefined {
+    const call = evidence.calls.at(-1) ?? toolCall;
+    return this.loops.findings.findLast(
+      ({ guards, opening, lastCall }) => guards.has(guard) && callOf(opening) <= call && call <= lastCall,
+    );
+  }
+
+  /** A stop is named after its loop, since several guards may limit one loop. */
+  nameOfStop(verdict: GuardVerdict): string {
+    return this.loopStoppedBy(verdict)?.pattern.label ?? guardLabel(verdict.guard);
   }
 
   /** The reservation of the model call in flight. */
@@ -110,7 +126,9 @@ export class Timeline {
 
   /** A paired call becomes its entry, so the entry gains its outcome or result as the pairing goes on. */
   #add(event: RunEvent, paired: Paired | undefined, seen: Observation | undefined): void {
-    const placed: Placed = { index: this.length, spentUsd: this.totals.costUsd, verdicts: [] };
+    const { length: index, totals } = this;
+    const view = this.#viewAt(event, seen);
+    const placed: Placed = { index, lastIndex: index, ms: 0, spentUsd: totals.costUsd, verdicts: [], view };
     switch (event.type) {
       case "leg-started":
       case "user-said":
@@ -125,14 +143,13 @@ export class Timeline {
         break;
       case "model-replied":
       case "model-failed":
-        if (paired)
-          Object.assign(paired, { spentUsd: placed.spentUsd, repeatsText: this.#repeatsText(seen) });
+        if (paired) Object.assign(paired, { spentUsd: placed.spentUsd, reply: replyIn(seen) });
         break;
       case "tool-requested": {
-        const echo = seen?.type === "call" ? this.#echoOf(seen) : null;
-        const sendsAgain = seen?.type === "call" && this.#sendsAgain(seen);
+        const asked = seen?.type === "call" ? seen : undefined;
+        const [echo, sendsAgain] = asked ? [this.#echoOf(asked), this.#sendsAgain(asked)] : [null, false];
         if (paired?.type === "call")
-          this.#addCall(Object.assign(paired, placed, { echo, sendsAgain, sharesRow: false }));
+          this.#addCall(Object.assign(paired, placed, { asked, echo, sendsAgain, sharesRow: false }));
         break;
       }
       case "tool-returned":
@@ -144,12 +161,35 @@ export class Timeline {
         break;
       case "run-ended":
         if (this.#takeRequestInFlight()) this.modelCalls.pop();
+        this.#isOver = true;
         break;
       case "tool-retried":
       case "tool-reconciled":
       case "answer-checked":
       case "measured":
     }
+  }
+
+  /** The time up to an event goes to the call that the event belongs to. */
+  #extend(entry: CallEntry | ModelEntry | undefined, event: RunEvent, seen: Observation | undefined): void {
+    const ms = Math.max(0, event.atMs - this.#nowMs);
+    this.#nowMs += ms;
+    if (entry) entry.ms += ms;
+    if (entry && event.type !== "guard-fired") entry.lastIndex = this.length;
+    if (seen) this.#finder.add(seen, entry);
+  }
+
+  #viewAt(event: RunEvent, seen: Observation | undefined): View {
+    let view = this.#views.get(event.lane) ?? { system: "", page: "", message: "", lastCall: 0 };
+    const { toolCall: lastCall } = this.meter;
+    if (event.type === "leg-started") view = { ...view, system: event.system };
+    if (event.type === "user-said") view = { ...view, message: event.text };
+    if (event.type === "model-replied" && view.message) view = { ...view, message: "" };
+    if (event.type === "tool-returned" && seen?.type === "result" && seen.signs.includes("page"))
+      view = { ...view, page: event.text ?? "" };
+    if (view.lastCall !== lastCall) view = { ...view, lastCall };
+    this.#views.set(event.lane, view);
+    return view;
   }
 
   /** A scenario's task and prompt are on screen already. An imported run's task is not. */
@@ -202,8 +242,10 @@ export class Timeline {
   #addStop(verdict: GuardVerdict, placed: Placed): void {
     const request = this.#takeRequestInFlight();
     const reply = this.modelCalls.at(-1);
-    if (reply && verdict.guard === textLoop.name) reply.isTextLoop = true;
-    if (this.entries.at(-1)?.type !== "stop") this.entries.push({ type: "stop", ...placed });
+    if (reply && verdict.guard === textLoop.key) reply.isTextLoop = true;
+    if (this.entries.at(-1)?.type !== "stop")
+      this.entries.push({ type: "stop", name: () => this.nameOfStop(verdict), ...placed });
+    this.#finder.noteStop(verdict);
     this.entries.at(-1)?.verdicts.push(verdict);
     if (request && verdict.isObserved) this.entries.push(request);
     else if (request) this.modelCalls.pop();
@@ -211,15 +253,6 @@ export class Timeline {
 
   #takeRequestInFlight(): Entry | undefined {
     return this.reserved ? this.entries.pop() : undefined;
-  }
-
-  #repeatsText(seen: Observation | undefined): boolean {
-    if (seen?.type !== "charge" || !seen.reply) return false;
-    const areAnswers = () =>
-      [-2, -1]
-        .map((place) => this.modelCalls.at(place))
-        .every((one) => one && !isReflection(one) && callsIn(one) === 0);
-    return seen.reply.repeats >= this.#repeatsInReply || (seen.reply.isStale && areAnswers());
   }
 
   #sendsAgain({ kind, repeat, alreadySent }: CallSeen): boolean {
@@ -237,21 +270,10 @@ export class Timeline {
   }
 }
 
+function replyIn(seen: Observation | undefined): ReplySeen | undefined {
+  return (seen?.type === "charge" && seen.reply) || undefined;
+}
+
 function newTurn(): Turn {
   return { modelCalls: [], calls: [], totals: NO_TOTALS };
-}
-
-/** The call brought the run nothing, unlike a poll that waits or a retest after an edit. */
-export function isWasted({ echo, result, seen, sendsAgain }: CallEntry): boolean {
-  return result?.status === "refused" ? echo !== null : sendsAgain || seen?.gain === "nothing";
-}
-
-export function isReflection(entry: Entry): boolean {
-  return entry.type === "model" && entry.request.purpose === "reflection";
-}
-
-/** The model call whose cost and tokens an entry's row shows. */
-export function modelCallOf(entry: Entry): PairedModelCall | undefined {
-  if (entry.type === "model") return entry;
-  return entry.type === "call" && entry.sharesRow ? entry.step : undefined;
 }

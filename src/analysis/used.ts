@@ -29,7 +29,7 @@ export function usedOf(run: Run, timeline: Timeline, { cost, tokens }: Policy) {
     elapsedMs: isOutside && totals.elapsedMs === 0 ? null : elapsedMs,
     tokens: inputTokens === null ? null : inputTokens + (outputTokens ?? 0),
     costUsd: (costTurn?.totals ?? known).costUsd,
-    slices: totals.costUsd === null ? wholeOf(known.costUsd) : spentSlicesOf(costTurn ?? timeline),
+    slices: totals.costUsd === null ? wholeOf(known.costUsd) : spentSlicesOf(timeline, costTurn),
     /** The figures that are those of one turn among several. */
     byTurn:
       turns.length < 2

@@ -3,7 +3,7 @@ import { DEFAULT_SWITCHES } from "../agent/prompt.ts";
 import { findScenario, SCENARIOS } from "../course/scenarios/catalogue.ts";
 import { runScenario } from "../course/scenarios/run-scenario.ts";
 import { parsePolicy } from "../engine/policy-file.ts";
-import { SECTION_NAMES } from "../engine/policy.ts";
+import { GUARD_KEYS } from "../engine/policy.ts";
 import { PRESET_NAMES, PRESETS } from "../engine/presets.ts";
 import { eventsOf } from "../run/events.ts";
 import { Recording } from "./recording.ts";
@@ -24,7 +24,7 @@ const SETTINGS = [
   { retries: { max: 1 } },
   { maxOutputTokens: 64 },
 ];
-const switched = (preset) => SECTION_NAMES.map((name) => ({ [name]: !PRESETS[preset][name] }));
+const switched = (preset) => GUARD_KEYS.map((name) => ({ [name]: !PRESETS[preset][name] }));
 
 /** Many changes lead to one policy, and a run depends on nothing else. */
 const runs = new Map();
@@ -88,10 +88,13 @@ describe.each(SCENARIOS)("a what-if on $id", (scenario) => {
 
   const isHuge = HUGE.includes(scenario.id);
 
-  it.each(isHuge ? ["balanced"] : PRESET_NAMES)("from %s to any preset is the fresh run's ending, or an estimate", async (preset) => {
-    const presets = (isHuge ? ["classic", "balanced"] : PRESET_NAMES).map((name) => ({ extends: name }));
-    expect(await estimatesAmong({ extends: preset }, presets)).not.toContainEqual({ extends: preset });
-  });
+  it.each(isHuge ? ["balanced"] : PRESET_NAMES)(
+    "from %s to any preset is the fresh run's ending, or an estimate",
+    async (preset) => {
+      const presets = (isHuge ? ["classic", "balanced"] : PRESET_NAMES).map((name) => ({ extends: name }));
+      expect(await estimatesAmong({ extends: preset }, presets)).not.toContainEqual({ extends: preset });
+    },
+  );
 
   // The other presets are `balanced` with other numbers. With no step limit, a run could take 200 slow steps.
   describe.each([...(isHuge ? [] : ["unguarded"]), "classic", "balanced"])("from %s", (preset) => {

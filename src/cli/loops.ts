@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { summariseLoops, type LoopGroup, type LoopsSummary } from "../analysis/loops/group.ts";
-import { KINDS } from "../analysis/loops/kinds.ts";
 import type { RunLoops } from "../analysis/loops/loop.ts";
 import * as words from "../analysis/loops/words.ts";
+import { patternOf } from "../engine/guards.ts";
 import { plural } from "../run/words.ts";
 import { FIND_LOOPS } from "./jobs/loops.ts";
 import { EXIT, print, printJson } from "./output.ts";
@@ -87,7 +87,7 @@ function groupLines(group: LoopGroup<FiledRun>, place: number): string[] {
   ];
   return [
     "",
-    `${place + 1}. ${KINDS[kind].label}: ${words.headlineOf(group)}`,
+    `${place + 1}. ${patternOf(kind).label}: ${words.headlineOf(group)}`,
     ...lines.map((line) => `   ${line}`),
   ];
 }

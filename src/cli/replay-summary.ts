@@ -1,4 +1,5 @@
 import type { Report } from "../analysis/report.ts";
+import { patternOf } from "../engine/guards.ts";
 import { formatUsd, plural } from "../run/words.ts";
 
 export type FiledReport = Report & { file: string };
@@ -81,7 +82,7 @@ function runLines({ id, file, success, toolCalls, stop }: FiledReport): string[]
   return [
     "",
     `  ${id}${label}, in ${file}`,
-    `    ${stop.guard} stops it at call ${stop.toolCall} of ${toolCalls}${saved}.`,
+    `    ${stop.loop ? `${patternOf(stop.loop.kind).label}: ` : ""}${stop.guard} stops it at call ${stop.toolCall} of ${toolCalls}${saved}.`,
     `    ${stop.evidence.sentence}`,
   ];
 }

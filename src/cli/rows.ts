@@ -1,7 +1,8 @@
 /** A run's timeline as lines for the terminal. */
 import { describe, markersOf } from "../analysis/describe.ts";
+import type { Entry } from "../analysis/entries.ts";
 import { foldRepeats } from "../analysis/folds.ts";
-import { Timeline, type Entry } from "../analysis/timeline.ts";
+import { Timeline } from "../analysis/timeline.ts";
 import type { Policy } from "../engine/policy.ts";
 import type { RunEvent } from "../run/events.ts";
 import { clip, plural } from "../run/words.ts";

@@ -10,7 +10,12 @@ import type { Run } from "../run/run.ts";
 export function collectionOf(runs: Run[], choice: PolicyChoice) {
   const { policy } = choice;
   const samples = runs.map((run) => sampleOf(run, policy));
-  return { choice, loops: summariseLoops(runs.map(surveyOf)), samples, ...replayAll(samples, policy) };
+  return {
+    choice,
+    loops: summariseLoops(runs.map((run) => surveyOf(run))),
+    samples,
+    ...replayAll(samples, policy),
+  };
 }
 
 export type Collection = ReturnType<typeof collectionOf>;

@@ -4,7 +4,8 @@
  */
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { isWasted, Timeline } from "../analysis/timeline.ts";
+import { isIdle } from "../analysis/entries.ts";
+import { Timeline } from "../analysis/timeline.ts";
 import { PRESETS } from "../engine/presets.ts";
 import { eventsOf } from "../run/events.ts";
 import { terminalRecord } from "../run/terminal-record.ts";
@@ -44,7 +45,7 @@ const systemOf = ({ run }) => JSON.stringify(eventsOf(run.events, "leg-started")
 it("lesson 1: the researcher learns in its first steps, repeats after them, and never answers", async () => {
   const lesson = saying("no-brakes", "first 5 steps", "deadline of 2 minutes", "still left no answer");
   const { research } = await lesson.run();
-  expect(callsOf(research).findLastIndex((call) => !isWasted(call))).toBe(4);
+  expect(callsOf(research).findLastIndex((call) => !isIdle(call))).toBe(4);
   expect(research.answer.kind).toBe("none");
   expect(await lesson.isPassedBy({ deadline: { maxSeconds: 120 } })).toBe(true);
   expect((await lesson.answered()).research.answer.kind).toBe("none");
@@ -55,7 +56,7 @@ it("lesson 2: useful pages are read early, and the long list learns at every ste
   expect((await lesson.run()).research.steps).toBe(25);
   const { research } = await lesson.run({ steps: { max: 3 }, forcedAnswer: true });
   expect(research.answer.text).toMatch(/faithful/i);
-  expect(callsOf((await lesson.later()).list).some(isWasted)).toBe(false);
+  expect(callsOf((await lesson.later()).list).some(isIdle)).toBe(false);
 });
 
 it("lesson 3: the steps go over the budget, and the forced answer is the rest of the cost", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { KINDS } from "../analysis/loops/kinds.ts";
+import { PATTERNS } from "../engine/guards.ts";
 import { parsePolicy } from "../engine/policy-file.ts";
-import { CONTROLS } from "../ui/policy/guard-controls.ts";
+import { GUARD_OF } from "../engine/policy.ts";
 import { runChallenge, scoreOf } from "./challenge.ts";
 import { LESSONS } from "./course.ts";
 import { runTrials, settingsOf } from "./run-trial.ts";
@@ -42,7 +42,7 @@ describe.each(LESSONS)("$title", (lesson) => {
 });
 
 it("has a lesson for every guard's control and every kind of loop", () => {
-  const linked = [...Object.values(CONTROLS), ...Object.values(KINDS)].map(({ lesson }) => lesson);
+  const linked = [...Object.values(GUARD_OF), ...PATTERNS.values()].map(({ lesson }) => lesson);
   expect(LESSONS.map(({ id }) => id)).toEqual(expect.arrayContaining(linked));
 });
 

@@ -1,5 +1,5 @@
 /** A lesson is data. Its learner predicts, watches, fixes, and then sees what the fix costs or breaks. */
-import type { SectionName } from "../engine/policy.ts";
+import type { GuardKey } from "../engine/policy.ts";
 import { eventsOf } from "../run/events.ts";
 import type { JsonObject } from "../run/json.ts";
 import type { PromptSwitches, Run } from "../run/run.ts";
@@ -69,7 +69,7 @@ export interface Lesson<Name extends string = string, Later extends string = str
   predictions: Claim<NoInfer<Name>>[];
   watched(results: Results<Name>): string;
   controls: {
-    guards: SectionName[];
+    guards: GuardKey[];
     switches?: (keyof PromptSwitches)[];
     tools?: string[];
     /** The learner may choose one. Each has its words, under the name that batches know it by. */

@@ -1,14 +1,16 @@
-import type { Evidence, StopReason, GuardVerdict } from "../run/values.ts";
+/** A guard is one descriptor. The policy's schema, the presets, the controls and the judge are all derived from these. */
+import type { GuardVerdict } from "../run/values.ts";
 import type { Meter } from "./budgets/meter.ts";
-import type { Observation } from "./observation.ts";
-import type { Policy, SectionName, Settings } from "./policy.ts";
+import type { CallSeen, Observation } from "./observation.ts";
+import type { Pattern } from "./patterns/pattern.ts";
+import type { OpenStretch } from "./patterns/stretch.ts";
+import type { Setting } from "./setting.ts";
+import type { ToolRules } from "./tool-rules.ts";
+import type { VerdictDraft } from "./verdict.ts";
 
 /** A call that the policy has just refused. Guards get this in place of the call's result. */
-interface Refusal {
+export interface Refusal extends Pick<CallSeen, "call" | "reply" | "tool"> {
   type: "refusal";
-  call: number;
-  reply: number;
-  tool: string;
 }
 
 /** Calls that never reached the agent. A guard takes back what it counted against them. */
@@ -18,78 +20,59 @@ interface Loss {
 }
 
 export type GuardInput = Observation | Refusal | Loss;
-
-/** A verdict before the engine adds who gave it and where. */
-export type VerdictDraft = Omit<GuardVerdict, "guard" | "toolCall">;
-
-export type GuardInputType = GuardInput["type"];
+type InputType = GuardInput["type"];
 
 /**
- * One guard's fold over one run. It keeps its windows and strikes in its closure and answers in constant time.
- * `earlier` is what the guards before it have said of the same input.
+ * One guard following one run. It keeps its counts in its closure, and answers in constant time. `earlier` is what
+ * the guards before it have said of the same input.
  */
-export type Watcher<Type extends GuardInputType = GuardInputType> = (
+export type Watcher<Type extends InputType = InputType> = (
   seen: Extract<GuardInput, { type: Type }>,
   meter: Meter,
   earlier: readonly GuardVerdict[],
 ) => VerdictDraft | undefined;
 
-export interface GuardDefinition<Type extends GuardInputType = GuardInputType> {
-  name: string;
+/** What a guard may use besides its own settings. */
+export interface Context extends ToolRules {
+  /** Whether the policy has switched on another guard, by its key. */
+  isOn: (key: string) => boolean;
+  open: OpenStretch;
+}
+
+export interface Guard<Key extends string = string, Values = object, Type extends InputType = InputType> {
+  /** Its name in policy files and in JSON. */
+  key: Key;
+  label: string;
+  /** What it does, as its control says it. */
+  explanation: string;
+  /** The id of the lesson that teaches it. */
+  lesson: string;
+  settings: { [Name in keyof Values]: Setting<Values[Name]> };
+  /** The main setting, which has a slider. `format` never rounds, so different values look different. */
+  main?: { key: string; stops: number[]; format: (value: number) => string };
+  /** Writes a figure of its evidence in its unit. */
+  formatFigure?: (value: number) => string;
+  /** The ways of looping that it recognises. */
+  patterns?: Pattern[];
+  /** It counts each sub-agent apart, starts afresh at a person's message, and leaves exempt tools alone. */
+  isPerTurn?: boolean;
+
   /** Its watcher is shown no other inputs. */
   sees: readonly Type[];
-  /** Loop guards start afresh at each user's message, and leave exempt tools alone. */
-  isLoopGuard?: boolean;
-  /** Gives nothing where the policy switches the guard off. */
-  watch(policy: Policy): Watcher<Type> | undefined;
+  /** Absent for a setting that the loop itself acts on, such as `retries`. */
+  watch?(settings: NoInfer<Values>, context: Context): Watcher<NoInfer<Type>>;
+  /** For a guard that still has work to do where the policy switches it off. */
+  watchWhenOff?(context: Context): Watcher<NoInfer<Type>> | undefined;
+
+  /** Whether a recorded run has what it takes to test the guard. `undefined` means that there is nothing to test. */
+  canTest?(seen: readonly Observation[], settings: NoInfer<Values>): boolean | undefined;
+  /** The next looser settings, which Tune tries where the guard cuts good runs. `false` switches it off. */
+  loosen?(settings: NoInfer<Values>): NoInfer<Values> | false;
 }
 
-/** A guard that decides for itself when it is on. */
-export function defineCustomGuard<Type extends GuardInputType>(
-  guard: GuardDefinition<Type>,
-): GuardDefinition {
-  return guard as unknown as GuardDefinition;
-}
-
-/** A guard that is on where the policy has settings under its name. */
-export function defineGuard<Name extends SectionName, Type extends GuardInputType>(
-  name: Name,
-  sees: readonly Type[],
-  watch: (settings: Settings[Name], policy: Policy) => Watcher<NoInfer<Type>>,
-): GuardDefinition {
-  return defineCustomGuard({
-    name,
-    sees,
-    watch(policy) {
-      const sections: { [Each in SectionName]: unknown } = policy;
-      const settings = sections[name] as Settings[Name] | false;
-      return settings ? watch(settings, policy) : undefined;
-    },
-  });
-}
-
-export const defineLoopGuard: typeof defineGuard = (name, sees, watch) => ({
-  ...defineGuard(name, sees, watch),
-  isLoopGuard: true,
-});
-
-type Facts = Partial<Omit<Evidence, "sentence">>;
-
-export function verdictOf(
-  action: GuardVerdict["action"],
-  sentence: string,
-  facts: Facts = {},
-  told?: string,
-): VerdictDraft {
-  const evidence = { calls: [], measured: null, limit: null, ...facts, sentence };
-  return told === undefined ? { action, evidence } : { action, evidence, told };
-}
-
-export function stop(reason: StopReason, sentence: string, facts?: Facts): VerdictDraft {
-  return { ...verdictOf("stop", sentence, facts), reason };
-}
-
-/** A guard gives one verdict at a time, and a stop comes before any other. */
-export function strongest(verdicts: (VerdictDraft | undefined)[]): VerdictDraft | undefined {
-  return verdicts.find((verdict) => verdict?.action === "stop") ?? verdicts.find(Boolean);
+/** Infers the types of the settings and of the inputs, for the descriptor's own functions and for `Policy`. */
+export function defineGuard<const Key extends string, Values extends object, Type extends InputType = never>(
+  guard: Guard<Key, Values, Type>,
+): Guard<Key, Values> {
+  return guard as unknown as Guard<Key, Values>;
 }

@@ -1,71 +1,38 @@
 import type { GuardVerdict } from "../run/values.ts";
-import { cost, tokens } from "./budgets/ceiling.ts";
-import { context } from "./budgets/context.ts";
-import { daily } from "./budgets/daily.ts";
-import { deadline } from "./budgets/deadline.ts";
-import { fuse } from "./budgets/fuse.ts";
 import { Meter } from "./budgets/meter.ts";
-import { steps } from "./budgets/steps.ts";
-import { toolCalls } from "./budgets/tool-calls.ts";
-import { completion } from "./checks/completion.ts";
-import { measure } from "./checks/measure.ts";
-import { permissions } from "./checks/permissions.ts";
-import { reconcile } from "./checks/reconcile.ts";
-import { reflection } from "./checks/reflection.ts";
-import type { GuardDefinition, GuardInput, GuardInputType, Watcher } from "./guard.ts";
+import type { Context, Guard, GuardInput, Watcher } from "./guard.ts";
+import { GUARDS } from "./guards.ts";
 import { isProgress, type Observation } from "./observation.ts";
-import { cycle } from "./patterns/cycle.ts";
-import { delegation } from "./patterns/delegation.ts";
-import { duplicate } from "./patterns/duplicate.ts";
-import { errors } from "./patterns/errors.ts";
-import { sendOnce } from "./patterns/send-once.ts";
-import { similar } from "./patterns/similar.ts";
-import { stall } from "./patterns/stall.ts";
-import { textLoop } from "./patterns/text-loop.ts";
-import { ruleFor, type Policy } from "./policy.ts";
+import { Stretch, type StretchLog } from "./patterns/stretch.ts";
+import { isGuardKey, type Policy } from "./policy.ts";
+import { ruleFor } from "./tool-rules.ts";
 
-const SAFETY = [permissions, sendOnce, reconcile];
-const PROGRESS = [duplicate, similar, cycle, errors, stall, textLoop, delegation, measure, reflection];
-const BUDGET = [steps, toolCalls, cost, tokens, deadline, daily, context];
+/** The guards that see each type of input, with their places in the list of guards. */
+const GUARDS_BY_INPUT: Partial<Record<GuardInput["type"], { rank: number; guard: Guard }[]>> = {};
+for (const [rank, guard] of GUARDS.entries())
+  for (const type of guard.sees) (GUARDS_BY_INPUT[type] ??= []).push({ rank, guard });
 
-/** A guard and its priority. If several guards stop a run at once, the lowest rank gives the reason. */
-interface Ranked {
-  rank: number;
-  guard: GuardDefinition;
-}
-
-/** The guards by the type of input that they handle, so that each observation reaches only those that need it. */
-type GuardsByInput = Partial<Record<GuardInputType, Ranked[]>>;
-
-function indexByInput(guards: readonly GuardDefinition[]): GuardsByInput {
-  const byInput: GuardsByInput = {};
-  for (const [rank, guard] of guards.entries())
-    for (const type of guard.sees) (byInput[type] ??= []).push({ rank, guard });
-  return byInput;
-}
-
-export const GUARDS: readonly GuardDefinition[] = [completion, ...SAFETY, ...PROGRESS, ...BUDGET];
-const RANKED = [...GUARDS, fuse];
-const GUARDS_BY_INPUT = indexByInput(RANKED);
-
-/** Watchers indexed by rank, each created on first use. An entry is `null` for a guard that is off. */
+/** Watchers by rank, each made on first use. An entry is `null` for a guard that is off. */
 type Watchers = (Watcher | null | undefined)[];
 
-/** Folds observations into verdicts under one policy. This is the cheap half of the engine. */
+/** Applies one policy to a run's observations, one at a time. This is the cheap half of the engine. */
 export class Judge {
   readonly meter = new Meter();
   /** The verdict that stopped the run. After it the meter still runs, and the guards are silent. */
   stop: GuardVerdict | undefined;
   readonly #policy: Policy;
   readonly #hasExemptions: boolean;
+  readonly #log: StretchLog | undefined;
   readonly #shared: Watchers = [];
-  /** The loop guards' watchers, one set for each sub-agent. All other guards are in `#shared`. */
+  /** The watchers of the guards that count by turn, one set for each sub-agent. All others are in `#shared`. */
   readonly #lanes = new Map<string | undefined, Watchers>();
   readonly #refused = new Set<number>();
 
-  constructor(policy: Policy) {
+  /** Given a `log`, it stops no loop, and only notes them there. */
+  constructor(policy: Policy, log?: StretchLog) {
     this.#policy = policy;
     this.#hasExemptions = Object.values(policy.tools).some(({ exempt }) => exempt);
+    this.#log = log;
   }
 
   decide(seen: Observation): GuardVerdict[] {
@@ -119,13 +86,25 @@ export class Judge {
     const verdicts: GuardVerdict[] = [];
     const isExempt = this.#hasExemptions && this.#isExempt(seen);
     for (const { rank, guard } of GUARDS_BY_INPUT[seen.type] ?? []) {
-      if (isExempt && guard.isLoopGuard) continue;
-      const watchers = guard.isLoopGuard ? lane : this.#shared;
-      if (watchers[rank] === undefined) watchers[rank] = guard.watch(this.#policy) ?? null;
+      if (isExempt && guard.isPerTurn) continue;
+      const watchers = guard.isPerTurn ? lane : this.#shared;
+      if (watchers[rank] === undefined) watchers[rank] = this.#watcherOf(guard) ?? null;
       const found = watchers[rank]?.(seen, this.meter, verdicts);
-      if (found) verdicts.push({ guard: guard.name, toolCall: this.meter.toolCall, ...found });
+      if (found) verdicts.push({ guard: guard.key, toolCall: this.meter.toolCall, ...found });
     }
     return verdicts;
+  }
+
+  #watcherOf(guard: Guard): Watcher | undefined {
+    const policy = this.#policy;
+    const settingsOf = (key: string) => isGuardKey(key) && policy[key];
+    const context: Context = {
+      tools: policy.tools,
+      isOn: (key) => settingsOf(key) !== false,
+      open: (describe) => new Stretch(guard.key, describe, this.#log),
+    };
+    const settings = settingsOf(guard.key);
+    return settings ? guard.watch?.(settings, context) : guard.watchWhenOff?.(context);
   }
 
   /** An exempt tool earns no strikes, and its progress still clears the strikes of others. */
@@ -136,10 +115,5 @@ export class Judge {
 }
 
 export function rankOf(guard: string): number {
-  return RANKED.findIndex(({ name }) => name === guard);
-}
-
-/** Whether these verdicts, given on a call, keep it from running. */
-export function withholds(verdicts: readonly GuardVerdict[]): boolean {
-  return verdicts.some(({ action }) => action === "refuse" || action === "stop");
+  return GUARDS.findIndex(({ key }) => key === guard);
 }

@@ -1,12 +1,18 @@
 /**
- * What `observe` hands to `decide`. An observation holds measurements and no thresholds, so one list serves
+ * What the observer hands to the judge. An observation holds measurements and no thresholds, so one list serves
  * every policy. It holds no arguments and no results, so no secret in them can reach a verdict: equal things
  * share a small number instead.
  */
 import type { RunEvent } from "../run/events.ts";
 import type { Effect, ReflectionFacts, ReplyFacts, ResultFacts } from "../run/facts.ts";
 import type { CheckResult, Measure, Purpose, ToolKind } from "../run/values.ts";
-import type { KnownKind } from "./read/reader.ts";
+
+/** A tool's kind, and how far it can be trusted. */
+export interface KnownKind {
+  kind: ToolKind;
+  /** `declared` by the policy or the tool, or else guessed from a name that is `sure` or `doubtful`. */
+  trust: "declared" | "sure" | "doubtful";
+}
 
 export interface Amount {
   tokens: number | null;
@@ -37,6 +43,11 @@ export interface RequestSeen {
   lostCalls: number[] | undefined;
 }
 
+export interface ReplySeen extends Pick<ReplyFacts, "repeats" | "isStale"> {
+  /** The number that its calls have as `reply`. */
+  number: number;
+}
+
 /** A model call ended, with or without a reply. */
 interface ChargeSeen {
   type: "charge";
@@ -45,7 +56,7 @@ interface ChargeSeen {
   outputTokens: number | null;
   isStep: boolean;
   /** It is `null` for a call that failed. */
-  reply: Pick<ReplyFacts, "repeats" | "isStale"> | null;
+  reply: ReplySeen | null;
   /** `afterStep` counts the steps made in this turn before it. */
   reflection: (ReflectionFacts & { afterStep: number }) | null;
 }
@@ -82,6 +93,8 @@ export interface Repeat {
   last: number;
   /** The previous call had the same signature, whether it ran or was refused. */
   followsItself: boolean;
+  /** A compaction has dropped the result that it got last time. */
+  followsCompaction: boolean;
   /** Running it again can only give what the last run gave. */
   resultKnown: boolean;
 }
@@ -168,3 +181,15 @@ export function isProgress({ gain }: ResultSeen): boolean {
   // A result that was not recorded gets the benefit of the doubt.
   return gain === "change" || gain === "evidence" || gain === "unknown";
 }
+
+export function isEdit({ effect, failure }: ResultSeen): boolean {
+  return effect === "write" && failure === null;
+}
+
+export const hasCalls = (seen: readonly Observation[]) => seen.some(({ type }) => type === "call");
+export const hasSteps = (seen: readonly Observation[]) => seen.some(({ type }) => type === "charge");
+export const hasResults = (seen: readonly Observation[]) =>
+  seen.some((one) => one.type === "result" && one.gain !== "unknown");
+/** Whether a run's arguments and results were recorded, so that its calls can be compared. */
+export const hasContent = (seen: readonly Observation[]) =>
+  hasResults(seen) && seen.every((one) => one.type !== "call" || one.hasArguments);

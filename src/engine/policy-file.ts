@@ -2,12 +2,16 @@
 import * as z from "zod";
 import { InputError } from "../run/input-error.ts";
 import { isObject, type Json, type JsonObject } from "../run/json.ts";
+import type { Run } from "../run/run.ts";
 import { clip, messageOf } from "../run/words.ts";
-import { maxOutputTokens, SECTION_NAMES, SECTIONS, toolRule, type SectionName } from "./policy.ts";
-import { DEFAULTS, isPresetName, PRESET_NAMES, PRESETS, type PolicyChoice } from "./presets.ts";
+import type { Guard } from "./guard.ts";
+import { DEFAULTS, GUARD_KEYS, GUARD_OF, type GuardKey } from "./policy.ts";
+import { choosePreset, isPresetName, PRESET_NAMES, PRESETS, type PolicyChoice } from "./presets.ts";
+import { wholeSchema } from "./setting.ts";
+import { toolRule } from "./tool-rules.ts";
 
 const POLICY_VERSION = 1;
-const FILE_KEYS = ["version", "extends", ...SECTION_NAMES, "maxOutputTokens", "tools"];
+const FILE_KEYS = ["version", "extends", ...GUARD_KEYS, "maxOutputTokens", "tools"];
 
 export function parsePolicyText(text: string): PolicyChoice {
   let file: unknown;
@@ -33,7 +37,7 @@ export function parsePolicy(file: unknown): PolicyChoice {
   rejectUnknownKeys(file, FILE_KEYS, "");
 
   const base = PRESETS[preset];
-  const sections = SECTION_NAMES.map((name) => [name, parseSection(name, file[name], base[name])]);
+  const sections = GUARD_KEYS.map((name) => [name, parseSection(name, file[name], base[name])]);
   const rules = Object.entries(tools).map(([tool, rule]) => [
     tool,
     parseObject(toolRule, rule, `tools.${tool}`),
@@ -41,7 +45,7 @@ export function parsePolicy(file: unknown): PolicyChoice {
   const policy = {
     ...Object.fromEntries(sections),
     maxOutputTokens: parseValue(
-      maxOutputTokens,
+      wholeSchema(16),
       file.maxOutputTokens ?? base.maxOutputTokens,
       "maxOutputTokens",
     ),
@@ -55,17 +59,23 @@ export function parsePolicy(file: unknown): PolicyChoice {
  * then, so that guard is off even where the preset has it.
  */
 export function parseWholePolicy({ preset, policy }: { preset: string; policy: object }): PolicyChoice {
-  const allOff = Object.fromEntries(SECTION_NAMES.map((name) => [name, false]));
+  const allOff = Object.fromEntries(GUARD_KEYS.map((name) => [name, false]));
   return parsePolicy({ ...allOff, ...policy, extends: preset });
 }
 
-function parseSection(name: SectionName, given: Json | undefined, inherited: JsonObject | false) {
+function parseSection(name: GuardKey, given: Json | undefined, inherited: JsonObject | false) {
   if (given === undefined) return inherited;
   if (given === false) return false;
   const start = inherited || DEFAULTS[name];
   if (given === true) return start;
   if (!isObject(given)) throw wrong(name, `false, or settings such as ${JSON.stringify(start)}`, given);
-  return parseObject(SECTIONS[name], { ...start, ...given }, name);
+  return parseObject(schemaOf(GUARD_OF[name]), { ...start, ...given }, name);
+}
+
+function schemaOf({ settings }: Guard<GuardKey, JsonObject>) {
+  return z.strictObject(
+    Object.fromEntries(Object.entries(settings).map(([name, { schema }]) => [name, schema])),
+  );
 }
 
 function parseObject(schema: z.ZodObject, given: Json, field: string) {
@@ -98,7 +108,7 @@ function wrong(field: string, allowed: string, given: unknown): InputError {
 export function toPolicyFile({ preset, policy }: PolicyChoice): JsonObject {
   const base = PRESETS[preset];
   const file: JsonObject = { version: POLICY_VERSION, extends: preset };
-  for (const name of SECTION_NAMES) {
+  for (const name of GUARD_KEYS) {
     const settings = policy[name];
     if (!settings) {
       if (base[name]) file[name] = false;
@@ -127,4 +137,9 @@ function flatten(path: string, value: Json): [string, Json][] {
   if (!isObject(value)) return [[path, value]];
   const entries = Object.entries(value).flatMap(([key, inner]) => flatten(`${path}.${key}`, inner));
   return entries.length > 0 ? entries : [[path, true]];
+}
+
+/** The policy that a run was made under. Only Loopscope's own loop stores one as a setting. */
+export function choiceOf({ settings }: Pick<Run, "settings">): PolicyChoice {
+  return settings ? parseWholePolicy(settings) : choosePreset("unguarded");
 }

@@ -1,43 +1,19 @@
 import { InputError } from "../run/input-error.ts";
-import { SECTION_NAMES, type Policy, type SectionName, type Settings } from "./policy.ts";
+import { BUDGETS } from "./guards.ts";
+import { DEFAULTS, GUARD_KEYS, type GuardKey, type Policy } from "./policy.ts";
 
-/** What a section gets when it is switched on with no settings of its own. */
-export const DEFAULTS: Settings = {
-  completion: { maxRejections: 3 },
-  permissions: {},
-  sendOnce: {},
-  reconcile: {},
-  duplicate: { window: 20, strikes: 3, naive: false },
-  similar: { threshold: 0.6 },
-  cycle: { laps: 2 },
-  errors: { max: 5, maxPassing: 7, maxAfterChanges: 6 },
-  stall: { max: 5, pollPatience: 30 },
-  textLoop: { replies: 5, inReply: 10 },
-  delegation: { maxDepth: 5 },
-  measure: { steps: 6 },
-  reflection: { every: 3, naive: false },
-  steps: { max: 25 },
-  toolCalls: { max: 100, perReply: 20 },
-  tokens: { max: 400_000, check: "before", per: "run" },
-  cost: { maxUsd: 1, check: "before", per: "run" },
-  deadline: { maxSeconds: 600 },
-  daily: { maxUsd: 5 },
-  retries: { max: 3 },
-  forcedAnswer: {},
-};
-
-function without(policy: Policy, names: readonly SectionName[]): Policy {
+function without(policy: Policy, names: readonly GuardKey[]): Policy {
   return { ...policy, ...Object.fromEntries(names.map((name) => [name, false])) };
 }
 
-export const BUDGET_NAMES = ["steps", "toolCalls", "tokens", "cost", "deadline"] as const;
+export const BUDGET_KEYS = BUDGETS.map(({ key }) => key);
 
 export function withoutBudgets(policy: Policy): Policy {
-  return without(policy, BUDGET_NAMES);
+  return without(policy, BUDGET_KEYS);
 }
 
 const balanced: Policy = { ...DEFAULTS, maxOutputTokens: 2048, tools: {} };
-const unguarded = { ...without(balanced, SECTION_NAMES), daily: DEFAULTS.daily };
+const unguarded = { ...without(balanced, GUARD_KEYS), daily: DEFAULTS.daily };
 
 export const PRESETS = {
   unguarded,

@@ -3,15 +3,15 @@
  * well.
  */
 import { stringify } from "safe-stable-stringify";
-import { checksPermissions } from "../engine/checks/permissions.ts";
-import { SECTION_NAMES, type SectionName } from "../engine/policy.ts";
+import { needsApprovals } from "../engine/checks/permissions.ts";
+import { GUARD_KEYS, type GuardKey } from "../engine/policy.ts";
 import type { Supervisor } from "../engine/supervisor/supervisor.ts";
 import { eventsOf } from "../run/events.ts";
 import { totalsOf } from "../run/totals.ts";
 import type { LibrarySettings } from "./options.ts";
 import type { Gap } from "./types.ts";
 
-export type Reasons = Partial<Record<SectionName, string | false>>;
+export type Reasons = Partial<Record<GuardKey, string | false>>;
 
 const UNKNOWN_COST =
   "No model call has had a known cost, so the cost budget cannot stop this run until one does.";
@@ -42,9 +42,9 @@ export function gapsOf(supervisor: Supervisor, settings: LibrarySettings, ofThis
     tokens: estimate,
     cost: costGap,
   };
-  return SECTION_NAMES.flatMap((guard) => {
+  return GUARD_KEYS.flatMap((guard) => {
     const why = reasons[guard];
-    const isOn = guard === "permissions" ? checksPermissions(policy) : policy[guard];
+    const isOn = policy[guard] || (guard === "permissions" && needsApprovals(policy));
     return isOn && why ? [{ guard, why }] : [];
   });
 }

@@ -1,8 +1,8 @@
 import { nanoid } from "nanoid";
 import { textLoop } from "../engine/patterns/text-loop.ts";
-import { ruledToolsOf } from "../engine/policy.ts";
 import { NO_RESULT, type ToolResult } from "../engine/supervisor/open-calls.ts";
 import { Supervisor, type ModelOutcome } from "../engine/supervisor/supervisor.ts";
+import { ruledToolsOf } from "../engine/tool-rules.ts";
 import type { RunEvent } from "../run/events.ts";
 import { InputError } from "../run/input-error.ts";
 import { UNKNOWN_PRICE } from "../run/prices/price.ts";
@@ -64,7 +64,7 @@ export class LibraryRun {
   /** The stop, where it was for repeated text. The last reply is then no answer. */
   get textLoop(): GuardVerdict | undefined {
     const { stop } = this.supervisor;
-    return stop?.guard === textLoop.name ? stop : undefined;
+    return stop?.guard === textLoop.key ? stop : undefined;
   }
 
   /** Names the model, and the tools whose kinds the policy sets, so that a replay judges them alike. */

@@ -56,6 +56,7 @@ export type CallFacts = z.infer<typeof callFacts>;
  * - `echo`: only words from its own call;
  * - `miss`: it found nothing, or its item is absent;
  * - `transient`: an error that a retry may fix, such as a 503;
+ * - `rejected`: the call was turned away before it did its work, as with a 403 or a wrong argument;
  * - `pending`: the work is still under way;
  * - `more`: another page follows;
  * - `trouble`: it succeeded, and says that something else is failing;
@@ -69,6 +70,7 @@ const sign = z.enum([
   "echo",
   "miss",
   "transient",
+  "rejected",
   "pending",
   "more",
   "trouble",

@@ -21,7 +21,7 @@ it("adds nothing for a file that it has, even under another name", async () => {
     ["known"],
     ["known"],
   ]);
-  expect(await listRuns()).toMatchObject([{ outcome: null, collection: "Week 1", repeats: { calls: 4 } }]);
+  expect(await listRuns()).toMatchObject([{ outcome: null, collection: "Week 1" }]);
 });
 
 it("replaces a log that has grown, at the same address, and never with a shorter one", async () => {

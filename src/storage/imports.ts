@@ -1,8 +1,7 @@
 import { nanoid } from "nanoid";
 import { stringify } from "safe-stable-stringify";
-import type { Recording } from "../analysis/recording.ts";
+import { Recording } from "../analysis/recording.ts";
 import { testabilityOf } from "../analysis/testability.ts";
-import { Timeline } from "../analysis/timeline.ts";
 import { PRESETS } from "../engine/presets.ts";
 import type { RunEvent } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
@@ -35,22 +34,22 @@ export interface Prepared {
 /** The costly part of an import. It runs before the transaction, which would otherwise block other tabs meanwhile. */
 export function prepareImport(run: Run, collection: string): Prepared {
   const { events, source } = run;
-  const timeline = new Timeline(PRESETS.balanced).catchUp(events);
+  const recording = Recording.of(events, PRESETS.balanced);
   const digest = contentDigestOf(run);
   const fingerprint = fingerprintOf(run, digest);
   const imported = {
     digest,
     fingerprint,
     lineage: lineageOf(run),
-    tested: testabilityOf(timeline.recording, PRESETS.balanced).tested,
+    tested: testabilityOf(recording, PRESETS.balanced).tested,
   };
   // Files reuse their own ids, such as a task's number, so a stored run gets one from its content. A backup has it already.
   const id = source?.id === run.id && run.origin !== "watch" ? digest.slice(0, 16) : run.id;
-  const row = rowOf({ collection, ...run, id }, timeline);
+  const row = rowOf({ collection, ...run, id });
   return {
     row: { ...row, imported },
     run,
-    ...(isLong(row) && { recording: timeline.recording }),
+    ...(isLong(row) && { recording }),
   };
 }
 

@@ -1,6 +1,7 @@
 /** A long run's recording is stored as it is imported or first shown, so that opening it need not observe it again. */
 import type { Recording } from "../analysis/recording.ts";
-import { kindsOf, type Policy } from "../engine/policy.ts";
+import type { Policy } from "../engine/policy.ts";
+import { kindsOf } from "../engine/tool-rules.ts";
 import { cachedRecordings, type KeptRecording } from "./observation-cache.ts";
 import { packRecording, unpackRecording } from "./packed-recording.ts";
 import { stampOf, type RunRow } from "./run-row.ts";

@@ -3,7 +3,7 @@ import { Dexie } from "dexie";
 import type { Survey } from "../analysis/survey.ts";
 import type { RunTotals } from "../analysis/tune/running-totals.ts";
 import type { Point } from "../analysis/tune/sample.ts";
-import type { SectionName } from "../engine/policy.ts";
+import type { GuardKey } from "../engine/policy.ts";
 import type { ToolKind } from "../run/values.ts";
 import type { PackedRecording } from "./packed-recording.ts";
 
@@ -19,7 +19,7 @@ export interface Summary {
   /** The tools that it calls, each with the kind that it was seen as and the kind that a policy gave it. */
   tools: { name: string; kind: ToolKind; ruled: ToolKind | undefined }[];
   /** The guards that its content lets be tested. */
-  tested: SectionName[];
+  tested: GuardKey[];
 }
 
 export interface CacheEntry extends Summary {

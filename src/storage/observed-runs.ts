@@ -1,15 +1,15 @@
 /** Stored runs as the guards see them. Observing is costly, so it is done once for each run, engine and tool kind. */
 import { testabilityOf } from "../analysis/testability.ts";
 import { pointOf, sampleOf, toolKindsOf, type Sample } from "../analysis/tune/sample.ts";
-import { ruleFor, type Policy } from "../engine/policy.ts";
 import { PRESETS } from "../engine/presets.ts";
+import { ruleFor, type ToolRules } from "../engine/tool-rules.ts";
 import type { Run } from "../run/run.ts";
 import { cachedSamples, type CacheEntry, type Summary } from "./observation-cache.ts";
 import { packRecording, unpackRecording } from "./packed-recording.ts";
 import type { RunRef } from "./run-ref.ts";
 import { throughCache, type CacheOptions } from "./through-cache.ts";
 
-type Kinds = Pick<Policy, "tools">;
+type Kinds = ToolRules;
 
 export interface ObservedRun extends Summary {
   sample: Sample;

@@ -50,7 +50,7 @@ function packMoments(moments: readonly Moment[]): PackedMoments {
         break;
       case "charge":
         values.push(seen.amount.tokens, seen.amount.costUsd, seen.outputTokens, seen.isStep, !!seen.reply);
-        if (seen.reply) values.push(seen.reply.repeats, seen.reply.isStale);
+        if (seen.reply) values.push(seen.reply.number, seen.reply.repeats, seen.reply.isStale);
         values.push(seen.reflection);
         break;
       case "call":
@@ -123,7 +123,7 @@ function unpackMoments({ values, words }: PackedMoments): Moment[] {
           amount: amount(),
           outputTokens: next(),
           isStep: next(),
-          reply: values[place++] ? { repeats: next(), isStale: next() } : null,
+          reply: values[place++] ? { number: next(), repeats: next(), isStale: next() } : null,
           reflection: next(),
           atMs: next(),
           lane: next(),

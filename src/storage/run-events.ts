@@ -1,8 +1,5 @@
 /** A stored run's events, written and read by cursor. A cursor is a count of events from the start of the run. */
 import { stringify } from "safe-stable-stringify";
-import { repeatsOf } from "../analysis/spending.ts";
-import { Timeline } from "../analysis/timeline.ts";
-import { PRESETS } from "../engine/presets.ts";
 import type { RunEvent } from "../run/events.ts";
 import { endOf, type RunHeader } from "../run/run.ts";
 import { chunksOf, db } from "./database.ts";
@@ -61,10 +58,6 @@ export function appendEvents(
     const row = fresh.reduce(addToRow, stored ?? emptyRow(header));
     if (fresh.length > 0) row.status = endOf(fresh) ? "ended" : "open";
     if (header.status === "ended") row.status = "ended";
-    if (row.status === "ended") {
-      const run = { ...header, events: await readEvents(id) };
-      row.repeats = repeatsOf(run, new Timeline(PRESETS.balanced).catchUp(run.events));
-    }
     row.cursor = length + fresh.length;
     await db.runs.put(row);
     return row.cursor;

@@ -35,8 +35,6 @@ const runRow = runHeader.extend({
   outcome: z
     .object({ reason: stopReason, guard: z.string().nullable(), success: z.boolean().nullable() })
     .nullable(),
-  /** The calls that brought nothing new, counted once the run is over. Absent where that is unknown. */
-  repeats: z.object({ calls: z.number(), costUsd: z.number().nullable() }).optional(),
   /** The tab that is making it has paused it. */
   isPaused: z.boolean().optional(),
   /** Where the next append begins, so that each one changes the row. */
@@ -79,18 +77,6 @@ export type RunRow = z.infer<typeof runRow> & {
   /** What the list has found out: a tab is writing it, or it cannot be read. It is not stored. */
   state?: "running" | "damaged";
 };
-
-/** Version 0.1.0 stored 0 repeats for an import whose content was not recorded. */
-export function repeatsOfRow({
-  repeats,
-  imported,
-  totals: { toolCalls },
-  origin,
-}: RunRow): RunRow["repeats"] {
-  const isUntested =
-    origin !== "playground" && toolCalls > 0 && imported?.tested.includes("duplicate") === false;
-  return isUntested && repeats?.calls === 0 ? undefined : repeats;
-}
 
 export function isWhole(row: RunRow): boolean {
   return runRow.safeParse(row).success;

@@ -66,9 +66,9 @@ beforeEach(async () => {
   await catchUp();
 });
 
-it("lists an open run with its repeats and the guard that would stop it, as it grows", async () => {
+it("lists an open run with the guard that would stop it, as it grows", async () => {
   const before = await followRun("a");
-  expect(before.row).toMatchObject({ repeats: { calls: 0 }, watched: { wouldStop: undefined } });
+  expect(before.row).toMatchObject({ watched: { wouldStop: undefined } });
   serve(events.slice(0, 42));
   await catchUp();
   const { run, row } = await followRun("a", before);

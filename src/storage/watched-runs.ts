@@ -1,10 +1,9 @@
 /** Brings stored runs up to date with the feed of `loopscope watch`. */
 import { LRUCache } from "lru-cache";
-import { Recording } from "../analysis/recording.ts";
+import { Recorder, Recording } from "../analysis/recording.ts";
 import { replay } from "../analysis/replay.ts";
-import { Timeline } from "../analysis/timeline.ts";
-import { kindsOf, type Policy } from "../engine/policy.ts";
-import { PRESETS } from "../engine/presets.ts";
+import type { Policy } from "../engine/policy.ts";
+import { kindsOf } from "../engine/tool-rules.ts";
 import type { RunUpdate, WatchStatus } from "../formats/watch-feed.ts";
 import { eventsOf, type RunEvent } from "../run/events.ts";
 import { db } from "./database.ts";
@@ -15,7 +14,7 @@ import type { RunRow } from "./run-row.ts";
 
 const COLLECTION = "Watched";
 /**
- * Growing runs keep their timelines in memory, up to this many events in all, so a new step does not mean observing
+ * Growing runs keep their recordings in memory, up to this many events in all, so a new step does not mean observing
  * the whole run again.
  */
 const MOST_EVENTS_KEPT = 200_000;
@@ -32,7 +31,7 @@ type Setting = Pick<WatchStatus, "out" | "policy">;
 interface Observed {
   cursor: string;
   events: RunEvent[];
-  timeline: Timeline;
+  recorder: Recorder;
 }
 
 interface Write {
@@ -86,10 +85,11 @@ export class WatchedRuns {
     const kept = this.#observed.get(id);
     const earlier = kept?.cursor === held?.cursor ? kept : undefined;
     const events = [...(earlier?.events ?? (await readEvents(id))).slice(0, from), ...update.events];
-    const timeline = (isAppended && earlier?.timeline) || new Timeline(PRESETS.balanced);
-    this.#observed.set(id, { cursor, events, timeline: timeline.catchUp(events) });
+    const recorder = (isAppended && earlier?.recorder) || new Recorder({ tools: {} });
+    for (const event of recorder === earlier?.recorder ? update.events : events) recorder.add(event);
+    this.#observed.set(id, { cursor, events, recorder });
 
-    const row = rowOf({ collection: COLLECTION, ...header, events }, timeline);
+    const row = rowOf({ collection: COLLECTION, ...header, events });
     const watched = {
       out,
       via,
@@ -97,7 +97,7 @@ export class WatchedRuns {
       revision: (held?.revision ?? 0) + Number(!isAppended),
       title: header.title,
       grewAtMs: held ? (update.events.length > 0 ? Date.now() : held.grewAtMs) : lastEventMsOf(row),
-      wouldStop: wouldStop(via, events, timeline, policy.policy),
+      wouldStop: wouldStop(via, events, recorder.recording, policy.policy),
     };
     return { before, update, row: { ...row, cursor: events.length, watched } };
   }
@@ -128,11 +128,11 @@ function lastEventMsOf({ startedAt, totals }: RunRow): number {
 }
 
 /** Only a proxied run records its verdicts. */
-function wouldStop(via: RunUpdate["via"], events: RunEvent[], timeline: Timeline, policy: Policy) {
+function wouldStop(via: RunUpdate["via"], events: RunEvent[], recording: Recording, policy: Policy) {
   if (via === "proxy") {
     const verdicts = eventsOf(events, "guard-fired").map(({ verdict }) => verdict);
     return verdicts.find(({ action, isObserved }) => action === "stop" && isObserved)?.guard;
   }
   const hasKinds = Object.keys(kindsOf(policy).tools).length > 0;
-  return replay(hasKinds ? Recording.of(events, policy) : timeline.recording, policy).stop?.guard;
+  return replay(hasKinds ? Recording.of(events, policy) : recording, policy).stop?.guard;
 }

@@ -167,7 +167,7 @@ function axes({ map, px, y, slot }: Plot): Shape[] {
 
 function repeat(
   { px, y, radius, longestArc }: Plot,
-  { from, to, lane, how, isWasted }: Arc,
+  { from, to, lane, how, isIdle }: Arc,
   look: Look,
 ): Shape {
   const base = rounded(y.lane(lane) - radius);
@@ -178,16 +178,16 @@ function repeat(
     from < 0
       ? `M${px(0)} ${rounded(base - height)}A${rounded(px(to) - px(0))}`
       : `M${px(from)} ${base}A${rounded((px(to) - px(from)) / 2)}`;
-  return arc(`${opening} ${height} 0 0 1 ${px(to)} ${base}`, how, isWasted, look);
+  return arc(`${opening} ${height} 0 0 1 ${px(to)} ${base}`, how, isIdle, look);
 }
 
 function calls({ map, px, y, slot, radius }: Plot): Shape[] {
   const barWidth = rounded(Math.max(1.5, Math.min(28, slot * 0.6)));
   const reflectionRadius = rounded(Math.min(radius, Math.max(2, slot * 0.2)));
   return [
-    ...map.dots.flatMap(({ x, lane, shape, entry, isWasted, evidence }) => {
+    ...map.dots.flatMap(({ x, lane, shape, entry, isIdle, evidence }) => {
       const isRefused = entry.result?.status === "refused";
-      const colour = isWasted ? "repeat" : isRefused ? "stop" : "ink";
+      const colour = isIdle ? "repeat" : isRefused ? "stop" : "ink";
       const barHeight = evidence > 0 ? rounded(Math.max(4, evidence * HEIGHT.evidence)) : 1.5;
       return [
         marker(toolShape(shape), [px(x), y.lane(lane)], radius, colour, isRefused),

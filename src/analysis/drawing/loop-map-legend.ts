@@ -1,6 +1,7 @@
 import { clip, plural } from "../../run/words.ts";
+import { isIdle, isReflection, type CallEntry } from "../entries.ts";
 import { callsPerDotOf } from "../loop-map.ts";
-import { isReflection, isWasted, type CallEntry, type Timeline } from "../timeline.ts";
+import type { Timeline } from "../timeline.ts";
 import { arc, DIAMOND, marker, toolShape, type Colour, type Key, type Shape } from "./shapes.ts";
 
 const MOST_TOOLS = 4;
@@ -22,21 +23,17 @@ export function keysOf({ calls, modelCalls }: Timeline, callsInView = calls.leng
       .slice(0, MOST_TOOLS)
       .map((tool, place) => ({ words: clip(tool, 24), sign: signOf(toolShape(place), "ink") })),
     tools.length > MOST_TOOLS && { words: `and ${plural(tools.length - MOST_TOOLS, "more tool")}` },
-    keyFor(
-      (call) => isWasted(call) && call.result?.status !== "refused",
-      "nothing new",
-      signOf(DOT, "repeat"),
-    ),
-    keyFor((call) => call.echo?.how === "same" && isWasted(call), "same", arc(DASH, "same", true)),
+    keyFor((call) => isIdle(call) && call.result?.status !== "refused", "nothing new", signOf(DOT, "repeat")),
+    keyFor((call) => call.echo?.how === "same" && isIdle(call), "same", arc(DASH, "same", true)),
     keyFor((call) => call.echo?.how === "reworded", "reworded", arc(DASH, "reworded", true)),
     keyFor(
-      (call) => call.echo?.how === "same" && !isWasted(call) && !!call.result,
+      (call) => call.echo?.how === "same" && !isIdle(call) && !!call.result,
       "healthy repeat",
       arc(DASH, "same", false),
     ),
     refused.length > 0 && {
       words: "refused",
-      sign: signOf(DOT, refused.some(isWasted) ? "repeat" : "stop", true),
+      sign: signOf(DOT, refused.some(isIdle) ? "repeat" : "stop", true),
     },
     modelCalls.some(isReflection) && { words: "reflection", sign: signOf(DIAMOND, "reflection") },
     callsPerDot > 1 && { words: `a dot stands for ${callsPerDot} calls` },

@@ -1,25 +1,23 @@
-/** The loops in one run, whatever its policy did about them. */
+import { isProgress } from "../../engine/observation.ts";
+import type { Pattern } from "../../engine/patterns/pattern.ts";
+/** The loops of one run, each with its cause, its end and its remedies. */
 import { eventsOf } from "../../run/events.ts";
 import { successOf, type Run } from "../../run/run.ts";
 import { chargeOf, knownTotalsOf } from "../../run/totals.ts";
 import { lacksContent } from "../content.ts";
-import type { Recording } from "../recording.ts";
-import type { Finding } from "./kind.ts";
-import { KINDS } from "./kinds.ts";
+import { isReflection, type CallEntry } from "../entries.ts";
+import { Timeline } from "../timeline.ts";
+import { causeOf } from "./cause.ts";
+import type { Finding } from "./finder.ts";
 import { helps, tryLimits } from "./limits.ts";
-import type { Loop, LoopEnd, LoopKind, Remedy, RunLoops } from "./loop.ts";
+import type { Loop, LoopEnd, Remedy, RunLoops, Waste } from "./loop.ts";
 import { LEFT_OUT_RESULT, leftOutCauseIn } from "./quote.ts";
+import { remediesFor } from "./remedies.ts";
 import { sketchOf } from "./sketch.ts";
-import { isIdle, makesProgress, storyOf, type Move, type Reply, type Story } from "./story.ts";
-import { sumKnown, wasteOf } from "./waste.ts";
+import { sumKnown } from "./waste.ts";
 
-/**
- * A loop starts at its first, legitimate try, unless that was more than this many calls before the first wasted one.
- */
-const LONGEST_LEAD = 20;
-
-/** `recording` is that of the same events: a timeline's, a sample's, or `Recording.of(run.events, policy)`. */
-export function runLoopsOf(run: Run, recording: Recording, success = successOf(run)): RunLoops {
+export function runLoopsOf(run: Run, timeline = Timeline.of(run), success = successOf(run)): RunLoops {
+  const { recording } = timeline;
   const { toolCalls, inputTokens, outputTokens, costUsd } = knownTotalsOf(run);
   // Where only some calls have a cost, their sum is what the loops are a part of.
   const chargedUsd = sumKnown(run.events.map((event) => chargeOf(event)?.costUsd ?? null));
@@ -37,7 +35,7 @@ export function runLoopsOf(run: Run, recording: Recording, success = successOf(r
     },
     lacksContent: lacksContent(run, recording),
     // A result's number means nothing in another run, so a loop that has only that shares its cause with no other.
-    loops: loopsOf(run, recording, limits).map((loop) =>
+    loops: loopsOf(run, timeline, limits).map((loop) =>
       LEFT_OUT_RESULT.test(loop.cause) && !leftOutCauseIn(loop.cause)
         ? { ...loop, key: loop.key + run.id }
         : loop,
@@ -48,97 +46,66 @@ export function runLoopsOf(run: Run, recording: Recording, success = successOf(r
 
 /** In order of their start. */
 export function loopsOf(
-  run: Pick<Run, "events" | "status">,
-  recording: Recording,
+  run: Pick<Run, "events">,
+  timeline: Timeline,
   knownLimits?: RunLoops["limits"],
 ): Loop[] {
-  const story = storyOf(run, recording);
-  const findings = findingsIn(story);
+  const { findings, waste } = timeline.loops;
   if (findings.length === 0) return [];
-  const limits = knownLimits ?? tryLimits(run, recording);
-  const wastes = wasteOf(
-    run.events,
-    findings.map(({ wasted }) => wasted),
-  );
+  const limits = knownLimits ?? tryLimits(run, timeline.recording);
+  const endOf = endsIn(timeline);
 
-  const loops = findings.flatMap((finding, place): Loop | [] => {
-    const { kind, first, wasted, tools, cause, gist, sentence } = finding;
-    const [opening = first, last = first, waste] = [wasted[0], wasted.at(-1), wastes[place]];
-    if (!waste) return [];
-    const start = first.index < opening.index && opening.call - first.call <= LONGEST_LEAD ? first : opening;
+  return findings.map((finding, place) => {
+    const { pattern, sentence, fitting, first, last, firstCall, lastCall, wasted } = finding;
+    const cause = causeOf(finding);
+    const calls = fitting.filter((entry) => entry.type === "call" && entry.seen?.effect !== "pause");
+    const tools = [...new Set(calls.flatMap(({ request }) => ("tool" in request ? request.tool : [])))];
     const span = {
-      firstCall: start.call,
-      lastCall: last.call,
-      firstIndex: start.index,
+      firstCall,
+      lastCall,
+      firstIndex: first.index,
       lastIndex: last.lastIndex,
-      end: endOf(finding, last, story, recording),
+      end: endOf(finding),
     };
-    const limit = KINDS[kind].limits.find((one) => helps(one, span, limits));
-    const policy: Remedy | undefined = limit && {
-      target: "policy",
-      detail: "It would have acted inside this loop.",
-      ...limit,
-    };
+    const limit = pattern.limits.find((one) => helps(one, span, limits));
+    const ofPolicy: Remedy[] = limit
+      ? [{ target: "policy", detail: "It would have acted inside this loop.", ...limit }]
+      : [];
     return {
-      kind,
-      wastedCalls: wasted.flatMap((one) => (one.type === "call" ? one.call : [])),
+      kind: pattern.kind,
+      wastedCalls: wasted.flatMap((entry) => (entry.type === "call" ? entry.request.call : [])),
       tools,
-      cause,
-      key: JSON.stringify([kind, tools.toSorted(), gist]),
+      cause: cause.cause,
+      key: JSON.stringify([pattern.kind, tools.toSorted(), cause.gist]),
       sentence,
-      waste,
-      remedies: [...finding.remedies, policy].flatMap((remedy) => remedy || []),
-      sketch: sketchOf(finding, story),
+      waste: waste.byLoop[place] as Waste,
+      remedies: [...remediesFor(finding, cause), ...ofPolicy],
+      sketch: sketchOf(finding, timeline.calls),
       ...span,
     };
   });
-  return loops.toSorted((a, b) => a.firstIndex - b.firstIndex);
 }
 
-type Claimed = Finding & { kind: LoopKind; tools: string[] };
+/** The agent got out of a loop if a later call succeeded with something new, or a later reply said something new. */
+function endsIn({ calls, modelCalls, recording }: Timeline): (finding: Finding) => LoopEnd {
+  const lastIndex = Math.max(calls.at(-1)?.index ?? 0, modelCalls.at(-1)?.index ?? 0);
+  const lastFreshReply = modelCalls.findLast(
+    (one) => one.reply?.isStale === false && !isReflection(one) && one.request.purpose !== "forced-answer",
+  );
+  const lastWayOut = new Map<Pattern, number>();
 
-/** Lets each kind in turn claim its calls, so that none is counted twice. */
-function findingsIn(story: Story): Claimed[] {
-  const claimed = new Set<Move | Reply>();
-  const claim = (some: (Move | Reply)[]) => some.filter((one) => !claimed.has(one) && claimed.add(one));
+  function isWayOut({ seen, index }: CallEntry, { alsoWastes }: Pattern): boolean {
+    // A last call that gets a word or two, such as "Exited", only closes the run.
+    if (!seen || !isProgress(seen) || (index === lastIndex && seen.signs.includes("terse"))) return false;
+    // Where edits are part of the loop, another edit is no way out, and another error is one.
+    return alsoWastes ? !alsoWastes(seen) : !seen.failure;
+  }
 
-  return (Object.keys(KINDS) as LoopKind[]).flatMap((kind) => {
-    const moves = story.moves.filter((move) => !claimed.has(move));
-    const found = KINDS[kind].find({ ...story, moves }).flatMap((finding) => {
-      const wasted = claim(finding.wasted);
-      const tools = finding.tools ?? [
-        ...new Set(wasted.flatMap((one) => (one.type === "call" ? one.tool : []))),
-      ];
-      return wasted.length > 0 ? { ...finding, kind, wasted, tools } : [];
-    });
-    // An edit that fails again and again, with a reread after each failure, is one loop and not two.
-    for (const finding of kind === "sent-again" ? [] : found) {
-      const { first, wasted } = finding;
-      const [from = 0, to = 0] = [wasted[0]?.index, wasted.at(-1)?.index];
-      const between = moves.filter(({ index, lane }) => index > from && index < to && lane === first.lane);
-      finding.wasted = [...wasted, ...claim(between.filter(isIdle))].toSorted((a, b) => a.index - b.index);
-    }
-    return found;
-  });
-}
-
-function succeedsAnew(move: Move): boolean {
-  return makesProgress(move) && !move.seen?.failure;
-}
-
-function endOf(
-  { isWayOut = succeedsAnew }: Finding,
-  last: Move | Reply,
-  story: Story,
-  { stop }: Recording,
-): LoopEnd {
-  const isLater = ({ index }: Move | Reply) => index > last.index;
-  const ways = story.moves.filter((move) => isLater(move) && isWayOut(move));
-  // A last call that gets a word or two, such as "Exited", only closes the run.
-  const closes = ({ seen, index }: Move) =>
-    seen?.signs.includes("terse") && ![...story.moves, ...story.replies].some((one) => one.index > index);
-  const gotOut =
-    ways.some((move) => !closes(move)) ||
-    (last.type === "reply" && story.replies.some((reply) => isLater(reply) && !reply.isStale));
-  return gotOut ? "got-out" : stop ? "stopped" : "ran-to-end";
+  return ({ pattern, last }) => {
+    const wayOut = lastWayOut.get(pattern) ?? calls.findLast((call) => isWayOut(call, pattern))?.index ?? 0;
+    lastWayOut.set(pattern, wayOut);
+    const gotOut =
+      wayOut > last.index || (last.type === "model" && (lastFreshReply?.index ?? 0) > last.index);
+    return gotOut ? "got-out" : recording.stop ? "stopped" : "ran-to-end";
+  };
 }

@@ -1,11 +1,10 @@
+import { patternOf } from "../../engine/guards.ts";
+import { groupBy, type Some } from "../../run/lists.ts";
 /** Loops across runs, by cause. */
 import { addKnown } from "../../run/totals.ts";
 import { withoutResumed } from "../money.ts";
-import { KINDS } from "./kinds.ts";
 import { helps, keyOf } from "./limits.ts";
 import type { Effect, Loop, Remedy, RunLoops, Waste } from "./loop.ts";
-import { groupBy } from "./story.ts";
-import type { Some } from "./stretches.ts";
 import { rankedByWaste, sharedUnitOf, sumKnown, sumWaste, worstFirst, type WasteUnit } from "./waste.ts";
 import { effectSentence } from "./words.ts";
 
@@ -52,9 +51,7 @@ export function summariseLoops<Run extends RunLoops>(given: readonly Run[]): Loo
   const unit = sharedUnitOf(found.map(({ loop }) => loop.waste));
   const members = rankedByWaste(found, ({ loop }) => loop.waste, unit);
   const good = goodRunsOf(runs);
-  const groups = [...groupBy(members, ({ loop }) => loop.key).values()].map((some) =>
-    groupOf(some as Some<Member<Run>>, good),
-  );
+  const groups = [...groupBy(members, ({ loop }) => loop.key).values()].map((some) => groupOf(some, good));
   const waste = sumWaste(members.map(({ loop }) => loop.waste));
   const total = (of: keyof RunLoops["totals"]) => sumKnown(runs.map(({ totals }) => totals[of]));
   return {
@@ -105,7 +102,7 @@ function groupOf<Run extends RunLoops>(members: Some<Member<Run>>, good: GoodRun
 
 /** The strictest limit that is known to cut no good run, or else the gentlest that helps. */
 function policyRemedyFor(members: Some<Member>, good: GoodRuns): Remedy[] {
-  const options = KINDS[members[0].loop.kind].limits.flatMap((limit) => {
+  const options = patternOf(members[0].loop.kind).limits.flatMap((limit) => {
     const key = keyOf(limit);
     const helped = runsIn(members.filter(({ run, loop }) => helps(limit, loop, run.limits)));
     const outcomes = [...helped].flatMap(({ limits }) => limits[key] ?? []);

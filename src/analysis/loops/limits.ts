@@ -1,38 +1,38 @@
+import { PATTERNS } from "../../engine/guards.ts";
+import type { Limit } from "../../engine/patterns/pattern.ts";
 /**
  * Policy remedies. Each limit is replayed with every other guard off, so any effect on a run is due to that limit
  * alone.
  */
-import type { Policy, SectionName } from "../../engine/policy.ts";
-import { DEFAULTS, PRESETS } from "../../engine/presets.ts";
+import { DEFAULTS, isGuardKey, type Policy } from "../../engine/policy.ts";
+import { PRESETS } from "../../engine/presets.ts";
 import type { Run } from "../../run/run.ts";
 import { itemisedUsdOf, savedUsdOf } from "../money.ts";
 import type { Recording } from "../recording.ts";
 import { replay } from "../replay.ts";
-import type { Limit } from "./kind.ts";
-import { KINDS } from "./kinds.ts";
-import type { Loop, PolicyChange, RunLoops } from "./loop.ts";
+import type { Loop, RunLoops } from "./loop.ts";
 
 /** The policy with a remedy's guards switched on. Settings that the remedy does not name stay as they are. */
-export function withChange(policy: Policy, change: PolicyChange): Policy {
-  const sections = (Object.keys(change) as SectionName[]).map((name) => [
-    name,
-    { ...(policy[name] || DEFAULTS[name]), ...change[name] },
-  ]);
+export function withChange(policy: Policy, change: Limit["change"]): Policy {
+  const sections = Object.keys(change)
+    .filter(isGuardKey)
+    .map((name) => [name, { ...(policy[name] || DEFAULTS[name]), ...change[name] }]);
   return { ...policy, ...Object.fromEntries(sections) };
 }
 
 const alone = ({ change }: Limit) => withChange({ ...PRESETS.unguarded, daily: false }, change);
 
-/** Kinds whose limits come to the same policy share a key, and so a replay. */
+/** Patterns whose limits come to the same policy share a key, and so a replay. */
 export function keyOf(limit: Limit): string {
   const policy = alone(limit);
-  return (Object.keys(limit.change) as SectionName[])
+  return Object.keys(limit.change)
+    .filter(isGuardKey)
     .map((name) => `${name} ${Object.values(policy[name]).join()}`)
     .join(" ");
 }
 
 const LIMITS = new Map(
-  Object.values(KINDS).flatMap(({ limits }) =>
+  [...PATTERNS.values()].flatMap(({ limits }) =>
     limits.map((limit) => [keyOf(limit), { change: limit.change, policy: alone(limit) }] as const),
   ),
 );
@@ -49,9 +49,7 @@ export function tryLimits(run: Pick<Run, "events">, recording: Recording): RunLo
     if (!refusal && !stop) continue;
     const acts = [refusal, stop].flatMap((verdict) => verdict ?? []);
     const happened = ({ index, action }: (typeof acts)[number]) =>
-      recording.moments.some(
-        (one) => one.index === index && one.verdicts.some((real) => real.action === action),
-      );
+      recording.moments.find((one) => one.index === index)?.verdicts.some((real) => real.action === action);
     outcomes[key] = {
       actsAt: acts.filter((verdict) => !happened(verdict)).map(({ index }) => index),
       savedCalls: stop ? calls - stop.toolCall : 0,

@@ -1,18 +1,5 @@
 /** What is kept of a run's loops. All of it is small, plain data, so it can be stored and sent from a worker. */
-import type { SectionName, Settings } from "../../engine/policy.ts";
-
-export type LoopKind =
-  | "repeat"
-  | "rewording"
-  | "cycle"
-  | "same-error"
-  | "futile-edits"
-  | "nothing-new"
-  | "endless-wait"
-  | "sent-again"
-  | "reread"
-  | "repeated-text"
-  | "delegation";
+import type { Limit } from "../../engine/patterns/pattern.ts";
 
 /** A loop at the end of a run that is still open reads as `ran-to-end`, until more happens. */
 export type LoopEnd = "got-out" | "stopped" | "ran-to-end";
@@ -21,15 +8,12 @@ export type LoopEnd = "got-out" | "stopped" | "ran-to-end";
 export interface Waste {
   /** Tool calls. */
   calls: number;
-  /** Replies that called no tool. */
+  /** Replies that only said the same again. */
   replies: number;
   tokens: number | null;
   costUsd: number | null;
   elapsedMs: number | null;
 }
-
-/** The guards to switch on, with the settings to give them. It is also a valid part of a policy file. */
-export type PolicyChange = { [Name in SectionName]?: Partial<Settings[Name]> };
 
 /** What a policy change does, on its own, to a collection. */
 export interface Effect {
@@ -52,7 +36,7 @@ interface Advice {
 export type Remedy =
   | (Advice & { target: "cause" })
   | (Advice & { target: "prompt"; /** To add to the system prompt. */ line: string })
-  | (Advice & { target: "policy"; change: PolicyChange; /** Only a group has it. */ effect?: Effect });
+  | (Advice & { target: "policy"; change: Limit["change"]; /** Only a group has it. */ effect?: Effect });
 
 /** The opening of a loop as dots in a row, with an arc back from each dot that goes over old ground. */
 export interface Sketch {
@@ -63,7 +47,8 @@ export interface Sketch {
 }
 
 export interface Loop {
-  kind: LoopKind;
+  /** That of its pattern. */
+  kind: string;
   /**
    * The first call is the legitimate try that the rest repeat. For repeated text, it is the last call before the
    * loop, or 0.

@@ -4,7 +4,7 @@ import { stripOpaqueWords, stripResultNoise } from "../../engine/read/noise.ts";
 import { isObject, type Json } from "../../run/json.ts";
 import { sharedChars } from "../../run/words.ts";
 import { describeArgs } from "../describe.ts";
-import type { Move } from "./story.ts";
+import type { CallEntry } from "../entries.ts";
 import { complaintIn, openingOf, tellingLine } from "./telling-line.ts";
 
 const CALL_CHARS = 70;
@@ -12,9 +12,9 @@ const MOST_QUOTED = 3;
 const PROGRAM_KEYS = ["command", "cmd", "code", "script", "keystrokes", "sql"];
 
 /** A shell or a browser can do anything, so its name says little, and its calls must tell its loops apart. */
-export function isOpenEnded({ args, asked, seen }: Move): boolean {
+export function isOpenEnded({ request: { args }, asked, seen }: CallEntry): boolean {
   const runsProgram =
-    asked.kind === "auto" && isObject(args) && PROGRAM_KEYS.some((key) => isProgram(args[key]));
+    asked?.kind === "auto" && isObject(args) && PROGRAM_KEYS.some((key) => isProgram(args[key]));
   return runsProgram || (seen?.signs.includes("page") ?? false);
 }
 
@@ -23,12 +23,12 @@ function isProgram(value: Json | undefined): boolean {
   return Array.isArray(value) || (typeof value === "string" && /[\s/(]/.test(value));
 }
 
-export function quoteCall(move: Move, maxChars = CALL_CHARS): string {
-  return openingOf(spell(move), maxChars);
+export function quoteCall(call: CallEntry, maxChars = CALL_CHARS): string {
+  return openingOf(spell(call), maxChars);
 }
 
 /** An element of a page is named by what it is, since its number means nothing to a reader. */
-function spell({ tool, args, page }: Move): string {
+function spell({ request: { tool, args }, view: { page } }: CallEntry): string {
   const values = valuesOf(args);
   const element = page && values.map((value) => elementOf(page, value)).find(Boolean);
   if (element) return `${tool} ${element.replace(/(?<='),[^']*$| #\d+$/, "")}`;
@@ -36,8 +36,12 @@ function spell({ tool, args, page }: Move): string {
 }
 
 /** The first few different calls. Where two open alike, the later is quoted from where it differs. */
-export function quoteCalls(moves: readonly Move[], separator: string): string {
-  const calls = [...new Set(moves.map((move) => spell(move).replace(/\s+/g, " ")))].slice(0, MOST_QUOTED + 1);
+export function quoteCalls(entries: readonly CallEntry[], separator: string): string {
+  const calls = [...new Set(entries.map((entry) => spell(entry).replace(/\s+/g, " ")))].slice(
+    0,
+    MOST_QUOTED + 1,
+  );
+  if (calls.length === 1) return openingOf(calls[0] ?? "");
   const quotations = calls.map((call, place) => {
     const shared = Math.max(0, ...calls.slice(0, place).map((earlier) => sharedChars(earlier, call)));
     return openingOf(shared > CALL_CHARS - 20 ? `…${call.slice(shared - 20)}` : call, CALL_CHARS);
@@ -45,9 +49,15 @@ export function quoteCalls(moves: readonly Move[], separator: string): string {
   return quoteSome(quotations, separator);
 }
 
+/** It is empty where the call never ran, or its result was not recorded. */
+export function textOf({ result }: CallEntry): string {
+  return (result?.status !== "refused" && result?.text) || "";
+}
+
 /** A page is quoted by its first line, which is its address or its title. */
-export function quoteResult({ text, seen }: Move, maxChars?: number): string {
-  const output = withoutHandles(outputOf(text).text);
+export function quoteResult(call: CallEntry, maxChars?: number): string {
+  const { seen } = call;
+  const output = withoutHandles(outputOf(textOf(call)).text);
   return (
     openingOf(seen?.signs.includes("page") ? (output.split("\n", 1)[0] ?? "") : output, maxChars) ||
     "(no output)"
@@ -55,7 +65,8 @@ export function quoteResult({ text, seen }: Move, maxChars?: number): string {
 }
 
 /** What its result says went wrong, also where nothing marks it as a failure. */
-export function quoteTrouble({ text, seen }: Move): string | undefined {
+export function quoteTrouble(call: CallEntry): string | undefined {
+  const [{ seen }, text] = [call, textOf(call)];
   if (!seen || seen.signs.includes("silent")) return undefined;
   if (seen.failure) return tellingLine(text);
   // What a read gives is a document, even one about errors.

@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { call, COMPACTION, failedCall, page, times } from "../../engine/testing/made-up-runs.ts";
+import { call, page } from "../../engine/testing/made-up-runs.ts";
 import { imported, scenarioPlans, simulate } from "../../formats/export/testing/runs.ts";
 import { totalsOf } from "../../run/totals.ts";
-import { analyse, loopsIn, trace } from "./testing/runs.ts";
+import { spentSlicesOf } from "../spending.ts";
+import { Timeline } from "../timeline.ts";
+import { analyse, anyMoves, loopsIn, trace } from "./testing/runs.ts";
 import { sumWaste } from "./waste.ts";
 
 const read = (number) => call("read_file", { path: `f${number}` }, page(number));
@@ -40,6 +42,8 @@ function checkWithinTotals(run): number {
   expect(waste.tokens ?? 0).toBeLessThanOrEqual(totals.tokens ?? 0);
   expect(waste.costUsd ?? 0).toBeLessThanOrEqual((totals.costUsd ?? 0) + 1e-9);
   expect(waste.elapsedMs ?? 0).toBeLessThanOrEqual(totalsOf(run.events).elapsedMs);
+  const slice = spentSlicesOf(Timeline.of(run)).find(({ label }) => label === "Wasted in loops");
+  if (totalsOf(run.events).costUsd !== null) expect(slice?.usd ?? 0).toBeCloseTo(waste.costUsd ?? 0, 9);
   for (const { firstCall, lastCall, wastedCalls, sketch } of loops) {
     expect(wastedCalls.filter((one) => one < firstCall || one > lastCall)).toEqual([]);
     expect(sketch.dots.some(({ isWasted }) => isWasted)).toBe(true);
@@ -48,28 +52,6 @@ function checkWithinTotals(run): number {
   return loops.length;
 }
 
-const anyCall = fc.oneof(
-  fc.nat(3).map(read),
-  fc.nat(3).map((id) => failedCall("get_user", { id }, "401: the token has expired")),
-  fc.nat(9).map((n) => call("edit_file", { text: "x".repeat(n) })),
-  fc.constantFrom(
-    failedCall("run_build", {}, "error: no type named Rate here"),
-    call("get_status", {}, "queued"),
-    call("send_email", { to: "a", body: "Hello there" }, "Sent."),
-    ...["red cars", "cars red", "the red car"].map((query) => call("search", { query }, page(7))),
-  ),
-);
-const anyStep = fc.oneof(
-  { weight: 6, arbitrary: anyCall },
-  fc.array(anyCall, { minLength: 2, maxLength: 4 }),
-  fc.constant(COMPACTION),
-);
-const anyMoves = fc
-  .array(fc.tuple(fc.array(anyStep, { minLength: 1, maxLength: 3 }), fc.integer({ min: 1, max: 7 })), {
-    minLength: 1,
-    maxLength: 5,
-  })
-  .map((parts) => parts.flatMap(([lap, laps]) => times(laps, () => lap)));
 const anyMetrics = fc.record({
   grows: fc.integer({ min: -300, max: 2000 }),
   output: fc.nat(500),
@@ -78,7 +60,7 @@ const anyMetrics = fc.record({
   ms: fc.nat(5000),
 });
 
-it("never counts a call twice or passes a run's total, in any imported run", async () => {
+it("counts no call twice, stays within the total and equals the gauge's figure, in any imported run", async () => {
   let found = 0;
   await fc.assert(
     fc.asyncProperty(anyMoves, fc.infiniteStream(anyMetrics), async (moves, stream) => {

@@ -1,11 +1,12 @@
-import type { RunEvent } from "../../run/events.ts";
-import { callsIn, Pairing, type PairedModelCall } from "../../run/pairing.ts";
-/** What loops cost. Each model call and each moment is shared out once, so waste never passes a run's total. */
+import { groupBy } from "../../run/lists.ts";
+import { callsIn, type PairedModelCall } from "../../run/pairing.ts";
 import { priceAtRates } from "../../run/prices/price.ts";
 import { addKnown, tokensOf } from "../../run/totals.ts";
 import type { Usage } from "../../run/values.ts";
+import type { ModelEntry } from "../entries.ts";
+import type { Finding } from "./finder.ts";
 import type { Waste } from "./loop.ts";
-import type { Move, Reply } from "./story.ts";
+/** What loops cost. Each model call and each moment is shared out once, so waste never passes a run's total. */
 
 /** A run records what a model call cost, and not what each token did. Only the ratios of these rates are used. */
 const USUAL = priceAtRates(
@@ -13,39 +14,63 @@ const USUAL = priceAtRates(
   "Usual ratios",
 );
 
-/** The waste of each loop, given the calls and replies that each wasted. */
-export function wasteOf(events: readonly RunEvent[], loops: readonly (readonly (Move | Reply)[])[]): Waste[] {
-  const { modelCalls, msByIndex } = timesOf(events);
-  const hasTimes = (events.at(-1)?.atMs ?? 0) > 0;
-  /** By the position of a model call: the share of it that each loop wasted. */
-  const shares = new Map<number, Map<Waste, number>>();
+/** The waste of one run. */
+export interface RunWaste {
+  /** In the order of the loops. */
+  byLoop: Waste[];
+  /** The part of each model call's cost that is waste. */
+  usdByStep: Map<PairedModelCall, number>;
+}
 
-  const wastes = loops.map((wasted) => {
+/** The share of a model call that each loop wasted. */
+type Shares = Map<PairedModelCall, Map<Waste, number>>;
+
+export function wasteOf(
+  findings: readonly Finding[],
+  modelCalls: readonly ModelEntry[],
+  hasTimes: boolean,
+): RunWaste {
+  const shares: Shares = new Map();
+  const wastedReplies = new Set<unknown>(
+    findings.flatMap(({ wasted }) => wasted.filter(({ type }) => type === "model")),
+  );
+
+  const byLoop = findings.map(({ wasted }) => {
     const calls = wasted.filter(({ type }) => type === "call").length;
     const replies = wasted.length - calls;
     const waste: Waste = { calls, replies, tokens: 0, costUsd: 0, elapsedMs: hasTimes ? 0 : null };
-    for (const { paired } of wasted) {
-      const step = paired.type === "call" ? paired.step : paired;
-      const share = step ? 1 / Math.max(1, callsIn(step)) : 0;
+    for (const entry of wasted) {
+      const step = (entry.type === "call" ? entry.step : entry) as ModelEntry | undefined;
+      // A wasted call takes its part of the step that asked for it, unless that whole reply is waste already.
+      const share = step === entry ? 1 : step && !wastedReplies.has(step) ? 1 / callsIn(step) : 0;
       const { usage = null, costUsd = null } = step?.outcome?.charge ?? {};
-      const stepMs = msByIndex.get(step?.index ?? -1) ?? 0;
-      const toolMs = paired.type === "call" ? (msByIndex.get(paired.index) ?? 0) : 0;
       waste.tokens = addKnown(waste.tokens, usage && tokensOf(usage) * share);
       waste.costUsd = addKnown(waste.costUsd, costUsd && costUsd * share);
-      waste.elapsedMs = addKnown(waste.elapsedMs, stepMs * share + toolMs);
+      waste.elapsedMs = addKnown(waste.elapsedMs, (step?.ms ?? 0) * share + (step === entry ? 0 : entry.ms));
       if (!step) continue;
-      const ofStep = shares.get(step.index) ?? new Map<Waste, number>();
-      shares.set(step.index, ofStep.set(waste, (ofStep.get(waste) ?? 0) + share));
+      const ofStep = shares.get(step) ?? new Map<Waste, number>();
+      shares.set(step, ofStep.set(waste, (ofStep.get(waste) ?? 0) + share));
     }
     return waste;
   });
 
-  addRereading(modelCalls, shares);
-  for (const waste of wastes) {
+  const usdByStep = new Map<PairedModelCall, number>();
+  for (const step of shares.keys())
+    usdByStep.set(step, (step.outcome?.charge?.costUsd ?? 0) * wastedShareOf(step, shares));
+  for (const steps of groupBy(shares.size > 0 ? modelCalls : [], ({ request }) => request.lane).values())
+    for (const history of historiesOf(steps)) addRereading(history, shares, usdByStep);
+  for (const waste of byLoop) {
     waste.tokens &&= wholeOf(waste.tokens);
     waste.elapsedMs &&= wholeOf(waste.elapsedMs);
   }
-  return wastes;
+  return { byLoop, usdByStep };
+}
+
+function wastedShareOf(step: PairedModelCall, shares: Shares): number {
+  return Math.min(
+    1,
+    [...(shares.get(step)?.values() ?? [])].reduce((sum, share) => sum + share, 0),
+  );
 }
 
 /** Rounds down, except that three thirds of a step must come to all of it. */
@@ -53,46 +78,49 @@ function wholeOf(sum: number): number {
   return Math.floor(sum + 1e-6);
 }
 
-/** The time up to each event goes to the call that the event belongs to, so calls that overlap share their time. */
-function timesOf(events: readonly RunEvent[]) {
-  const pairing = new Pairing();
-  const msByIndex = new Map<number, number>();
-  const endMs = events.at(-1)?.atMs ?? 0;
-  let nowMs = 0;
-  for (const event of events) {
-    const owner = pairing.add(event);
-    const ms = Math.max(0, Math.min(event.atMs, endMs) - nowMs);
-    nowMs += ms;
-    if (owner) msByIndex.set(owner.index, (msByIndex.get(owner.index) ?? 0) + ms);
+interface CountedStep {
+  step: ModelEntry;
+  usage: Usage;
+  costUsd: number;
+}
+
+/** Splits one agent's steps wherever the input shrinks. There the history was cut, and a loop is taken to be gone. */
+function historiesOf(steps: readonly ModelEntry[]): CountedStep[][] {
+  const histories: CountedStep[][] = [];
+  for (const step of steps) {
+    if (step.outcome?.type !== "model-replied" || !step.outcome.charge.usage) continue;
+    const { usage, costUsd } = step.outcome.charge;
+    if (usage.inputTokens < (histories.at(-1)?.at(-1)?.usage.inputTokens ?? Infinity)) histories.push([]);
+    histories.at(-1)?.push({ step, usage, costUsd: costUsd ?? 0 });
   }
-  return { modelCalls: pairing.modelCalls, msByIndex };
+  return histories;
 }
 
 /**
  * What a wasted step adds to the prompt is sent again with every later one. Its size is the growth of the input from
- * that step to the next. Once the input shrinks, the history was cut, and the loop is taken to be gone from it.
+ * that step to the next.
  */
-function addRereading(modelCalls: PairedModelCall[], shares: Map<number, Map<Waste, number>>): void {
-  const prompts = new Map<string | undefined, { index: number; size: number; carried: Map<Waste, number> }>();
-  for (const { index, request, outcome } of modelCalls) {
-    if (outcome?.type !== "model-replied" || !outcome.charge.usage) continue;
-    const { usage, costUsd } = outcome.charge;
-    const last = prompts.get(request.lane);
-    const growth = usage.inputTokens - (last?.size ?? 0);
-    const carried = last && growth >= 0 ? last.carried : new Map<Waste, number>();
-    for (const [waste, share] of shares.get(last?.index ?? -1) ?? [])
-      carried.set(waste, (carried.get(waste) ?? 0) + Math.max(0, growth) * share);
-    prompts.set(request.lane, { index, size: usage.inputTokens, carried });
+function addRereading(history: CountedStep[], shares: Shares, usdByStep: RunWaste["usdByStep"]): void {
+  const additions: { waste: Waste; tokens: number; readsBefore: number; usdBefore: number }[] = [];
+  /** The wasted tokens in the prompt, how often one such token has been read so far, and what that cost. */
+  let [carried, reads, usdPerToken] = [0, 0, 0];
+  for (const [place, { step, usage, costUsd }] of history.entries()) {
+    // The wasted share of this step is counted in full already.
+    const useful = 1 - wastedShareOf(step, shares);
+    const usd = costUsd * costShareOf(carried, usage) * useful;
+    usdByStep.set(step, (usdByStep.get(step) ?? 0) + usd);
+    reads += useful;
+    usdPerToken += usd && usd / carried;
 
-    // The wasted share of this call is counted in full already.
-    const useful = [...(shares.get(index)?.values() ?? [])].reduce((rest, share) => rest - share, 1);
-    for (const [waste, tokens] of carried) {
-      waste.tokens = addKnown(waste.tokens, tokens * Math.max(0, useful));
-      waste.costUsd = addKnown(
-        waste.costUsd,
-        (costUsd ?? 0) * costShareOf(tokens, usage) * Math.max(0, useful),
-      );
+    const growth = (history[place + 1]?.usage ?? usage).inputTokens - usage.inputTokens;
+    for (const [waste, share] of shares.get(step) ?? []) {
+      additions.push({ waste, tokens: growth * share, readsBefore: reads, usdBefore: usdPerToken });
+      carried += growth * share;
     }
+  }
+  for (const { waste, tokens, readsBefore, usdBefore } of additions) {
+    waste.tokens = addKnown(waste.tokens, tokens * (reads - readsBefore));
+    waste.costUsd = addKnown(waste.costUsd, tokens * (usdPerToken - usdBefore));
   }
 }
 

@@ -1,3 +1,4 @@
+import { patternOf } from "../../engine/guards.ts";
 /** Loops in words, the same on screen, in the terminal and in the reports. */
 import {
   formatCount,
@@ -8,7 +9,6 @@ import {
   plural,
 } from "../../run/words.ts";
 import type { LoopGroup, LoopsSummary } from "./group.ts";
-import { KINDS } from "./kinds.ts";
 import type { Effect, Loop, LoopEnd, Remedy, Waste } from "./loop.ts";
 
 export const END_LABELS: Record<LoopEnd, string> = {
@@ -28,7 +28,7 @@ const MOST_TOOLS = 3;
 
 export function headlineOf({ kind, tools }: Pick<Loop, "kind" | "tools">): string {
   const named = tools.length > MOST_TOOLS ? [...tools.slice(0, MOST_TOOLS - 1), "other tools"] : tools;
-  return KINDS[kind].headline(list.format(named));
+  return patternOf(kind).headline(list.format(named));
 }
 
 /** "calls 3–41", or for repeated text "after call 2". */

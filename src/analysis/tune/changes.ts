@@ -1,6 +1,6 @@
-import { formatSetting, namesOf, settingLabel } from "../../engine/names.ts";
-import type { Policy } from "../../engine/policy.ts";
-import { DEFAULTS } from "../../engine/presets.ts";
+import { findGuard } from "../../engine/guards.ts";
+import { formatSetting, settingLabel } from "../../engine/names.ts";
+import { DEFAULTS, type Policy } from "../../engine/policy.ts";
 import { isObject, type Json, type JsonObject } from "../../run/json.ts";
 
 /** One setting that differs between two policies. */
@@ -35,7 +35,7 @@ export function nameChanges(changes: readonly Change[]): { name: string; change:
     const [section = "", key = ""] = path;
     const defaults: Record<string, JsonObject | undefined> = DEFAULTS;
     const usual = defaults[section]?.[key];
-    const comesWithGuard = from === false && usual !== undefined && key !== namesOf(section)?.main?.key;
+    const comesWithGuard = from === false && usual !== undefined && key !== findGuard(section)?.main?.key;
     if (comesWithGuard && to === usual) return [];
     return [
       {

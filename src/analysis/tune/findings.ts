@@ -7,7 +7,7 @@ import { reservedPeaksOf } from "./budget-needs.ts";
 import type { Sample } from "./sample.ts";
 import type { Score } from "./score.ts";
 
-export interface Finding {
+export interface Insight {
   headline: string;
   detail: string;
 }
@@ -18,7 +18,7 @@ interface Material {
   score: Score;
 }
 
-export function findingsOf(material: Material): Finding[] {
+export function findingsOf(material: Material): Insight[] {
   return [bigSpenders, stepLimitBites, budgetOutOfReach, idleReflections, oneToolRepeats].flatMap(
     (find) => find(material) ?? [],
   );
@@ -28,7 +28,7 @@ function forEachObservation(samples: readonly Sample[], take: (seen: Observation
   for (const { recording } of samples) for (const { seen } of recording.moments) take(seen);
 }
 
-function bigSpenders({ samples, score: { costUsd } }: Material): Finding | undefined {
+function bigSpenders({ samples, score: { costUsd } }: Material): Insight | undefined {
   const priced = withoutResumed(samples)
     .filter(({ itemisedUsd }) => itemisedUsd !== null)
     .toSorted((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0));
@@ -42,7 +42,7 @@ function bigSpenders({ samples, score: { costUsd } }: Material): Finding | undef
   };
 }
 
-function stepLimitBites({ policy: { steps }, score: { stopsByGuard, runs } }: Material): Finding | undefined {
+function stepLimitBites({ policy: { steps }, score: { stopsByGuard, runs } }: Material): Insight | undefined {
   const share = (stopsByGuard.steps ?? 0) / runs;
   if (!steps || !(share >= 0.1)) return undefined;
   return {
@@ -51,7 +51,7 @@ function stepLimitBites({ policy: { steps }, score: { stopsByGuard, runs } }: Ma
   };
 }
 
-function budgetOutOfReach({ samples, policy }: Material): Finding | undefined {
+function budgetOutOfReach({ samples, policy }: Material): Insight | undefined {
   const { cost } = policy;
   const dearestUsd = samples.reduce(
     (most, sample) => Math.max(most, reservedPeaksOf(sample, policy).run.costUsd ?? 0),
@@ -64,7 +64,7 @@ function budgetOutOfReach({ samples, policy }: Material): Finding | undefined {
   };
 }
 
-function idleReflections({ samples, policy, score }: Material): Finding | undefined {
+function idleReflections({ samples, policy, score }: Material): Insight | undefined {
   let [count, usd] = [0, 0];
   forEachObservation(samples, (seen) => {
     if (seen.type === "charge" && seen.reflection)
@@ -77,7 +77,7 @@ function idleReflections({ samples, policy, score }: Material): Finding | undefi
   };
 }
 
-function oneToolRepeats({ samples }: Material): Finding | undefined {
+function oneToolRepeats({ samples }: Material): Insight | undefined {
   const counts = new Map<string, number>();
   forEachObservation(samples, (seen) => {
     if (seen.type === "result" && seen.gain === "nothing")

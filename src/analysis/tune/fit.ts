@@ -1,6 +1,5 @@
 /** Fits a policy's limits to the runs that should be let finish. */
-import type { Policy } from "../../engine/policy.ts";
-import { DEFAULTS } from "../../engine/presets.ts";
+import { DEFAULTS, type Policy } from "../../engine/policy.ts";
 import { mapPausing, type Pause } from "./pausing.ts";
 import { withReservations, type Needs, type Sample } from "./sample.ts";
 

@@ -1,7 +1,9 @@
+import { findGuard } from "../../engine/guards.ts";
 /** Changes a policy's guards, as narrowly as it can, until they leave the good runs alone. */
 import { guardLabel } from "../../engine/names.ts";
-import { ruleFor, type Policy, type Settings, type ToolRule } from "../../engine/policy.ts";
+import { isGuardKey, type Policy } from "../../engine/policy.ts";
 import { withoutBudgets } from "../../engine/presets.ts";
+import { ruleFor, type ToolRule } from "../../engine/tool-rules.ts";
 import type { ToolKind } from "../../run/values.ts";
 import { replay } from "../replay.ts";
 import { mapPausing, type Pause } from "./pausing.ts";
@@ -162,29 +164,12 @@ function exemption(policy: Policy, { tool }: Fault): Remedy | undefined {
   };
 }
 
-const LOOSER = {
-  duplicate: (settings) => ({ ...settings, strikes: settings.strikes + 1 }),
-  cycle: ({ laps }) => ({ laps: laps + 1 }),
-  errors: ({ max, maxPassing, maxAfterChanges }) => ({
-    max: max + 1,
-    maxPassing: maxPassing + 1,
-    maxAfterChanges: maxAfterChanges + 2,
-  }),
-  stall: ({ max, pollPatience }) => ({ max: max + 1, pollPatience: pollPatience + 10 }),
-  textLoop: ({ replies, inReply }) => ({ replies: replies + 2, inReply: inReply * 2 }),
-  delegation: ({ maxDepth }) => ({ maxDepth: maxDepth + 1 }),
-  measure: ({ steps }) => ({ steps: steps + 2 }),
-  completion: ({ maxRejections }) => ({ maxRejections: maxRejections + 1 }),
-  // Another interval could not be tested, since the runs reflected only at this one.
-  reflection: () => false,
-} satisfies { [Name in keyof Settings]?: (settings: Settings[Name]) => Policy[Name] };
-
 function loosening(policy: Policy, { guard }: Fault): Remedy | undefined {
-  if (!Object.hasOwn(LOOSER, guard)) return undefined;
-  const name = guard as keyof typeof LOOSER;
-  const looser = LOOSER[name](policy[name] as never);
+  const settings = isGuardKey(guard) && policy[guard];
+  const looser = settings ? findGuard(guard)?.loosen?.(settings) : undefined;
+  if (looser === undefined) return undefined;
   return {
-    policy: { ...policy, [name]: looser },
-    reason: `It ${looser ? "loosens" : "switches off"} "${guardLabel(name)}", which cut too many successes`,
+    policy: { ...policy, [guard]: looser },
+    reason: `It ${looser ? "loosens" : "switches off"} "${guardLabel(guard)}", which cut too many successes`,
   };
 }

@@ -1,15 +1,15 @@
-import { ruleFor, type Policy } from "../../engine/policy.ts";
+import { ruleFor, type ToolRules } from "../../engine/tool-rules.ts";
 import type { Run } from "../../run/run.ts";
 import { sampleOf, toolKindsOf, type Sample } from "./sample.ts";
 
 /** Gives the samples as the guards would see them under a policy's tool kinds, in the same order. */
-export type Reobserve = (samples: readonly Sample[], kinds: Pick<Policy, "tools">) => Promise<Sample[]>;
+export type Reobserve = (samples: readonly Sample[], kinds: ToolRules) => Promise<Sample[]>;
 
 /** A sample has no text, so `runOf` must fetch its run again. It is asked only where a kind that the run uses differs. */
 export function reobserverOf(runOf: (sample: Sample) => Run | Promise<Run>): Reobserve {
   const known = new WeakMap<Sample, Map<string, Sample>>();
 
-  async function reobserve(sample: Sample, kinds: Pick<Policy, "tools">): Promise<Sample> {
+  async function reobserve(sample: Sample, kinds: ToolRules): Promise<Sample> {
     const changed = [...toolKindsOf(sample)].flatMap(([tool, seenAs]) => {
       const kind = ruleFor(kinds, tool)?.kind ?? seenAs;
       return kind === seenAs ? [] : [tool, kind];

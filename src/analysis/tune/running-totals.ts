@@ -5,8 +5,7 @@
  */
 import { keptBackMs } from "../../engine/budgets/deadline.ts";
 import { Judge, rankOf } from "../../engine/judge.ts";
-import type { Policy, Settings } from "../../engine/policy.ts";
-import { DEFAULTS } from "../../engine/presets.ts";
+import { DEFAULTS, type Policy, type Settings } from "../../engine/policy.ts";
 import { reservedPeaksOf, type Peaks } from "./budget-needs.ts";
 import { pointOf, withReservations, type Point, type Sample } from "./sample.ts";
 import { liveLimitOf, type CutFigures } from "./score.ts";

@@ -2,6 +2,7 @@ import { Meter } from "../../engine/budgets/meter.ts";
 import type { Observation } from "../../engine/observation.ts";
 import type { Policy } from "../../engine/policy.ts";
 import type { InputSizes } from "../../engine/supervisor/forecast.ts";
+import type { ToolRules } from "../../engine/tool-rules.ts";
 import { eventsOf } from "../../run/events.ts";
 import { successOf, type Run } from "../../run/run.ts";
 import { knownTotalsOf } from "../../run/totals.ts";
@@ -46,7 +47,7 @@ export function pointOf({ recording: _recording, libraryInputs: _inputs, ...poin
   return point;
 }
 
-export function sampleOf(run: Run, kinds: Pick<Policy, "tools">, success = successOf(run)): Sample {
+export function sampleOf(run: Run, kinds: ToolRules, success = successOf(run)): Sample {
   const recording = Recording.of(run.events, kinds);
   const seen = recording.moments.map((moment) => moment.seen);
   const legs = eventsOf(run.events, "leg-started");

@@ -1,4 +1,4 @@
-import { FUSE_STEPS } from "../../engine/budgets/fuse.ts";
+import { FUSE_STEPS } from "../../engine/budgets/last-resorts.ts";
 import type { Amount } from "../../engine/observation.ts";
 import type { Policy } from "../../engine/policy.ts";
 import { formatTokens, formatUsd } from "../../run/words.ts";

@@ -1,11 +1,11 @@
-import { formatSetting, NAMES } from "../../engine/names.ts";
-import type { SectionName } from "../../engine/policy.ts";
-import { BUDGET_NAMES } from "../../engine/presets.ts";
+import { formatSetting } from "../../engine/names.ts";
+import { GUARD_KEYS, GUARD_OF, type GuardKey } from "../../engine/policy.ts";
+import { BUDGET_KEYS } from "../../engine/presets.ts";
 import type { WatchStatus } from "../../formats/watch-feed.ts";
 import type { JsonObject } from "../../run/json.ts";
 
 /** The guards that can act on an agent's traffic. The others need Loopscope's own loop, or a check of the task. */
-const LOOP_GUARDS = ["duplicate", "similar", "cycle", "errors", "stall", "textLoop", "sendOnce"] as const;
+const LOOP_GUARDS = GUARD_KEYS.filter((key) => GUARD_OF[key].patterns);
 
 export function introLines(link: string, status: WatchStatus): string[] {
   const { mode, addresses, upstreams, following, out, command } = status;
@@ -31,10 +31,10 @@ export function introLines(link: string, status: WatchStatus): string[] {
 }
 
 export function policyLines({ name, policy }: WatchStatus["policy"]): string[] {
-  function listOf(sections: readonly SectionName[]): string {
+  function listOf(sections: readonly GuardKey[]): string {
     const named = sections.flatMap((section) => {
       const settings: JsonObject | false = policy[section];
-      const { label, main } = NAMES[section];
+      const { label, main } = GUARD_OF[section];
       if (!settings) return [];
       return main ? `${label} (${formatSetting([section, main.key], settings[main.key] ?? null)})` : label;
     });
@@ -44,7 +44,7 @@ export function policyLines({ name, policy }: WatchStatus["policy"]): string[] {
   return [
     `Policy: ${name}`,
     `  Loop guards: ${listOf(LOOP_GUARDS)}`,
-    `  Budgets: ${listOf([...BUDGET_NAMES, "daily"])}`,
+    `  Budgets: ${listOf([...BUDGET_KEYS, "daily"])}`,
     ...(policy.forcedAnswer
       ? []
       : ["  Forced answer: off, so an enforced stop can reach the agent as an error"]),

@@ -1,6 +1,7 @@
 /** The call limit is three limits: on a run, on one reply and on one tool. A resumed run needs room under each. */
 import type { SettingPath } from "../../engine/names.ts";
-import { ruleFor, type Policy } from "../../engine/policy.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { ruleFor } from "../../engine/tool-rules.ts";
 import { eventsOf, type RunEvent } from "../../run/events.ts";
 import { callsIn, Pairing } from "../../run/pairing.ts";
 

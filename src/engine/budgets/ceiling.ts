@@ -1,16 +1,51 @@
 /** The token and cost budgets are one rule in two units. */
 import { formatTokens, formatUsd } from "../../run/words.ts";
-import { defineGuard, stop, type Watcher } from "../guard.ts";
-import type { Amount } from "../observation.ts";
-import type { Policy, Settings } from "../policy.ts";
+import { defineGuard, type Context, type Watcher } from "../guard.ts";
+import { hasSteps, type Amount, type Observation } from "../observation.ts";
+import { decades, inDollars, inFull, oneOf, positive, whole } from "../setting.ts";
+import { stop } from "../verdict.ts";
 
-export const tokens = defineGuard("tokens", ["request"], (settings, policy) =>
-  watchCeiling("tokens", settings.max, settings, policy, (count) => `${formatTokens(count)} tokens`),
-);
+const MEASURING = {
+  check: oneOf("Checked before or after a call", ["before", "after"]),
+  per: oneOf("Counted for each run or turn", ["run", "turn"]),
+};
 
-export const cost = defineGuard("cost", ["request"], (settings, policy) =>
-  watchCeiling("costUsd", settings.maxUsd, settings, policy, formatUsd),
-);
+export const tokens = defineGuard({
+  key: "tokens",
+  label: "Token budget",
+  explanation: "Limits the tokens read and written, over all calls. It needs no price.",
+  lesson: "cost-ceiling",
+  settings: { max: whole("Most tokens", 400_000), ...MEASURING },
+  main: {
+    key: "max",
+    stops: decades(10_000, 4),
+    format: (count) => (Number(count.toPrecision(3)) === count ? formatTokens(count) : inFull(count)),
+  },
+  formatFigure: formatTokens,
+  canTest: hasEvery("tokens"),
+  sees: ["request"],
+  watch: (settings, context) =>
+    watchCeiling("tokens", settings.max, settings, context, (count) => `${formatTokens(count)} tokens`),
+});
+
+export const cost = defineGuard({
+  key: "cost",
+  label: "Cost budget",
+  explanation:
+    "Stops the run at the budget. When checked before each model call, it stops as soon as that call could go over.",
+  lesson: "cost-ceiling",
+  settings: { maxUsd: positive("Budget in dollars", 1), ...MEASURING },
+  main: { key: "maxUsd", stops: decades(0.01, 4), format: inDollars },
+  formatFigure: formatUsd,
+  canTest: hasEvery("costUsd"),
+  sees: ["request"],
+  watch: (settings, context) => watchCeiling("costUsd", settings.maxUsd, settings, context, formatUsd),
+});
+
+function hasEvery(unit: keyof Amount) {
+  return (seen: readonly Observation[]) =>
+    hasSteps(seen) && seen.every((one) => one.type !== "charge" || one.amount[unit] !== null);
+}
 
 const ESTIMATED =
   "That is an estimate: each call of unknown cost counts at least as much as the most expensive one.";
@@ -18,10 +53,11 @@ const ESTIMATED =
 function watchCeiling(
   unit: keyof Amount,
   limit: number,
-  { check, per }: Pick<Settings["cost"], "check" | "per">,
-  { forcedAnswer }: Policy,
+  { check, per }: { check: "before" | "after"; per: "run" | "turn" },
+  { isOn }: Context,
   format: (value: number) => string,
 ): Watcher<"request"> {
+  const forcedAnswer = isOn("forcedAnswer");
   return (seen, meter) => {
     const spent = meter.counted(per, unit);
     const spender = per === "run" && seen.spentElsewhere ? "session" : "run";

@@ -1,6 +1,7 @@
 import { formatUsd } from "../../run/words.ts";
-import { defineGuard, stop } from "../guard.ts";
-import type { Policy } from "../policy.ts";
+import { defineGuard } from "../guard.ts";
+import { decades, inDollars, positive } from "../setting.ts";
+import { stop } from "../verdict.ts";
 
 interface Day {
   todayUsd: number;
@@ -10,7 +11,7 @@ interface Day {
 
 /** Shared by the ledger's transaction and the `daily` guard, so that the two cannot disagree. */
 export function dailyAllows(
-  policy: Policy,
+  policy: { daily: { maxUsd: number } | false; forcedAnswer: unknown },
   { todayUsd, dailyUsd }: Day,
   reservedUsd: number | null,
   keptUsd: number | null,
@@ -21,10 +22,23 @@ export function dailyAllows(
   return todayUsd < maxUsd && todayUsd + neededUsd <= maxUsd;
 }
 
-export const daily = defineGuard("daily", ["request"], ({ maxUsd }, policy) => (seen) => {
-  const { todayUsd, dailyUsd = maxUsd, reserved, keptBack } = seen;
-  if (todayUsd === null) return undefined;
-  if (dailyAllows(policy, { todayUsd, dailyUsd }, reserved.costUsd, keptBack.costUsd)) return undefined;
-  const sentence = `Today's runs have used ${formatUsd(todayUsd)} of the daily ${formatUsd(dailyUsd)}, which leaves too little for the next call.`;
-  return stop("budget_exceeded", sentence, { measured: todayUsd, limit: dailyUsd });
+export const daily = defineGuard({
+  key: "daily",
+  label: "Daily budget",
+  explanation: "Caps today's real spending over all runs and tabs.",
+  lesson: "cost-ceiling",
+  settings: { maxUsd: positive("Dollars a day", 5) },
+  main: { key: "maxUsd", stops: decades(1, 2), format: inDollars },
+  formatFigure: formatUsd,
+  sees: ["request"],
+  watch:
+    (settings, { isOn }) =>
+    (seen) => {
+      const { todayUsd, dailyUsd = settings.maxUsd, reserved, keptBack } = seen;
+      if (todayUsd === null) return undefined;
+      const policy = { daily: settings, forcedAnswer: isOn("forcedAnswer") };
+      if (dailyAllows(policy, { todayUsd, dailyUsd }, reserved.costUsd, keptBack.costUsd)) return undefined;
+      const sentence = `Today's runs have used ${formatUsd(todayUsd)} of the daily ${formatUsd(dailyUsd)}, which leaves too little for the next call.`;
+      return stop("budget_exceeded", sentence, { measured: todayUsd, limit: dailyUsd });
+    },
 });

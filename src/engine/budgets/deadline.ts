@@ -1,18 +1,41 @@
 import { formatDuration } from "../../run/words.ts";
-import { defineGuard, stop } from "../guard.ts";
-import type { Policy } from "../policy.ts";
+import { defineGuard, type Watcher } from "../guard.ts";
+import { positive } from "../setting.ts";
+import { stop } from "../verdict.ts";
 
 /** The time kept for a forced answer: a tenth of the deadline or 20 s if that is more, but never over half. */
-export function keptBackMs({ deadline, forcedAnswer }: Policy): number {
+export function keptBackMs(policy: {
+  deadline: { maxSeconds: number } | false;
+  forcedAnswer: unknown;
+}): number {
+  const { deadline, forcedAnswer } = policy;
   if (!deadline || !forcedAnswer) return 0;
   const maxMs = deadline.maxSeconds * 1000;
   return Math.floor(Math.min(maxMs / 2, Math.max(maxMs / 10, 20_000)));
 }
 
-export const deadline = defineGuard("deadline", ["request", "call", "charge"], ({ maxSeconds }, policy) => {
-  const limit = maxSeconds * 1000;
-  const keptMs = keptBackMs(policy);
+export const deadline = defineGuard({
+  key: "deadline",
+  label: "Deadline",
+  explanation: "Stops when time is up, leaving room for any forced answer. Pauses do not count.",
+  lesson: "no-brakes",
+  settings: { maxSeconds: positive("Seconds", 600) },
+  main: {
+    key: "maxSeconds",
+    stops: [15, 30, 45, 60, 90, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200],
+    format: (seconds) => (Number.isInteger(seconds) ? formatDuration(seconds * 1000) : `${seconds} s`),
+  },
+  formatFigure: formatDuration,
+  canTest: (seen) => seen.some(({ atMs }) => atMs > 0),
+  sees: ["request", "call", "charge"],
+  watch: (settings, { isOn }) =>
+    watchTime(
+      settings.maxSeconds * 1000,
+      keptBackMs({ deadline: settings, forcedAnswer: isOn("forcedAnswer") }),
+    ),
+});
 
+function watchTime(limit: number, keptMs: number): Watcher<"request" | "call" | "charge"> {
   return (seen, meter) => {
     const elapsedMs = meter.turnElapsedMs(seen.atMs);
     const waitMs = seen.type === "request" ? seen.waitMs : 0;
@@ -29,4 +52,4 @@ export const deadline = defineGuard("deadline", ["request", "call", "charge"], (
       limit,
     });
   };
-});
+}

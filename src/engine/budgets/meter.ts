@@ -1,7 +1,14 @@
 import { addKnown } from "../../run/totals.ts";
 import type { BudgetLeft } from "../../run/values.ts";
 import type { Amount, Observation } from "../observation.ts";
-import type { Policy } from "../policy.ts";
+
+/** The parts of a policy that say how much may be used. */
+interface Limits {
+  steps: { max: number } | false;
+  tokens: { max: number; per: "run" | "turn" } | false;
+  cost: { maxUsd: number; per: "run" | "turn" } | false;
+  deadline: { maxSeconds: number } | false;
+}
 
 interface Bill {
   knownUsd: number;
@@ -87,7 +94,7 @@ export class Meter {
   }
 
   /** Whether the policy asks for a reflection after the last step, and the model has not made it yet. */
-  isReflectionDue({ reflection }: Policy): boolean {
+  isReflectionDue({ reflection }: { reflection: { every: number } | false }): boolean {
     return !!reflection && this.#isUnreflected && this.steps > 0 && this.steps % reflection.every === 0;
   }
 
@@ -101,7 +108,7 @@ export class Meter {
   }
 
   /** A figure is negative where a budget that is checked afterwards was overspent. */
-  left({ steps, tokens, cost, deadline }: Policy, nowMs: number): BudgetLeft {
+  left({ steps, tokens, cost, deadline }: Limits, nowMs: number): BudgetLeft {
     const spentTokens = tokens ? this.counted(tokens.per, "tokens") : null;
     const spentUsd = cost ? this.counted(cost.per, "costUsd") : null;
     return {

@@ -1,21 +1,35 @@
 import { plural } from "../../run/words.ts";
-import { defineLoopGuard, stop } from "../guard.ts";
+import { defineGuard } from "../guard.ts";
+import { counted, range, whole } from "../setting.ts";
+import { stop } from "../verdict.ts";
 
-export const measure = defineLoopGuard("measure", ["result", "measure"], ({ steps: limit }) => {
-  let flatSteps = 0;
-  let waited = false;
+export const measure = defineGuard({
+  key: "measure",
+  label: "Task's measure",
+  explanation: "Stops when the task's own measure, such as failing tests, no longer improves.",
+  lesson: "wandering",
+  settings: { steps: whole("Steps without improvement", 6) },
+  main: { key: "steps", stops: range(1, 25), format: counted("step") },
+  canTest: (seen) => seen.some(({ type }) => type === "measure"),
+  loosen: ({ steps }) => ({ steps: steps + 2 }),
+  isPerTurn: true,
+  sees: ["result", "measure"],
+  watch({ steps: limit }) {
+    let flatSteps = 0;
+    let waited = false;
 
-  return (seen) => {
-    if (seen.type === "result" && seen.gain === "wait") waited = true;
-    if (seen.type !== "measure") return undefined;
-    // A step spent waiting is judged by the patience of the `stall` guard.
-    if (seen.improved) flatSteps = 0;
-    else if (!waited) flatSteps += 1;
-    waited = false;
+    return (seen) => {
+      if (seen.type === "result" && seen.gain === "wait") waited = true;
+      if (seen.type !== "measure") return undefined;
+      // A step spent waiting is judged by the patience of the `stall` guard.
+      if (seen.improved) flatSteps = 0;
+      else if (!waited) flatSteps += 1;
+      waited = false;
 
-    if (flatSteps < limit) return undefined;
-    const { name, value } = seen.measure;
-    const sentence = `The task's measure (${name}: ${value}) has not improved for ${plural(flatSteps, "step")}.`;
-    return stop("no_progress", sentence, { measured: flatSteps, limit });
-  };
+      if (flatSteps < limit) return undefined;
+      const { name, value } = seen.measure;
+      const sentence = `The task's measure (${name}: ${value}) has not improved for ${plural(flatSteps, "step")}.`;
+      return stop("no_progress", sentence, { measured: flatSteps, limit });
+    };
+  },
 });

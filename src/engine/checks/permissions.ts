@@ -1,26 +1,32 @@
-import { defineCustomGuard, stop } from "../guard.ts";
-import { ruleFor, type Policy } from "../policy.ts";
+import { defineGuard, type Watcher } from "../guard.ts";
+import { ruleFor, type ToolRules } from "../tool-rules.ts";
+import { stop } from "../verdict.ts";
 
-/** A tool's own `approval` holds even where the check on phases and resources is off. */
-export function checksPermissions({ permissions: phases, tools }: Policy): boolean {
-  return phases !== false || Object.values(tools).some(({ approval }) => approval);
+export const permissions = defineGuard({
+  key: "permissions",
+  label: "Permissions",
+  explanation:
+    "Blocks a call that the task's current phase does not allow. A tool that needs approval is blocked even with this off.",
+  lesson: "handing-over",
+  settings: {},
+  sees: ["call"],
+  watch: (_settings, rules) => watchCalls(rules, { checksPhases: true }),
+  watchWhenOff: (rules) => (needsApprovals(rules) ? watchCalls(rules, { checksPhases: false }) : undefined),
+});
+
+export function needsApprovals({ tools }: ToolRules): boolean {
+  return Object.values(tools).some(({ approval }) => approval);
 }
 
-export const permissions = defineCustomGuard({
-  name: "permissions",
-  sees: ["call"],
+function watchCalls(rules: ToolRules, { checksPhases }: { checksPhases: boolean }): Watcher<"call"> {
+  return ({ call, tool, denial, isApproved }) => {
+    if (isApproved) return undefined;
+    const block = (why: string) => stop("blocked", `Call ${call} was not run: ${why}.`, { calls: [call] });
 
-  watch(policy) {
-    if (!checksPermissions(policy)) return undefined;
-    return ({ call, tool, denial, isApproved }) => {
-      if (isApproved) return undefined;
-      const block = (why: string) => stop("blocked", `Call ${call} was not run: ${why}.`, { calls: [call] });
-
-      if (denial && policy.permissions) {
-        const fault = denial.of === "tool" ? "is not allowed" : "may not touch that resource";
-        return block(`${tool} ${fault} in the ${denial.phase} phase`);
-      }
-      return ruleFor(policy, tool)?.approval ? block(`${tool} needs a person's approval`) : undefined;
-    };
-  },
-});
+    if (denial && checksPhases) {
+      const fault = denial.of === "tool" ? "is not allowed" : "may not touch that resource";
+      return block(`${tool} ${fault} in the ${denial.phase} phase`);
+    }
+    return ruleFor(rules, tool)?.approval ? block(`${tool} needs a person's approval`) : undefined;
+  };
+}

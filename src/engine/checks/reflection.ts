@@ -1,10 +1,27 @@
 import type { ReflectionFacts } from "../../run/facts.ts";
-import { defineLoopGuard, verdictOf, stop } from "../guard.ts";
+import { Meter } from "../budgets/meter.ts";
+import { defineGuard } from "../guard.ts";
+import type { Observation } from "../observation.ts";
+import { flag, range, whole } from "../setting.ts";
+import { stop, verdictOf } from "../verdict.ts";
 
-export const reflection = defineLoopGuard(
-  "reflection",
-  ["measure", "result", "charge"],
-  ({ every, naive }) => {
+export const reflection = defineGuard({
+  key: "reflection",
+  label: "Reflection",
+  explanation:
+    "Asks the model every few steps what it still needs. Stops if it cannot answer and names nothing specific, or names the same thing twice in a row.",
+  lesson: "wandering",
+  settings: {
+    every: whole("Steps between reflections", 3),
+    naive: flag("Classic rule: compare the whole text"),
+  },
+  main: { key: "every", stops: range(1, 12), format: (steps) => `every ${steps}` },
+  canTest: reflectsWhenDue,
+  // Another interval could not be tested, since the runs reflected only at this one.
+  loosen: () => false,
+  isPerTurn: true,
+  sees: ["measure", "result", "charge"],
+  watch({ every, naive }) {
     /** Since the last reflection, the measure has improved or a poll has waited. */
     let isExcused = false;
 
@@ -25,7 +42,7 @@ export const reflection = defineLoopGuard(
         : stop("no_progress", fault);
     };
   },
-);
+});
 
 function faultOf({ specific, sameGap }: ReflectionFacts): string | undefined {
   if (!specific) return "The model cannot answer, and names nothing specific that is missing.";
@@ -34,4 +51,14 @@ function faultOf({ specific, sameGap }: ReflectionFacts): string | undefined {
 
 function naiveFault({ sameText }: ReflectionFacts): string | undefined {
   return sameText ? "Two reflections in a row have the same text." : undefined;
+}
+
+/** Whether the run reflected, and did so wherever it went on from a step that is due a reflection. */
+function reflectsWhenDue(seen: readonly Observation[], settings: { every: number }): boolean {
+  const meter = new Meter();
+  for (const one of seen) {
+    if (one.type === "charge" && one.isStep && meter.isReflectionDue({ reflection: settings })) return false;
+    meter.add(one);
+  }
+  return seen.some((one) => one.type === "charge" && one.reflection !== null);
 }

@@ -113,7 +113,8 @@ export class CallHistory {
     const isTrusted = kind === "read" && trust !== "doubtful" && facts.exact === last.facts.exact;
     const isProved = effect === "read" && kind !== "poll" && past.isStuck;
     const resultKnown = isUntouched && !mayMove && !raced && !last.raced && (isTrusted || isProved);
-    return { first, last: last.call, followsItself, resultKnown };
+    const followsCompaction = last.call <= this.#milestones.compactedAt;
+    return { first, last: last.call, followsItself, followsCompaction, resultKnown };
   }
 
   #gainOf(made: Call, result: ResultFacts, past: Past | undefined): Gain {

@@ -1,6 +1,5 @@
 import type { CallFacts, Effect, ResultFacts } from "../../run/facts.ts";
-import type { CallSeen } from "../observation.ts";
-import type { KnownKind } from "../read/reader.ts";
+import type { CallSeen, KnownKind } from "../observation.ts";
 
 export type NewCall = Pick<CallSeen, "call" | "reply" | "tool"> & KnownKind & { facts: CallFacts };
 

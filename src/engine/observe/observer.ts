@@ -3,8 +3,8 @@ import { wasGuarded, type EventOf, type RunEvent } from "../../run/events.ts";
 import { tokensOf } from "../../run/totals.ts";
 import type { Charge, Measure, ToolCall } from "../../run/values.ts";
 import type { Amount, Observation, Seen } from "../observation.ts";
-import type { Policy } from "../policy.ts";
 import { Reader } from "../read/reader.ts";
+import type { ToolRules } from "../tool-rules.ts";
 import { denialOf } from "./access.ts";
 import { CallHistory } from "./call-history.ts";
 import { Effects } from "./milestones.ts";
@@ -34,7 +34,7 @@ export class Observer {
   /** The blocked call that a person has let be made once. */
   #approved: ToolCall | undefined;
 
-  constructor(kinds: Pick<Policy, "tools">) {
+  constructor(kinds: ToolRules) {
     this.#reader = new Reader(kinds);
   }
 
@@ -136,7 +136,7 @@ export class Observer {
       amount: amountOf(charge),
       outputTokens,
       isStep: purpose === "step",
-      reply: facts,
+      reply: { number: this.#replyCount, repeats: facts.repeats, isStale: facts.isStale },
       reflection,
     };
   }

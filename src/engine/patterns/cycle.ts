@@ -1,62 +1,97 @@
 import { nameCalls } from "../../run/words.ts";
-import { defineLoopGuard, strongest } from "../guard.ts";
-import { isProgress, isWaiting, type ResultSeen } from "../observation.ts";
-import { GRACE, patienceFor, stopFor, warning } from "./stretch.ts";
+import { defineGuard } from "../guard.ts";
+import { hasContent, isProgress, isWaiting, type ResultSeen } from "../observation.ts";
+import { counted, range, whole } from "../setting.ts";
+import { strongest } from "../verdict.ts";
+import { CYCLE, REPEAT } from "./going-nowhere.ts";
+import { GRACE, patienceFor, type Description, type OpenStretch, type Stretch } from "./stretch.ts";
 
-const LONGEST_PERIOD = 20;
-
-export const cycle = defineLoopGuard("cycle", ["result"], ({ laps }) => {
-  const [inOrder, inAnyOrder] = [watchLaps(laps), watchRevisits(laps)];
-  return (seen) => (isWaiting(seen) ? undefined : strongest([inOrder(seen), inAnyOrder(seen)]));
+export const cycle = defineGuard({
+  key: "cycle",
+  label: "Cycles",
+  explanation:
+    "Stops when a sequence of calls repeats with the same results. A lap is one pass through the sequence. A sequence of only one or two calls may repeat more often.",
+  lesson: "duplicates",
+  settings: { laps: whole("Laps until it stops", 2, { min: 2 }) },
+  main: { key: "laps", stops: range(2, 8), format: counted("lap") },
+  patterns: [CYCLE],
+  canTest: hasContent,
+  loosen: ({ laps }) => ({ laps: laps + 1 }),
+  isPerTurn: true,
+  sees: ["result"],
+  watch({ laps }, { open }) {
+    const [inOrder, inAnyOrder] = [watchLaps(laps, open), watchRevisits(laps, open)];
+    return (seen) => (isWaiting(seen) ? undefined : strongest([inOrder(seen), inAnyOrder(seen)]));
+  },
 });
 
-/** The same calls with the same results, in the same order. */
-function watchLaps(laps: number) {
+const LONGEST_PERIOD = 20;
+/** A second look at fewer things than this may be double-checking. */
+const LOOP_REPEATS = 6;
+
+/** The same calls with the same results, in the same order. The first lap is fair, and its length is the period. */
+function watchLaps(laps: number, open: OpenStretch) {
   const results: ResultSeen[] = [];
-  const fingerprints: string[] = [];
   /** For each period, how many results in a row have matched the one that far back. */
   const matched: number[] = [0];
+  let exactInARow = 0;
+  let round: Stretch<ResultSeen> | undefined;
   /** The reply that earned the warning, while its cycle lasts. */
   let warned: { period: number; reply: number } | undefined;
   // One or two calls made twice is ordinary double-checking, so a short cycle must go round more often.
   const needed = (period: number, seen: ResultSeen) =>
     Math.max(period * (laps - 1), 2 * laps) * patienceFor(seen);
 
-  return (seen: ResultSeen) => {
-    const { fingerprint } = seen;
+  /** Takes in a result, and gives the shortest period that has gone round often enough, or 0. */
+  function periodAfter(seen: ResultSeen): number {
     const last = results.push(seen) - 1;
-    fingerprints.push(fingerprint);
     let period = 0;
     for (let back = Math.min(LONGEST_PERIOD, last); back >= 1; back -= 1) {
-      const streak = fingerprints[last - back] === fingerprint ? (matched[back] ?? 0) + 1 : 0;
+      const streak = results[last - back]?.fingerprint === seen.fingerprint ? (matched[back] ?? 0) + 1 : 0;
       matched[back] = streak;
       if (streak > 0 && streak >= needed(back, seen)) period = back;
     }
+    return period;
+  }
+
+  return (seen: ResultSeen) => {
+    const period = periodAfter(seen);
+    exactInARow = seen.isExact ? exactInARow + 1 : 0;
+    round = round && matched[round.fair] ? round.add(seen) : undefined;
     if (warned && matched[warned.period] === 0) warned = undefined;
     if (period === 0) return undefined;
 
     const streak = matched[period] ?? 0;
-    const lap = results.slice(-streak - period);
-    const calls = lap.map(({ call }) => call);
-    const facts = { calls, measured: Math.floor(calls.length / period), limit: laps };
-    const pattern = {
-      sentence:
-        period === 1
-          ? `${nameCalls(calls)} were all the same call, with the same result.`
-          : `${nameCalls(calls)} went ${facts.measured} times round the same ${period} calls, with the same results.`,
-      advice: "Another round will give the same. Do something else, or answer with what you have.",
-    };
-    if (lap.slice(period).every(({ isExact }) => isExact)) return stopFor(pattern, facts);
+    if (round?.fair !== period) {
+      round = open(describeLaps);
+      for (const result of results.slice(-streak - period, -streak)) round.addFair(result);
+      for (const result of results.slice(-streak)) round.add(result);
+    }
+    if (streak > period || streak >= LOOP_REPEATS) round.isLoop = true;
+    const measured = Math.floor(round.items.length / period);
+    if (exactInARow >= streak) return round.stop(measured, laps);
 
     // An action may have an effect that no result shows, so it gets a warning and one more lap.
-    const guessed = { ...pattern, guess: "they had no effect" };
-    if (warned) {
-      const isOutlasted =
-        seen.reply !== warned.reply && streak >= needed(period, seen) + Math.max(period, GRACE);
-      return isOutlasted ? stopFor(guessed, facts) : undefined;
+    if (!warned) {
+      warned = { period, reply: seen.reply };
+      return round.warn(measured, laps);
     }
-    warned = { period, reply: seen.reply };
-    return warning(guessed, facts);
+    const isOutlasted =
+      seen.reply !== warned.reply && streak >= needed(period, seen) + Math.max(period, GRACE);
+    return isOutlasted ? round.stop(measured, laps) : undefined;
+  };
+}
+
+function describeLaps({ items, calls, fair: period }: Stretch<ResultSeen>): Description {
+  const laps = Math.floor(items.length / period);
+  return {
+    pattern: period === 1 ? REPEAT : CYCLE,
+    sentence:
+      period === 1
+        ? `${nameCalls(calls)} were all the same call, with the same result.`
+        : `${nameCalls(calls)} went ${laps} times round the same ${period} calls, with the same results.`,
+    advice: "Another round will give the same. Do something else, or answer with what you have.",
+    guess: items.slice(period).every(({ isExact }) => isExact) ? undefined : "they had no effect",
   };
 }
 
@@ -70,31 +105,37 @@ const LONGEST_DETOUR = 5;
  * Catches a loop with no fixed order, even if it finds something new now and then: over half of the recent calls
  * repeat an earlier result.
  */
-export function watchRevisits(laps: number) {
+function watchRevisits(laps: number, open: OpenStretch) {
   const span = 10 * laps;
   const limit = span / 2 + 1;
-  let revisits: { place: number; call: number }[] = [];
+  let recent: { place: number; result: ResultSeen }[] = [];
   let [place, progressAt, idleAt] = [0, 0, -Infinity];
-  let warnedIn: number | undefined;
+  let warned: { reply: number; revisits: Stretch<ResultSeen> } | undefined;
 
   return (seen: ResultSeen) => {
     place += 1;
     if (isProgress(seen)) progressAt = place;
     if (place - progressAt >= LONGEST_DETOUR) idleAt = place - LONGEST_DETOUR;
     if (!seen.isRevisit) return undefined;
-    revisits = [...revisits.filter((one) => place - one.place < span), { place, call: seen.call }];
-    if (revisits.length < limit - GRACE || place - idleAt > span) return (warnedIn = undefined);
+    recent = [...recent.filter((one) => place - one.place < span), { place, result: seen }];
+    if (recent.length < limit - GRACE || place - idleAt > span) return (warned = undefined);
 
-    const pattern = {
-      sentence: `${revisits.length} of the last ${Math.min(span, place)} calls went back to a result that the run already had.`,
-      advice: "Note down what you have found and move on, or answer with what you have.",
-      guess: "they had no effect",
-    };
-    const facts = { calls: revisits.map(({ call }) => call), measured: revisits.length, limit };
-    if (warnedIn === undefined) {
-      warnedIn = seen.reply;
-      return warning(pattern, facts);
+    if (!warned) {
+      warned = { reply: seen.reply, revisits: open(describeRevisits) };
+      for (const { result } of recent) warned.revisits.add(result);
+      return warned.revisits.warn(recent.length, limit);
     }
-    return revisits.length >= limit && seen.reply !== warnedIn ? stopFor(pattern, facts) : undefined;
+    warned.revisits.add(seen);
+    const isOutlasted = recent.length >= limit && seen.reply !== warned.reply;
+    return isOutlasted ? warned.revisits.stop(recent.length, limit) : undefined;
+  };
+}
+
+function describeRevisits({ calls, lastCall }: Stretch<ResultSeen>): Description {
+  return {
+    pattern: CYCLE,
+    sentence: `${calls.length} of calls ${calls[0]} to ${lastCall} went back to a result that the run already had.`,
+    advice: "Note down what you have found and move on, or answer with what you have.",
+    guess: "they had no effect",
   };
 }

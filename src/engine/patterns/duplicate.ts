@@ -1,38 +1,49 @@
 import { nameCalls } from "../../run/words.ts";
-import { defineLoopGuard, stop, strongest, verdictOf, type VerdictDraft, type Watcher } from "../guard.ts";
-import { isProgress, type Repeat, type ResultSeen } from "../observation.ts";
-import type { Settings } from "../policy.ts";
+import { defineGuard, type Watcher } from "../guard.ts";
+import { hasContent, isProgress, type Repeat } from "../observation.ts";
+import { counted, flag, range, whole } from "../setting.ts";
+import { stop, strongest, verdictOf, type VerdictDraft } from "../verdict.ts";
+import { REPEAT, REREAD } from "./going-nowhere.ts";
 import { GRACE, patienceFor } from "./stretch.ts";
 import { Strikes, type Strike } from "./strikes.ts";
 
-export const duplicate = defineLoopGuard("duplicate", ["call", "refusal", "result", "loss"], (settings) =>
-  settings.naive ? watchNaively(settings) : watchResults(settings),
-);
+/** One call that is repeated this often is a loop, also where its effect is unknown and the guard lets it go on. */
+const LOOP_REPEATS = 3;
+
+export const duplicate = defineGuard({
+  key: "duplicate",
+  label: "Duplicates",
+  explanation:
+    "Refuses a repeated call if nothing has changed since it last ran. Each refusal or repeated result is a strike. The classic rule refuses every recent repeat, even a poll.",
+  lesson: "duplicates",
+  settings: {
+    window: whole("Calls remembered", 20),
+    strikes: whole("Strikes until it stops", 3),
+    naive: flag("Classic rule: ignore what changed"),
+  },
+  main: { key: "strikes", stops: range(1, 10), format: counted("strike") },
+  patterns: [REPEAT, REREAD],
+  canTest: hasContent,
+  loosen: (settings) => ({ ...settings, strikes: settings.strikes + 1 }),
+  isPerTurn: true,
+  sees: ["call", "refusal", "result", "loss"],
+  watch: ({ window, strikes, naive }, { open }) =>
+    naive ? watchNaively(window, strikes) : watchResults(window, strikes, new Strikes(window, open)),
+});
 
 type DuplicateWatcher = Watcher<"call" | "refusal" | "result" | "loss">;
 
-/**
- * A strike is one sign of repetition: a call that any guard refused, or one that returned a result which the run
- * already had.
- */
-function watchResults({ window, strikes: limit }: Settings["duplicate"]): DuplicateWatcher {
-  const strikes = new Strikes(window);
+function watchResults(window: number, limit: number, strikes: Strikes): DuplicateWatcher {
   /** By call, since parallel calls are all seen before the first result. */
   const repeats = new Map<number, Repeat>();
 
-  function judge(strike: Strike, result?: ResultSeen): VerdictDraft | undefined {
-    const mayHaveActed = result !== undefined && result.effect !== "read";
-    const counts = strikes.add(strike, repeats.get(strike.call));
+  function judge(strike: Strike, patience = 1): VerdictDraft | undefined {
+    const [sinceProgress, own] = strikes.add(strike);
+    if (own?.all.hasCloseTries(own.all.fair + LOOP_REPEATS * patience)) own.all.isLoop = true;
+    const counts = own ? [sinceProgress, own] : [sinceProgress];
     const exact = counts.find((count) => count.exact.tries >= limit)?.exact;
-    if (exact) return strikeOut(exact.calls, limit, "went over the same ground, and nothing had changed");
-    const verdicts = counts.map(({ all }) =>
-      all.judge((limit + (mayHaveActed ? GRACE : 0)) * (result ? patienceFor(result) : 1), (calls) => ({
-        sentence: `${nameCalls(calls)} got answers that the run already had.`,
-        advice: "Use the results above and do something else, or answer with what you have.",
-        guess: mayHaveActed ? "they had no effect" : undefined,
-      })),
-    );
-    return strongest(verdicts);
+    const allowed = (limit + (strike.mayHaveActed ? GRACE : 0)) * patience;
+    return exact?.stop(exact.items.length, limit) ?? strongest(counts.map(({ all }) => all.judge(allowed)));
   }
 
   return (seen) => {
@@ -41,8 +52,9 @@ function watchResults({ window, strikes: limit }: Settings["duplicate"]): Duplic
       return undefined;
     }
     if (seen.type === "refusal") {
+      const { call, reply } = seen;
+      const verdict = judge({ call, reply, repeat: repeats.get(call), isExact: true, mayHaveActed: false });
       // The refusal is itself the warning.
-      const verdict = judge({ call: seen.call, reply: seen.reply, isExact: true });
       return verdict?.action === "stop" ? verdict : undefined;
     }
     if (seen.type === "call") {
@@ -53,7 +65,7 @@ function watchResults({ window, strikes: limit }: Settings["duplicate"]): Duplic
         : undefined;
     }
 
-    const { call, gain, cause, answeredAt } = seen;
+    const { call, reply, gain, cause, answeredAt, isExact } = seen;
     const repeat = repeats.get(call);
     if (isProgress(seen)) strikes.forgive({ all: gain === "change" });
     if (gain === "familiar" && repeat) strikes.forgiveCall(repeat);
@@ -61,20 +73,21 @@ function watchResults({ window, strikes: limit }: Settings["duplicate"]): Duplic
     if (gain !== "nothing" || cause !== null || answeredAt === null || call - answeredAt > window)
       return undefined;
     const sentence = `Call ${call} got the same result as call ${answeredAt}.`;
-    return judge(seen, seen) ?? verdictOf("mark", sentence, { calls: [answeredAt, call] });
+    const strike = { call, reply, repeat, isExact, mayHaveActed: seen.effect !== "read" };
+    return judge(strike, patienceFor(seen)) ?? verdictOf("mark", sentence, { calls: [answeredAt, call] });
   };
 }
 
 /** The usual first attempt. It never looks at results, so it also refuses polls and retests. */
-function watchNaively({ window, strikes: limit }: Settings["duplicate"]): DuplicateWatcher {
+function watchNaively(window: number, limit: number): DuplicateWatcher {
   let executed: { call: number; literal: number }[] = [];
   let strikes: number[] = [];
   return (seen) => {
     if (seen.type === "refusal") {
       strikes.push(seen.call);
-      return strikes.length >= limit
-        ? strikeOut(strikes, limit, "matched recent calls, one after another")
-        : undefined;
+      if (strikes.length < limit) return undefined;
+      const sentence = `${nameCalls(strikes)} matched recent calls, one after another.`;
+      return stop("no_progress", sentence, { calls: [...strikes], measured: strikes.length, limit });
     }
     if (seen.type !== "call") return undefined;
     const match = executed.find(({ literal }) => literal === seen.literal);
@@ -93,12 +106,4 @@ function refuse(call: number, earlier: number, since: string): VerdictDraft {
     { calls: [earlier, call] },
     `Not run: call ${earlier} was the same, and its result is above. Use that result, or do something else.`,
   );
-}
-
-function strikeOut(calls: number[], limit: number, how: string): VerdictDraft {
-  return stop("no_progress", `${nameCalls(calls)} ${how}.`, {
-    calls: [...calls],
-    measured: calls.length,
-    limit,
-  });
 }

@@ -1,41 +1,46 @@
+import { commonest } from "../../run/lists.ts";
+import { nameCalls } from "../../run/words.ts";
 import type { Repeat } from "../observation.ts";
-import { Tally } from "./stretch.ts";
+import { CYCLE, NOTHING_NEW, REPEAT, REREAD } from "./going-nowhere.ts";
+import type { Description, OpenStretch, Stretch } from "./stretch.ts";
 
+/** One sign of repetition: a call that any guard refused, or one that got a result which the run already had. */
 export interface Strike {
   call: number;
   reply: number;
-  /**
-   * The call certainly gained nothing: it was refused, or it was a read with the same result and no action in
-   * between.
-   */
+  /** Absent where other arguments got the same answer. */
+  repeat: Repeat | undefined;
+  /** It certainly gained nothing: it was refused, or it was a read with the same result and no action in between. */
   isExact: boolean;
+  /** It is an action, which may have had an effect that its result does not show. */
+  mayHaveActed: boolean;
 }
 
 /** Some strikes, and those among them that are exact. */
-export interface Count {
-  all: Tally;
-  exact: Tally;
+interface Count {
+  all: Stretch<Strike>;
+  exact: Stretch<Strike>;
 }
 
 /**
- * A strike is one sign of repetition. Strikes are counted twice: all together, and separately for each repeated call.
- * The second count catches an agent that keeps repeating one call between reads that do find something new.
+ * Strikes are counted twice: all together, and separately for each repeated call. The second count catches an agent
+ * that keeps repeating one call between reads that do find something new.
  */
 export class Strikes {
   readonly #window: number;
+  readonly #open: OpenStretch;
   /** All strikes since the last progress. A new call that finds nothing does not reset them. */
-  #sinceProgress = newCount();
-  /**
-   * The strikes of each repeated call, keyed by its first occurrence. A change resets them, but a new read does not.
-   */
+  #sinceProgress: Count | undefined;
+  /** By the first of the repeated calls. A change resets these, but a new read does not. */
   readonly #byCall = new Map<number, Count>();
 
-  constructor(window: number) {
+  constructor(window: number, open: OpenStretch) {
     this.#window = window;
+    this.#open = open;
   }
 
   forgive({ all }: { all: boolean }): void {
-    if (this.#sinceProgress.all.tries > 0) this.#sinceProgress = newCount();
+    this.#sinceProgress = undefined;
     if (all) this.#byCall.clear();
   }
 
@@ -45,35 +50,65 @@ export class Strikes {
   }
 
   takeBack(calls: readonly number[]): void {
-    for (const { all, exact } of [this.#sinceProgress, ...this.#byCall.values()]) {
-      all.takeBack(calls);
-      exact.takeBack(calls);
+    for (const count of [this.#sinceProgress, ...this.#byCall.values()]) {
+      count?.all.takeBack(calls);
+      count?.exact.takeBack(calls);
     }
   }
 
   /** Records a strike, and returns the counts that it was added to. */
-  add(strike: Strike, repeat: Repeat | undefined): Count[] {
-    addTo(this.#sinceProgress, strike);
-    if (!repeat) return [this.#sinceProgress];
+  add(strike: Strike): [sinceProgress: Count, ofItsCall?: Count] {
+    const { call, repeat } = strike;
+    const sinceProgress = (this.#sinceProgress ??= this.#newCount());
+    for (const stretch of stretchesFor(strike, sinceProgress)) stretch.add(strike);
+    if (!repeat) return [sinceProgress];
 
-    const { call, isExact } = strike;
     let own = this.#byCall.get(repeat.first);
-    if (!own || call - (own.all.calls.at(-1) ?? 0) > this.#window) {
-      this.#byCall.set(repeat.first, (own = newCount()));
+    if (!own || call - own.all.lastCall > this.#window) {
+      this.#byCall.set(repeat.first, (own = this.#newCount()));
       // If the same call is made twice in a row, the first of the two counts as a strike too.
-      if (repeat.followsItself) addTo(own, { call: call - 1, reply: call - 1, isExact });
+      if (repeat.followsItself)
+        for (const stretch of stretchesFor(strike, own))
+          stretch.addFair({ ...strike, call: call - 1 }, call - 1);
     }
     // The same call many times in one reply is already a loop, so each call counts as a separate try.
-    addTo(own, { call, reply: call, isExact });
-    return [this.#sinceProgress, own];
+    for (const stretch of stretchesFor(strike, own)) stretch.add(strike, call);
+    return [sinceProgress, own];
+  }
+
+  #newCount(): Count {
+    return { all: this.#open(describe), exact: this.#open(describe) };
   }
 }
 
-function newCount(): Count {
-  return { all: new Tally(), exact: new Tally() };
+function stretchesFor({ isExact }: Strike, { all, exact }: Count): Stretch<Strike>[] {
+  return isExact ? [all, exact] : [all];
 }
 
-function addTo({ all, exact }: Count, strike: Strike): void {
-  all.add(strike);
-  if (strike.isExact) exact.add(strike);
+/** The pattern is whatever most of the strikes have in common. */
+function describe({ items, calls }: Stretch<Strike>): Description {
+  const isMost = (some: unknown[]) => some.length >= 0.7 * items.length;
+  const repeats = items.flatMap(({ call, repeat }) =>
+    repeat ? { back: call - repeat.last, ...repeat } : [],
+  );
+  const pattern = isMost(repeats.filter(({ followsCompaction }) => followsCompaction))
+    ? REREAD
+    : isMost(commonest(repeats, ({ first }) => first))
+      ? REPEAT
+      : isMost(repeats)
+        ? CYCLE
+        : NOTHING_NEW;
+  const lap = commonest(repeats, ({ back }) => back);
+  const what =
+    pattern === CYCLE && isMost(lap)
+      ? `went round the same ${lap[0]?.back} calls again, and nothing had changed`
+      : items.every(({ isExact }) => isExact)
+        ? "went over the same ground, and nothing had changed"
+        : "got answers that the run already had";
+  return {
+    pattern,
+    sentence: `${nameCalls(calls)} ${what}.`,
+    advice: "Use the results above and do something else, or answer with what you have.",
+    guess: items.at(-1)?.mayHaveActed ? "they had no effect" : undefined,
+  };
 }

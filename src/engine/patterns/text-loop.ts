@@ -1,26 +1,107 @@
-import { defineGuard, stop } from "../guard.ts";
-import { Tally } from "./stretch.ts";
+import { defineGuard, type Watcher } from "../guard.ts";
+import { hasCalls, hasContent, hasSteps } from "../observation.ts";
+import { range, whole } from "../setting.ts";
+import { strongest } from "../verdict.ts";
+import type { Pattern } from "./pattern.ts";
+import type { Description, OpenStretch, Stretch } from "./stretch.ts";
 
-/** Unlike the loop guards, this is not reset by a user message, since a hook or another agent may be sending those. */
-export const textLoop = defineGuard("textLoop", ["charge", "call"], ({ replies: limit, inReply }) => {
-  /** By lane. */
-  const stale = new Map<string | undefined, Tally>();
+const LOOP_REPLIES = 3;
 
-  return (seen, { toolCall }) => {
-    const reply = seen.type === "charge" ? seen.reply : null;
-    if (reply && reply.repeats >= inReply) {
-      const sentence = `The reply goes over the same words ${reply.repeats} times, and says nothing new.`;
-      return stop("no_progress", sentence, { measured: reply.repeats, limit: inReply });
-    }
-    if (seen.type === "call" || (reply?.isStale === false && !seen.reflection)) stale.delete(seen.lane);
-    if (!reply?.isStale) return undefined;
+const REPEATED_TEXT: Pattern = {
+  kind: "repeated-text",
+  label: "Repeated text",
+  lesson: "done-is-a-claim",
+  specificity: 9,
+  headline: () => "The agent says the same again, and calls no tool",
+  cause: "words",
+  limits: [{ title: "Stop when replies only repeat themselves.", change: { textLoop: {} } }],
+  remedies({ replies, prompt }) {
+    if (replies.every(({ repeats }) => repeats > 1))
+      return [
+        {
+          title: "Change the model's sampling settings.",
+          detail:
+            "The model got stuck inside one reply, where no instruction reaches it. Try a repetition penalty, a higher temperature or a lower cap on output.",
+        },
+      ];
+    if (prompt === "") return [];
+    return [
+      {
+        title: "Limit how often the agent is sent back.",
+        detail: `The replies answer the same message: “${prompt}”`,
+      },
+      {
+        title: "Tell it to act on an objection.",
+        detail: "It answered the same message with the same words.",
+        line: "If your answer is sent back, do not give it again. Do what the message asks, or say plainly why you cannot.",
+      },
+    ];
+  },
+};
 
-    const tally = stale.get(seen.lane) ?? new Tally();
-    stale.set(seen.lane, tally.add({ call: toolCall, reply: tally.tries }));
-    const verdict = tally.judge(limit, () => ({
-      sentence: `${tally.tries} replies in a row said nothing new and called no tool.`,
-      advice: "Do what is being asked of you, or say plainly what you cannot do and why.",
-    }));
-    return verdict && { ...verdict, evidence: { ...verdict.evidence, calls: [] } };
-  };
+/** Unlike the other loop guards, this counts on across turns, since a hook or another agent may be starting them. */
+export const textLoop = defineGuard({
+  key: "textLoop",
+  label: "Repeated text",
+  explanation:
+    "Stops when one reply keeps repeating itself, or when several replies in a row say the same thing and call no tool.",
+  lesson: "done-is-a-claim",
+  settings: {
+    replies: whole("Replies in a row with nothing new", 5, { min: 2 }),
+    inReply: whole("Repeats within one reply", 10, { min: 2 }),
+  },
+  main: { key: "replies", stops: range(2, 12), format: (count) => `${count} replies` },
+  patterns: [REPEATED_TEXT],
+  canTest: (seen) => hasSteps(seen) && (hasContent(seen) || !hasCalls(seen)),
+  loosen: ({ replies, inReply }) => ({ replies: replies + 2, inReply: inReply * 2 }),
+  sees: ["charge", "call"],
+  watch({ replies, inReply }, { open }) {
+    const byLane = new Map<string | undefined, Watcher<"charge" | "call">[]>();
+    return (seen, ...rest) => {
+      const watchers = byLane.get(seen.lane) ?? [watchWithin(inReply, open), watchAcross(replies, open)];
+      byLane.set(seen.lane, watchers);
+      return strongest(watchers.map((watcher) => watcher(seen, ...rest)));
+    };
+  },
 });
+
+/** A reply that goes over the same words. Several such replies in a row are one stretch. */
+function watchWithin(limit: number, open: OpenStretch): Watcher<"charge" | "call"> {
+  let looping: Stretch<{ reply: number; repeats: number }> | undefined;
+  return (seen) => {
+    if (seen.type !== "charge" || !seen.reply) return undefined;
+    const { number: reply, repeats } = seen.reply;
+    if (repeats < limit) looping = undefined;
+    // A stricter policy than this one may stop a reply with fewer repeats, so it gets a stretch too.
+    const replies = repeats > 1 ? (looping ?? open(describeWithin)).add({ reply, repeats }) : undefined;
+    return repeats >= limit ? (looping = replies)?.stop(repeats, limit) : undefined;
+  };
+}
+
+function describeWithin({ items }: Stretch<{ reply: number; repeats: number }>): Description {
+  return {
+    pattern: REPEATED_TEXT,
+    sentence: `The reply goes over the same words ${items.at(-1)?.repeats} times, and says nothing new.`,
+  };
+}
+
+/** Replies in a row that say nothing new and call no tool. */
+function watchAcross(limit: number, open: OpenStretch): Watcher<"charge" | "call"> {
+  let stale: Stretch | undefined;
+  return (seen) => {
+    const reply = seen.type === "charge" ? seen.reply : null;
+    if (seen.type === "call" || (reply?.isStale === false && !seen.reflection)) stale = undefined;
+    if (!reply?.isStale) return undefined;
+    stale = (stale ?? open(describeStale)).add({ reply: reply.number });
+    stale.isLoop = stale.tries >= LOOP_REPLIES;
+    return stale.judge(limit);
+  };
+}
+
+function describeStale({ tries }: Stretch): Description {
+  return {
+    pattern: REPEATED_TEXT,
+    sentence: `${tries} replies in a row said nothing new and called no tool.`,
+    advice: "Do what is being asked of you, or say plainly what you cannot do and why.",
+  };
+}

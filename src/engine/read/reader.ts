@@ -1,8 +1,9 @@
 import type { EventOf } from "../../run/events.ts";
 import type { CallFacts, MessageFacts, ReplyFacts, ResultFacts } from "../../run/facts.ts";
-import type { ToolKind, ToolSpec } from "../../run/values.ts";
+import type { ToolSpec } from "../../run/values.ts";
 import { speakerOf } from "../harness/read.ts";
-import { ruleFor, type Policy } from "../policy.ts";
+import type { KnownKind } from "../observation.ts";
+import { ruleFor, type ToolRules } from "../tool-rules.ts";
 import { CallReader } from "./call-reader.ts";
 import { isNudge } from "./nudge.ts";
 import { Numbering } from "./numbering.ts";
@@ -10,19 +11,12 @@ import { readReflection } from "./reflection.ts";
 import { repeatsWithin, Talk } from "./talk.ts";
 import { guessFromName } from "./tool-name.ts";
 
-/** A tool's kind, and how far it can be trusted. */
-export interface KnownKind {
-  kind: ToolKind;
-  /** `declared` by the policy or the tool, or else guessed from a name that is `sure` or `doubtful`. */
-  trust: "declared" | "sure" | "doubtful";
-}
-
 /**
  * Reads a run's text into facts. Nothing else in the engine sees text, so this is its costly part, and the only one
  * that guesses. An event that was exported without its content brings its facts with it.
  */
 export class Reader {
-  readonly #kinds: Pick<Policy, "tools">;
+  readonly #kinds: ToolRules;
   readonly #signatures = new Numbering();
   readonly #said = new Set<string>();
   #tools: readonly ToolSpec[] = [];
@@ -32,7 +26,7 @@ export class Reader {
   #lastReflection: string | undefined;
   #isResuming = false;
 
-  constructor(kinds: Pick<Policy, "tools">) {
+  constructor(kinds: ToolRules) {
     this.#kinds = kinds;
   }
 

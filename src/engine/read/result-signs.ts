@@ -1,4 +1,5 @@
 /** What a result's wording suggests. Only short results are read this way: a long one is content. */
+import { diagnose } from "./diagnose.ts";
 
 const SHORT_CHARS = 400;
 
@@ -88,6 +89,10 @@ const TRANSIENT =
 
 export function readsAsTransient(error: string): boolean {
   return TRANSIENT.test(error.slice(0, SHORT_CHARS));
+}
+
+export function readsAsRejected(error: string): boolean {
+  return diagnose(error.slice(0, SHORT_CHARS))?.isRejection ?? false;
 }
 
 const PENDING =

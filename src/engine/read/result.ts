@@ -47,6 +47,7 @@ export function partsOfResult({ text, status, isDeclaredOk }: Result, call: Call
       call.subjects.some((command) => /\s/.test(command) && command.includes(quiet)),
     miss: signs.isMiss(quiet),
     transient: failure !== null && signs.readsAsTransient(quiet),
+    rejected: failure !== null && signs.readsAsRejected(quiet),
     pending: !failure && (output.isRunning || signs.readsAsPending(quiet)),
     more: signs.promisesMore(quiet),
     trouble: mayGuess && !failure && signs.reportsTrouble(quiet),

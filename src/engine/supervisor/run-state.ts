@@ -32,7 +32,7 @@ export class RunState {
 
   /** A person's message starts the loop guards afresh, so their warnings lapse. `textLoop` counts on across turns. */
   startTurn(): void {
-    for (const guard of this.#warnings.keys()) if (guard !== textLoop.name) this.#warnings.delete(guard);
+    for (const guard of this.#warnings.keys()) if (guard !== textLoop.key) this.#warnings.delete(guard);
   }
 
   add(event: RunEvent): void {

@@ -5,11 +5,12 @@ import { tokensOf } from "../../run/totals.ts";
 import type { Asking } from "../../run/transcript.ts";
 import type { BudgetLeft, Charge, CheckResult, GuardVerdict, Reservation, Usage } from "../../run/values.ts";
 import { dailyAllows } from "../budgets/daily.ts";
-import { fuse } from "../budgets/fuse.ts";
-import { Judge, withholds } from "../judge.ts";
+import { fuse } from "../budgets/last-resorts.ts";
+import { Judge } from "../judge.ts";
 import type { Observation } from "../observation.ts";
 import { Observer } from "../observe/observer.ts";
 import type { Policy } from "../policy.ts";
+import { withholds } from "../verdict.ts";
 import { cutOffUsage, Forecast, outputCapOf, reservationOf } from "./forecast.ts";
 import { ANSWER_NOW, forcedAnswerText, GO_ON, REFLECT } from "./instructions.ts";
 import type { Claim, Ledger } from "./ledger.ts";
@@ -202,7 +203,7 @@ export class Supervisor {
   /** The one last call after a stop, where one is due and every budget has room for it. */
   planForcedAnswer(shortened?: Asking["shortened"], inputTokens?: number): PlannedCall | undefined {
     const { stop, policy, state, left } = this;
-    const isDue = stop && stop.reason !== "blocked" && stop.guard !== fuse.name;
+    const isDue = stop && stop.reason !== "blocked" && stop.guard !== fuse.key;
     if (!isDue || !policy.forcedAnswer || state.hasTriedForcedAnswer) return undefined;
 
     const instruction = forcedAnswerText(stop.evidence.sentence);

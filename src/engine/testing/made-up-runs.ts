@@ -1,6 +1,7 @@
-import { Judge, withholds } from "../judge.ts";
+import { Judge } from "../judge.ts";
 import { Observer } from "../observe/observer.ts";
 import { parsePolicy } from "../policy-file.ts";
+import { withholds } from "../verdict.ts";
 
 export const call = (tool, args, text = "ok") => ({ tool, args, text, status: "ok" });
 export const failedCall = (tool, args, text) => ({ tool, args, text, status: "error" });

@@ -1,4 +1,4 @@
-import { SECTION_NAMES, type Policy, type SectionName } from "../../engine/policy.ts";
+import { GUARD_KEYS, type Policy, type GuardKey } from "../../engine/policy.ts";
 
 export type Language = "typescript" | "python";
 
@@ -6,7 +6,7 @@ export interface CodeTarget {
   name: string;
   language: Language;
   /** What it expresses besides the limits that every target does. */
-  alsoExpresses: SectionName[];
+  alsoExpresses: GuardKey[];
   write(policy: Policy): Line[];
 }
 
@@ -18,18 +18,11 @@ export function flatten(line: Line): string[] {
   return typeof line === "string" ? [line] : line.flatMap(flatten);
 }
 
-const ALWAYS_EXPRESSED: SectionName[] = [
-  "permissions",
-  "steps",
-  "toolCalls",
-  "tokens",
-  "deadline",
-  "retries",
-];
+const ALWAYS_EXPRESSED: GuardKey[] = ["permissions", "steps", "toolCalls", "tokens", "deadline", "retries"];
 
 /** The guards that are on and that the code leaves out, or has only in part. It holds no text of a user's. */
 export function unexpressedBy({ alsoExpresses }: CodeTarget, policy: Policy): string[] {
-  return SECTION_NAMES.flatMap((name) => {
+  return GUARD_KEYS.flatMap((name) => {
     const settings = policy[name];
     if (!settings) return [];
     if (!ALWAYS_EXPRESSED.includes(name) && !alsoExpresses.includes(name)) return [name];

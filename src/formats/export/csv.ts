@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
 import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
-import { repeatsOf } from "../../analysis/spending.ts";
+import { wasteIn } from "../../analysis/spending.ts";
 import { endOf, successOf } from "../../run/run.ts";
 import { knownTotalsOf, totalsOf, uncountedCallsOf } from "../../run/totals.ts";
 import { policyNameOf, type JudgedRun } from "./judged-run.ts";
@@ -47,7 +47,7 @@ function rowOf(judged: JudgedRun) {
   const observed = observedOutcomeOf(run.events);
   const totals = totalsOf(run.events);
   const known = knownTotalsOf(run, totals);
-  const repeats = repeatsOf(run, judged.timeline());
+  const waste = wasteIn(run, judged.timeline());
   const withheld = verdicts.filter(
     ({ action, index }) =>
       (action === "refuse" || action === "stop") && run.events[index]?.type === "tool-requested",
@@ -72,14 +72,14 @@ function rowOf(judged: JudgedRun) {
     answer: end?.answer.kind,
     refused: isReplayed
       ? new Set(withheld.map(({ toolCall }) => toolCall)).size
-      : (observed?.refused ?? totals.refusals),
+      : (observed?.refused.length ?? totals.refusals),
     untested: untested.join(" "),
     steps: known.modelCalls === null ? null : totals.steps,
     ...known,
-    wastedCalls: repeats?.calls,
+    wastedCalls: waste?.calls,
     elapsedMs: run.startedAt === null ? null : totals.elapsedMs,
     costIsEstimate: source?.hasEstimatedCost ?? false,
-    wastedUsd: repeats?.costUsd,
+    wastedUsd: waste?.costUsd,
     savedUsd,
     uncountedCalls: uncountedCallsOf(run) || null,
   };

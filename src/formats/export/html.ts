@@ -32,7 +32,7 @@ export function htmlWriter(mostChars: number): Writer<JudgedRun> {
   return {
     add(judged) {
       const [timeline, anchor] = [judged.timeline(), anchorOf(entries.length)];
-      const found = runLoopsOf(judged.run, timeline.recording);
+      const found = runLoopsOf(judged.run, timeline);
       const section = runSection(judged, anchor, timeline, found.loops);
       entries.push(entryOf(judged));
       runs.push({ anchor, ...found });

@@ -6,7 +6,7 @@ import { replay } from "../../analysis/replay.ts";
 import { testabilityOf } from "../../analysis/testability.ts";
 import { Timeline } from "../../analysis/timeline.ts";
 import { parseWholePolicy } from "../../engine/policy-file.ts";
-import type { Policy, SectionName } from "../../engine/policy.ts";
+import type { Policy, GuardKey } from "../../engine/policy.ts";
 import { PRESET_NAMES, PRESETS } from "../../engine/presets.ts";
 import { eventsOf } from "../../run/events.ts";
 import { successOf, type Run } from "../../run/run.ts";
@@ -44,8 +44,8 @@ export interface JudgedRun {
   verdicts: PlacedVerdict[];
   stop: PlacedVerdict | undefined;
   /** The enabled guards that a replay could and could not test. Both are empty for recorded verdicts. */
-  tested: SectionName[];
-  untested: SectionName[];
+  tested: GuardKey[];
+  untested: GuardKey[];
   /** What the run went on to spend after a replayed stop. */
   savedUsd: number | null;
   timeline(): Timeline;
@@ -76,6 +76,7 @@ function judged(whole: Run, given: Policy, tags: CauseTags | undefined, place: n
     told: undefined,
     ...(remover?.verdict(verdict) ?? verdict),
   }));
+  let timeline: Timeline | undefined;
   return {
     ...judgement,
     run,
@@ -86,7 +87,7 @@ function judged(whole: Run, given: Policy, tags: CauseTags | undefined, place: n
     policy: isReplayed ? given : own,
     verdicts,
     stop: verdicts.find(({ action }) => action === "stop"),
-    timeline: () => new Timeline(policy, { showsTask: true }).catchUp(run.events),
+    timeline: () => (timeline ??= Timeline.of(run, policy, { showsTask: true })),
   };
 }
 

@@ -1,8 +1,8 @@
 import { loopsOf } from "../../analysis/loops/find.ts";
-import { KINDS } from "../../analysis/loops/kinds.ts";
 import type { Loop } from "../../analysis/loops/loop.ts";
 import { worstFirst } from "../../analysis/loops/waste.ts";
 import { describeWaste, placeOf, remedyLine } from "../../analysis/loops/words.ts";
+import { patternOf } from "../../engine/guards.ts";
 import type { Run } from "../../run/run.ts";
 import { judgeRun, type ExportOptions } from "./judged-run.ts";
 import { rowsOf, type Row } from "./rows.ts";
@@ -29,7 +29,7 @@ export function toMarkdown(run: Run, options: ExportOptions): string {
       .map(([name, value]) => `- ${name}: ${code(value)}`)
       .join("\n"),
     ...(judged.isWithoutContent ? [ABOUT_STAND_INS] : []),
-    ...worstFirst(loopsOf(judged.run, timeline.recording)).slice(0, MOST_LOOPS).flatMap(loopBlocks),
+    ...worstFirst(loopsOf(judged.run, timeline)).slice(0, MOST_LOOPS).flatMap(loopBlocks),
     fenced(rowsOf(judged, timeline, MOST_ROWS).flatMap(linesOf)),
   ];
   return `${blocks.join("\n\n")}\n`;
@@ -38,7 +38,7 @@ export function toMarkdown(run: Run, options: ExportOptions): string {
 function loopBlocks(loop: Loop): string[] {
   const { kind, sentence, cause, waste, remedies } = loop;
   return [
-    `**Loop: ${KINDS[kind].label}** (${placeOf(loop)}). Waste: ${describeWaste(waste)}.`,
+    `**Loop: ${patternOf(kind).label}** (${placeOf(loop)}). Waste: ${describeWaste(waste)}.`,
     fenced([sentence, `> ${cause}`, ...remedies.map(remedyLine)].map(oneLine)),
   ];
 }

@@ -7,7 +7,7 @@ import { exported, LOOPS_ONLY, readBack } from "./testing/runs.ts";
 it("says what would have happened in Markdown and HTML, and goes on past the stop", () => {
   for (const text of [toMarkdown(OBSERVED_RUN, { policy: LOOPS_ONLY }), exported("html", [OBSERVED_RUN])]) {
     expect(text).toMatch(
-      /Would have been stopped by Step limit.*stopped at call 2.*would have been refused.*would have stopped here.*Fog\./s,
+      /Would have been stopped: Step limit.*stopped at call 2.*would have been refused.*would have stopped here.*Fog\./s,
     );
     expect(text).not.toMatch(/(?<!have been )stopped by/i);
   }
@@ -22,7 +22,7 @@ it("shows every step of a run that the library observed, and counts it as stoppe
   }
   const [run] = await readBack(guard.toFile());
   expect(toMarkdown(run, { policy: LOOPS_ONLY })).toMatch(
-    /Oslo.*would have stopped here, by Step limit.*Lima.*Pune/s,
+    /Oslo.*would have stopped here: Step limit.*Lima.*Pune/s,
   );
   expect(exported("html", [run, run]).replace(/<[^>]*>|\s/g, "")).toContain("Stoppedbyaguard0");
 });

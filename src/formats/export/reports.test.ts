@@ -58,7 +58,7 @@ describe("the HTML report", () => {
     );
     const policy = { ...LOOPS_ONLY, duplicate: false, stall: false, cycle: { laps: 10 } };
     expect(exported("html", [run], { policy })).toMatch(
-      /cost estimated.*go on in.*Cycles would stop it.*go on in/s,
+      /cost estimated.*go on in.*would stop here: Repeat.*go on in/s,
     );
   });
 

@@ -1,12 +1,13 @@
 import { chargesOf, describe, markersOf, type Marker } from "../../analysis/describe.ts";
+import type { Entry } from "../../analysis/entries.ts";
 import { foldRepeats, type Fold } from "../../analysis/folds.ts";
-import type { Entry, Timeline } from "../../analysis/timeline.ts";
-/** The timeline as rows of text. */
+import type { Timeline } from "../../analysis/timeline.ts";
 import { guardLabel } from "../../engine/names.ts";
 import type { Run } from "../../run/run.ts";
 import { clip, nameCalls, plural } from "../../run/words.ts";
 import type { JudgedRun, PlacedVerdict } from "./judged-run.ts";
 import { oneLine } from "./summary.ts";
+/** The timeline as rows of text. */
 
 export interface Row {
   call?: number;
@@ -21,7 +22,8 @@ export interface Row {
 const RESULT_CHARS = 160;
 
 /** The timeline with its long repeats folded. Past `most` rows, its middle is left out. */
-export function rowsOf({ run, verdicts }: JudgedRun, { entries }: Timeline, most: number): Row[] {
+export function rowsOf({ run, verdicts }: JudgedRun, timeline: Timeline, most: number): Row[] {
+  const { entries } = timeline;
   const replayed = verdicts.filter(({ isReplayed }) => isReplayed);
   const wouldBe = markersByCall(replayed, run);
   const stop = replayed.find(({ action }) => action === "stop");
@@ -30,7 +32,7 @@ export function rowsOf({ run, verdicts }: JudgedRun, { entries }: Timeline, most
   const rowsFor = (some: Entry[]) =>
     foldRepeats(some, new Set()).map((row) => (row.type === "fold" ? foldRow(row) : entryRow(row, wouldBe)));
   const [before, after] = [rowsFor(entries.slice(0, cut)), rowsFor(entries.slice(cut))];
-  const rows = [...before, ...(stop ? [stopRow(stop)] : []), ...after];
+  const rows = [...before, ...(stop ? [stopRow(stop, timeline)] : []), ...after];
   if (rows.length <= most) return rows;
   const gap: Row = { kind: "fold", line: `${plural(rows.length - most, "row")} left out.`, markers: [] };
   return [...rows.slice(0, most / 2), gap, ...rows.slice(-most / 2)];
@@ -58,11 +60,11 @@ function stopPlace(entries: Entry[], { index }: PlacedVerdict): number {
   );
 }
 
-function stopRow({ guard, evidence }: PlacedVerdict): Row {
+function stopRow(stop: PlacedVerdict, timeline: Timeline): Row {
   return {
     kind: "stop",
-    line: oneLine(evidence.sentence),
-    markers: [{ text: `${guardLabel(guard)} would stop it`, tone: "stop" }],
+    line: oneLine(stop.evidence.sentence),
+    markers: [{ text: `would stop here: ${timeline.nameOfStop(stop)}`, tone: "stop" }],
   };
 }
 

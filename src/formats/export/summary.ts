@@ -1,10 +1,10 @@
+/** A run in words, the same in the report, the image and Markdown. */
 import { lacksContent, missingContentSentence } from "../../analysis/content.ts";
 import type { Tone } from "../../analysis/describe.ts";
-import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
-/** A run in words, the same in the report, the image and Markdown. */
+import { observedHeadline, observedOutcomeOf } from "../../analysis/outcome-facts.ts";
 import { describeSetting } from "../../analysis/settings.ts";
-import { repeatsOf } from "../../analysis/spending.ts";
-import { type Timeline } from "../../analysis/timeline.ts";
+import { wasteIn } from "../../analysis/spending.ts";
+import type { Timeline } from "../../analysis/timeline.ts";
 import { guardLabel, presetLabel } from "../../engine/names.ts";
 import { eventsOf } from "../../run/events.ts";
 import { endOf, successOf, type Run } from "../../run/run.ts";
@@ -41,7 +41,10 @@ export function outcomeOf(judged: JudgedRun): Outcome {
     return { headline: endHeadline(end), sentence: end.evidence.sentence, tone };
   }
   const observed = observedOutcomeOf(run.events);
-  if (observed) return { ...observed, tone: stop ? "repeat" : "plain" };
+  if (observed) {
+    const headline = observedHeadline(observed, judged.timeline());
+    return { headline, sentence: observed.sentence, tone: stop ? "repeat" : "plain" };
+  }
   if (!isReplayed) return { headline: "Unfinished", sentence: "The run had not ended.", tone: "plain" };
 
   const under = `Replayed under the ${policyNameOf(judged)} policy`;
@@ -59,7 +62,7 @@ export function outcomeOf(judged: JudgedRun): Outcome {
   }
   const saving = savedUsd ? ` The run went on to spend ${formatUsd(savedUsd)}.` : "";
   return {
-    headline: `Would be stopped by ${guardLabel(stop.guard)}`,
+    headline: `Would be stopped: ${judged.timeline().nameOfStop(stop)}`,
     sentence: `${under}${stop.isEstimate ? ", as an estimate" : ""}: ${stop.evidence.sentence}${saving}`,
     tone: "repeat",
   };
@@ -97,7 +100,7 @@ export function figuresOf(judged: JudgedRun, timeline: Timeline): Fact[] {
     ["Cost", formatUsd(costUsd)],
     ["Steps", count(modelCalls && totals.steps)],
     ["Tool calls", count(toolCalls)],
-    ["Nothing new", count(repeatsOf(run, timeline)?.calls ?? null)],
+    ["Wasted calls", count(wasteIn(run, timeline)?.calls ?? null)],
     ["Tokens in", tokens(inputTokens)],
     ["Tokens out", tokens(outputTokens)],
     ["Time", run.startedAt === null ? "unknown" : formatDuration(totals.elapsedMs)],

@@ -1,6 +1,6 @@
 import { drawRuns, drawScatter, layOutScatter } from "../../analysis/drawing/scatter.ts";
 import { figuresOf, listCutRuns, type CutRun } from "../../analysis/tune/figures.ts";
-import type { Finding } from "../../analysis/tune/findings.ts";
+import type { Insight } from "../../analysis/tune/findings.ts";
 import type { Recommendation } from "../../analysis/tune/recommend.ts";
 import type { Point } from "../../analysis/tune/sample.ts";
 import type { Cut, Score } from "../../analysis/tune/score.ts";
@@ -21,7 +21,7 @@ export interface TuneResult {
   /** One for each sample. */
   cuts: readonly (Cut | null)[];
   score: Score;
-  findings: readonly Finding[];
+  findings: readonly Insight[];
   recommendation?: Recommendation;
 }
 

@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { isIdle } from "../../analysis/entries.ts";
 import { summariseLoops } from "../../analysis/loops/group.ts";
 import { loopsIn } from "../../analysis/loops/testing/runs.ts";
 import { Recording } from "../../analysis/recording.ts";
 import { replay } from "../../analysis/replay.ts";
 import { reportOn } from "../../analysis/report.ts";
-import { isWasted, Timeline } from "../../analysis/timeline.ts";
+import { Timeline } from "../../analysis/timeline.ts";
 import { startScenario } from "../../course/scenarios/own/own-scenario.ts";
 import { PRESETS } from "../../engine/presets.ts";
 import { page, times } from "../../engine/testing/made-up-runs.ts";
@@ -131,7 +132,7 @@ it("keeps a simulated run's arcs, wasted calls, verdicts and cost when it is ope
   fc.assert(
     fc.asyncProperty(scenarioPlans, async (plan) => {
       const shapeOf = (run) => ({
-        calls: callsOf(run).map((call) => [call.echo, isWasted(call)]),
+        calls: callsOf(run).map((call) => [call.echo, isIdle(call)]),
         verdicts: run.events.flatMap(({ verdict }) =>
           verdict ? [[verdict.guard, verdict.action, verdict.toolCall]] : [],
         ),

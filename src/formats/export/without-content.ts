@@ -3,10 +3,12 @@ import { gistOf, leftOutCauseIn } from "../../analysis/loops/quote.ts";
 import { openingOf, tellingLine } from "../../analysis/loops/telling-line.ts";
 import { Recording, type Moment } from "../../analysis/recording.ts";
 import { SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import { completion } from "../../engine/checks/completion.ts";
+import { findGuard } from "../../engine/guards.ts";
 import { guardLabel } from "../../engine/names.ts";
-import type { Policy } from "../../engine/policy.ts";
 import { Numbering } from "../../engine/read/numbering.ts";
 import { Reader } from "../../engine/read/reader.ts";
+import type { ToolRules } from "../../engine/tool-rules.ts";
 import { digestOf } from "../../run/digest.ts";
 import { eventsOf, type EventOf, type RunEvent } from "../../run/events.ts";
 import type { ResultFacts } from "../../run/facts.ts";
@@ -15,17 +17,12 @@ import { Pairing } from "../../run/pairing.ts";
 import type { Run, RunHeader } from "../../run/run.ts";
 import { LEFT_OUT } from "../../run/same-run.ts";
 import { knownTotalsOf } from "../../run/totals.ts";
-import type { Evidence, ToolSpec, GuardVerdict } from "../../run/values.ts";
+import type { Evidence, GuardVerdict, ToolSpec } from "../../run/values.ts";
 
-/**
- * The evidence of these guards holds only numbers and names. Any other guard may quote the run, as `completion` does.
- */
-const NEVER_QUOTE_CONTENT = new Set(
-  (
-    "permissions sendOnce reconcile duplicate similar cycle errors stall textLoop delegation measure reflection " +
-    "steps toolCalls tokens cost deadline daily context fuse"
-  ).split(" "),
-);
+/** A guard's evidence holds only numbers and names, except that an answer's check may quote the run. */
+function mayQuoteContent(guard: string): boolean {
+  return guard === completion.key || !findGuard(guard);
+}
 
 /** Anything else in a tool's place, such as a script's path or a model's garbled words, is content. */
 const TOOL_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.: -]{0,79}$/u;
@@ -58,7 +55,7 @@ export class ContentRemover {
   readonly #oddTools: string[];
 
   /** `place` numbers a run whose own id has to be left out. */
-  constructor(whole: Run, kinds: Pick<Policy, "tools">, tags: CauseTags, place: number) {
+  constructor(whole: Run, kinds: ToolRules, tags: CauseTags, place: number) {
     this.#whole = whole;
     this.#tags = tags;
     this.#header = headerOf(whole, place);
@@ -87,7 +84,7 @@ export class ContentRemover {
   }
 
   #evidence(guard: string, evidence: Evidence): Evidence {
-    const sentence = NEVER_QUOTE_CONTENT.has(guard)
+    const sentence = !mayQuoteContent(guard)
       ? this.#oddTools.reduce(
           (text, tool) => text.replace(` ${tool}`, ` ${this.#tool(tool)}`),
           ` ${evidence.sentence}`,

@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 import { align, AROUND, letterOf } from "../../analysis/compare.ts";
 import { describe, markersOf } from "../../analysis/describe.ts";
-import type { Entry } from "../../analysis/timeline.ts";
+import type { Entry } from "../../analysis/entries.ts";
 import { plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";

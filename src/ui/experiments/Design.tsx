@@ -1,4 +1,5 @@
 import { changesOf } from "../../engine/policy-file.ts";
+import { GUARD_OF } from "../../engine/policy.ts";
 import { messageOf, plural } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -7,7 +8,7 @@ import { Hint } from "../kit/Text.tsx";
 import { useModelChoice } from "../models/model-choice.ts";
 import { CostCeiling } from "../playground/CostCeiling.tsx";
 import { useDraft } from "../playground/draft.ts";
-import { CONTROLS, policyName, SLIDING_LABELS } from "../policy/guard-controls.ts";
+import { policyName, SLIDING_LABELS } from "../policy/guard-controls.ts";
 import { changeForm, useDesignForm } from "./design-form.ts";
 import type { Arm } from "./experiment-job.ts";
 import { settingArms, usePolicyArms } from "./use-arms.ts";
@@ -33,7 +34,7 @@ export function Design({ onStart }: { onStart: (arms: Arm[], repeats: number) =>
   }
 
   function vary(name: typeof varied) {
-    const stops = name === "policy" ? [] : (CONTROLS[name].stops ?? []);
+    const stops = name === "policy" ? [] : (GUARD_OF[name].main?.stops ?? []);
     const some = [0.1, 0.25, 0.5].map((share) => stops[Math.floor(share * stops.length)]);
     changeForm({ varied: name, values: some.join(", ") });
   }

@@ -1,3 +1,4 @@
+import { useMemo } from "react";
 import { useSearchParams } from "wouter";
 import { experimentName } from "../../analysis/experiment.ts";
 import { Card } from "../kit/Card.tsx";
@@ -23,7 +24,10 @@ export function Experiments() {
 
   const names = [...new Set(all.flatMap(({ arm, collection }) => (arm && collection) || []))];
   const collection = params.get("collection") ?? names[0];
-  const rows = all.filter((row) => row.arm && row.collection === collection).toReversed();
+  const rows = useMemo(
+    () => all.filter((row) => row.arm && row.collection === collection).toReversed(),
+    [all, collection],
+  );
 
   function start(arms: Arm[], repeats: number) {
     const draft = useDraft.getState();

@@ -1,5 +1,5 @@
 import { Link } from "wouter";
-import { LOOP_CALLS, resultsByArm } from "../../analysis/experiment.ts";
+import { resultsByArm } from "../../analysis/experiment.ts";
 import { formatUsd, plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
 import { successOfRow } from "../../storage/runs.ts";
@@ -9,6 +9,7 @@ import { later } from "../kit/later.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Table } from "../kit/Table.tsx";
 import { Hint } from "../kit/Text.tsx";
+import { useBriefs } from "../runs/use-briefs.ts";
 
 const RatesChart = later(async () => (await import("./RatesChart.tsx")).RatesChart);
 
@@ -22,13 +23,16 @@ interface ResultsProps {
 export function Results({ collection, rows, isRunning }: ResultsProps) {
   const planned = rows[0]?.plannedRuns ?? 0;
   const finished = rows.filter(({ outcome }) => outcome && outcome.reason !== "cancelled");
+  // A run counts once its loops have been found.
+  const surveyed = useBriefs(rows).rows.filter(
+    ({ outcome, brief }) => brief && outcome && outcome.reason !== "cancelled",
+  );
   const cancelled = rows.filter(({ outcome }) => outcome?.reason === "cancelled").length;
   const results = resultsByArm(
-    finished.map((row) => ({
+    surveyed.map((row) => ({
       arm: row.arm ?? "",
       success: successOfRow(row),
-      wastedCalls: row.repeats?.calls ?? 0,
-      madeNoProgress: row.outcome?.reason === "no_progress",
+      hasLoop: Boolean(row.brief?.worst),
       costUsd: row.totals.costUsd,
     })),
   );
@@ -77,7 +81,7 @@ export function Results({ collection, rows, isRunning }: ResultsProps) {
       </Table>
       <Hint>
         A run succeeded where its answer, even a partial one, passes the task's check, or you marked it so. It
-        looped where {LOOP_CALLS} or more calls brought nothing new, or a guard stopped it for no progress.{" "}
+        looped where <Link href={linkTo("/loops")}>Loops</Link> finds a loop in it.{" "}
         {cancelled > 0 && `This leaves out ${plural(cancelled, "cancelled run")}.`}
       </Hint>
     </Card>

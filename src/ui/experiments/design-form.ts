@@ -1,10 +1,10 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { PRESET_LABELS } from "../../engine/names.ts";
-import type { SectionName } from "../../engine/policy.ts";
+import type { GuardKey } from "../../engine/policy.ts";
 
 interface DesignForm {
-  varied: SectionName | "policy";
+  varied: GuardKey | "policy";
   /** The names of the policies to try. */
   picked: string[];
   values: string;

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { describe, markersOf } from "../../analysis/describe.ts";
-import type { CallEntry, Entry } from "../../analysis/timeline.ts";
+import type { CallEntry, Entry } from "../../analysis/entries.ts";
 import { terminalRecord } from "../../run/terminal-record.ts";
 import { clip, REASON_HEADLINES } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";

@@ -4,7 +4,7 @@ import type { Settings } from "../../course/run-trial.ts";
 import { Question } from "../kit/Question.tsx";
 import { PromptSwitchRows } from "../playground/PromptSwitchRows.tsx";
 import { GuardRow } from "../policy/GuardRow.tsx";
-import { ToolRules } from "../policy/ToolRules.tsx";
+import { ToolRulesTable } from "../policy/ToolRulesTable.tsx";
 import styles from "./Lessons.module.css";
 
 /** Beside each guard's slider, these are the only settings that any lesson turns on. */
@@ -48,7 +48,7 @@ export function LessonControls({
           {...policyProps}
         />
       ))}
-      <ToolRules tools={tools} {...policyProps} />
+      <ToolRulesTable tools={tools} {...policyProps} />
       {controls.switches && (
         <PromptSwitchRows
           switches={switches}

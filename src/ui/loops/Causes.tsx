@@ -2,8 +2,8 @@ import { useCallback, useState } from "react";
 import { Link } from "wouter";
 import { drawSketch } from "../../analysis/drawing/loop-sketch.ts";
 import type { LoopGroup, LoopsSummary } from "../../analysis/loops/group.ts";
-import { KINDS } from "../../analysis/loops/kinds.ts";
 import { amountIn } from "../../analysis/loops/words.ts";
+import { patternOf } from "../../engine/guards.ts";
 import { plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
@@ -50,7 +50,7 @@ function Cause({ group, unit }: { group: LoopGroup; unit: LoopsSummary["unit"] }
   return (
     <>
       <span className={styles.name}>
-        <Badge tone="repeat">{KINDS[kind].label}</Badge>{" "}
+        <Badge tone="repeat">{patternOf(kind).label}</Badge>{" "}
         <code>{tools.join(kind === "cycle" ? " → " : ", ")}</code>
       </span>{" "}
       <span className={styles.quote} title={cause}>

@@ -3,8 +3,9 @@ import { Link } from "wouter";
 import { drawSketch } from "../../analysis/drawing/loop-sketch.ts";
 import type { LoopGroup, LoopsSummary } from "../../analysis/loops/group.ts";
 import { withChange } from "../../analysis/loops/limits.ts";
-import type { PolicyChange, Remedy, Sketch } from "../../analysis/loops/loop.ts";
+import type { Remedy, Sketch } from "../../analysis/loops/loop.ts";
 import { amountIn, END_LABELS, groupSentence, spanOf } from "../../analysis/loops/words.ts";
+import type { Limit } from "../../engine/patterns/pattern.ts";
 import { toPolicyFile } from "../../engine/policy-file.ts";
 import { plural } from "../../run/words.ts";
 import { loadRun } from "../../storage/runs.ts";
@@ -75,7 +76,7 @@ export function Group({ group, unit, collection }: GroupProps) {
 }
 
 /** The limit joins the tab's own policy, whose other guards stay. */
-function tryInTune(change: PolicyChange, collection: string | null): void {
+function tryInTune(change: Limit["change"], collection: string | null): void {
   const { preset, policy } = useDraft.getState().choice;
   navigate(collectionPath("tune", collection), {
     state: toPolicyFile({ preset, policy: withChange(policy, change) }),

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { KINDS } from "../../analysis/loops/kinds.ts";
 import type { Loop } from "../../analysis/loops/loop.ts";
 import { describeWaste, headlineOf } from "../../analysis/loops/words.ts";
+import { patternOf } from "../../engine/guards.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Verbatim } from "../kit/Text.tsx";
 import styles from "./LoopCause.module.css";
@@ -20,7 +20,7 @@ export function LoopCause({ loop, sentence, aside }: LoopCauseProps) {
   return (
     <div className={styles.cause}>
       <div className={styles.kind}>
-        <Badge tone="repeat">{KINDS[loop.kind].label}</Badge>
+        <Badge tone="repeat">{patternOf(loop.kind).label}</Badge>
         {aside}
       </div>
       <Headline loop={loop} />

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { KINDS } from "../../analysis/loops/kinds.ts";
 import type { Loop, Remedy } from "../../analysis/loops/loop.ts";
 import { TARGET_LABELS } from "../../analysis/loops/words.ts";
 import { LESSONS } from "../../course/course.ts";
+import { patternOf } from "../../engine/guards.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Verbatim } from "../kit/Text.tsx";
 import styles from "./Remedies.module.css";
@@ -19,7 +19,7 @@ interface RemediesProps {
 
 /** What to change, and the lesson that teaches it. */
 export function Remedies({ loop: { kind, remedies }, actionFor, children }: RemediesProps) {
-  const place = LESSONS.findIndex(({ id }) => id === KINDS[kind].lesson);
+  const place = LESSONS.findIndex(({ id }) => id === patternOf(kind).lesson);
   const lesson = LESSONS[place];
   return (
     <ul className={styles.remedies} aria-label="Remedies">

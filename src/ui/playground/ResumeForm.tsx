@@ -13,7 +13,7 @@ import { useAction } from "../kit/use-action.ts";
 import { useModelChoice } from "../models/model-choice.ts";
 import type { PolicyProps } from "../policy/edit-policy.ts";
 import { GuardRow } from "../policy/GuardRow.tsx";
-import { MostCalls } from "../policy/ToolRules.tsx";
+import { MostCalls } from "../policy/ToolRulesTable.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { resume } from "./children.ts";
 import { CostCeiling } from "./CostCeiling.tsx";

@@ -1,14 +1,14 @@
 import { useMemo } from "react";
-import { isReflection } from "../../analysis/timeline.ts";
+import { isReflection } from "../../analysis/entries.ts";
 import { taskOf } from "../../course/scenarios/task.ts";
-import type { SectionName } from "../../engine/policy.ts";
+import type { GuardKey } from "../../engine/policy.ts";
 import { guessToolKind } from "../../engine/read/tool-name.ts";
 import { eventsOf } from "../../run/events.ts";
 import { Badge } from "../kit/Badge.tsx";
 import styles from "../kit/Workspace.module.css";
 import { ModelCard } from "../models/ModelCard.tsx";
 import { GuardsCard } from "../policy/GuardsCard.tsx";
-import type { NamedTool } from "../policy/ToolRules.tsx";
+import type { NamedTool } from "../policy/ToolRulesTable.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { useDraft } from "./draft.ts";
 import { changePolicy, goTo } from "./link.ts";
@@ -48,7 +48,7 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
   const { verdicts } = whatIf ?? recorded;
   const stopper = verdicts.find(({ action }) => action === "stop")?.guard;
 
-  function badgeFor(name: SectionName) {
+  function badgeFor(name: GuardKey) {
     if (whatIf?.untested.includes(name)) return <Badge>untested</Badge>;
     if (name === stopper)
       return <Badge tone={whatIf ? "accent" : "stop"}>{whatIf ? "would stop it" : "stopped it"}</Badge>;

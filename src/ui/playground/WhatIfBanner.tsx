@@ -16,8 +16,8 @@ export function WhatIfBanner({ whatIf, shown }: { whatIf: WhatIf; shown: ShownRu
   const { act, error } = useAction();
   const { stop, refused, wouldContinue, wasCutOff, costUsd, isEstimate, isOtherWork, untested } = whatIf;
   // The outcome of a watched run already tells of the stop that its guards observed.
-  const observed = run.origin === "watch" ? observedOutcomeOf(run.events)?.stop : undefined;
-  if (stop && stop.guard === observed?.guard && placeOfStop(stop, refused) === observed.place) return null;
+  const observed = run.origin === "watch" ? observedOutcomeOf(run.events) : undefined;
+  if (stop && stop.guard === observed?.stop?.guard && stop.toolCall === observed.stop.toolCall) return null;
   return (
     <Banner
       aria-label="What if"

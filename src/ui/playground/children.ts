@@ -1,7 +1,7 @@
 import type { Parentage } from "../../agent/ports.ts";
 import { forkOf, parentageOf, resumeOf, type Resumption } from "../../course/scenarios/parentage.ts";
-/** The ways to make a new run from the one on screen. Each takes the draft's settings. */
-import { choosePreset, DEFAULTS } from "../../engine/presets.ts";
+import { DEFAULTS } from "../../engine/policy.ts";
+import { choosePreset } from "../../engine/presets.ts";
 import { InputError } from "../../run/input-error.ts";
 import { priceSimulatedAs, useModelChoice } from "../models/model-choice.ts";
 import { comparePath, navigate } from "../routing.ts";
@@ -11,6 +11,7 @@ import { goTo } from "./link.ts";
 import { start } from "./live.ts";
 import { planOf } from "./plan.ts";
 import { runUnseen } from "./run-unseen.ts";
+/** The ways to make a new run from the one on screen. Each takes the draft's settings. */
 
 export function fork(parent: ShownRun, forkPoint: number): void {
   requireSameWork(parent);

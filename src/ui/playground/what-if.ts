@@ -4,14 +4,15 @@ import { Recording } from "../../analysis/recording.ts";
 import { replay, type Replay } from "../../analysis/replay.ts";
 import { testabilityOf } from "../../analysis/testability.ts";
 import { takeoverOf } from "../../course/scenarios/parentage.ts";
-import { kindsOf, type Policy, type SectionName } from "../../engine/policy.ts";
+import type { GuardKey, Policy } from "../../engine/policy.ts";
+import { kindsOf } from "../../engine/tool-rules.ts";
 import { isOutsideRun, isRunning } from "../../run/run.ts";
 import { priceChoiceFor, priceChoiceOf, useModelChoice } from "../models/model-choice.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { useDraft } from "./draft.ts";
 
 export interface WhatIf extends Replay {
-  untested: SectionName[];
+  untested: GuardKey[];
   /** The recording ends in a failure or a cancellation, which no limit explains. */
   wasCutOff: boolean;
   /** The prompt, the seed or the model on screen is not the recording's. */

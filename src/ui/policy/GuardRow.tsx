@@ -1,16 +1,15 @@
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import type { SectionName } from "../../engine/policy.ts";
+import { GUARD_OF, type GuardKey } from "../../engine/policy.ts";
 import { asText, type Json, type JsonObject } from "../../run/json.ts";
 import { Field, NumberField, Options, Select, Slider, Switch } from "../kit/Controls.tsx";
 import { Stack } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { editPolicy, editSetting, type PolicyProps } from "./edit-policy.ts";
-import { CHOICES, CONTROLS } from "./guard-controls.ts";
 import styles from "./GuardRow.module.css";
 
 interface GuardRowProps extends PolicyProps {
-  name: SectionName;
+  name: GuardKey;
   /** Show the slider even while the row is closed. */
   isProminent: boolean;
   /** Keep it in view as its column scrolls. */
@@ -33,7 +32,7 @@ export function GuardRow({
   // Moving the slider can change which guard stops the run. The row stays pinned while it has focus, or it would jump
   // away from the pointer.
   const [isHeld, setHeld] = useState(false);
-  const { label, explanation, lesson, main, stops = [], fields } = CONTROLS[name];
+  const { label, explanation, lesson, main, settings: fields } = GUARD_OF[name];
   const settings: JsonObject | false = choice.policy[name];
   const value = settings && main ? Number(settings[main.key]) : null;
   const set = (key: string, to: Json) => onChange(editSetting(choice, name, key, to));
@@ -68,7 +67,7 @@ export function GuardRow({
           <Slider
             aria-label={label}
             aria-valuetext={main.format(value)}
-            stops={stops}
+            stops={main.stops}
             value={value}
             onChange={(to) => set(main.key, to)}
           />
@@ -85,8 +84,8 @@ export function GuardRow({
               .map(([key, setting]) => (
                 <Setting
                   key={key}
-                  label={fields[key] ?? key}
-                  choices={CHOICES[key]}
+                  label={fields[key]?.label ?? key}
+                  choices={fields[key]?.choices}
                   value={setting}
                   onChange={(to) => set(key, to)}
                 />
@@ -100,7 +99,7 @@ export function GuardRow({
 
 interface SettingProps {
   label: string;
-  choices: Record<string, string> | undefined;
+  choices: readonly string[] | undefined;
   value: Json;
   onChange: (value: Json) => void;
 }
@@ -117,7 +116,7 @@ function Setting({ label, choices, value, onChange }: SettingProps) {
   return (
     <Field label={label}>
       <Select value={asText(value)} onChange={onChange}>
-        <Options of={choices} />
+        <Options of={Object.fromEntries(choices.map((word) => [word, word]))} />
       </Select>
     </Field>
   );

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { PRESET_LABELS, settingLabel } from "../../engine/names.ts";
 import { changesOf } from "../../engine/policy-file.ts";
-import type { SectionName } from "../../engine/policy.ts";
+import type { GuardKey } from "../../engine/policy.ts";
 import { choosePreset } from "../../engine/presets.ts";
 import { plural } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
@@ -14,11 +14,11 @@ import { Hint } from "../kit/Text.tsx";
 import { editPolicy, type PolicyProps } from "./edit-policy.ts";
 import { CONTROL_NAMES } from "./guard-controls.ts";
 import { GuardRow } from "./GuardRow.tsx";
-import type { NamedTool } from "./ToolRules.tsx";
+import type { NamedTool } from "./ToolRulesTable.tsx";
 import { useUnfolded } from "./use-unfolded.ts";
 
 const PolicyFile = later(async () => (await import("./PolicyFile.tsx")).PolicyFile);
-const ToolRules = later(async () => (await import("./ToolRules.tsx")).ToolRules);
+const ToolRulesTable = later(async () => (await import("./ToolRulesTable.tsx")).ToolRulesTable);
 const SavedPolicies = later(async () => (await import("./SavedPolicies.tsx")).SavedPolicies);
 
 const WITH_SLIDERS = 6;
@@ -29,7 +29,7 @@ interface GuardsCardProps extends PolicyProps {
   /** The tools' kinds were guessed from their names, so the tool rules start open for the user to check. */
   areKindsGuessed?: boolean;
   /** What each guard did to the run on screen. */
-  badgeFor?: (name: SectionName) => ReactNode;
+  badgeFor?: (name: GuardKey) => ReactNode;
   /** The guards that acted on the run on screen, which are not folded away. */
   fired?: readonly string[];
   /** The guard that stopped the run. Its row is pinned, so it stays visible while the column scrolls. */
@@ -102,7 +102,7 @@ export function GuardsCard({
             Give one tool its own rule, so that you need not loosen a guard for every tool.{" "}
             <Link href="/lessons/healthy-repeats">See the lesson</Link>
           </Hint>
-          <ToolRules tools={tools} {...props} />
+          <ToolRulesTable tools={tools} {...props} />
         </Disclosure>
         <Disclosure summary="Saved policies">
           <SavedPolicies {...props} />

@@ -1,6 +1,7 @@
 import { parseWholePolicy } from "../../engine/policy-file.ts";
-import { ruleFor, type SectionName } from "../../engine/policy.ts";
+import type { GuardKey } from "../../engine/policy.ts";
 import type { PolicyChoice } from "../../engine/presets.ts";
+import { ruleFor } from "../../engine/tool-rules.ts";
 import type { Json, JsonObject } from "../../run/json.ts";
 
 /** Edits are read as a policy file would be, so the screen allows the same values and gives the same errors. */
@@ -8,7 +9,7 @@ export function editPolicy({ preset, policy }: PolicyChoice, edit: JsonObject): 
   return parseWholePolicy({ preset, policy: { ...policy, ...edit } });
 }
 
-export function editSetting(choice: PolicyChoice, name: SectionName, key: string, value: Json): PolicyChoice {
+export function editSetting(choice: PolicyChoice, name: GuardKey, key: string, value: Json): PolicyChoice {
   return editPolicy(choice, { [name]: { ...choice.policy[name], [key]: value } });
 }
 

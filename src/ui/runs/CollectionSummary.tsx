@@ -1,31 +1,29 @@
 import { captureAdviceFor } from "../../analysis/content.ts";
+import { sumWaste } from "../../analysis/loops/waste.ts";
+import { describeWaste } from "../../analysis/loops/words.ts";
 import { TESTABLE_GUARDS } from "../../analysis/testability.ts";
 import { guardLabel } from "../../engine/names.ts";
-import { formatUsd, plural } from "../../run/words.ts";
-import { repeatsOfRow, type RunRow } from "../../storage/run-row.ts";
+import { plural } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { Hint } from "../kit/Text.tsx";
+import type { LogRow } from "./run-log.ts";
 
 /** What an import shows at a glance, and which guards its content lets be tested. */
-export function CollectionSummary({ rows }: { rows: RunRow[] }) {
+export function CollectionSummary({ rows }: { rows: LogRow[] }) {
   const imports = rows.flatMap(({ imported }) => imported ?? []);
-  const repeating = rows.flatMap(({ repeats }) => (repeats?.calls ? [{ repeats }] : []));
-  const calls = repeating.reduce((sum, { repeats }) => sum + repeats.calls, 0);
-  const costs = repeating.flatMap(({ repeats }) => repeats.costUsd ?? []);
-  const money =
-    costs.length > 0
-      ? `They cost ${formatUsd(costs.reduce((sum, usd) => sum + usd))} in the ${plural(costs.length, "run")} whose cost is known.`
-      : "Their cost is unknown.";
-  const unknown = rows.filter((row) => row.imported && !repeatsOfRow(row));
+  const read = rows.filter(({ brief }) => brief);
+  const wastes = read.flatMap(({ brief }) => (brief?.kinds.length ? (brief.waste ?? []) : []));
+  const unknown = read.filter(({ brief }) => !brief?.waste);
   const found =
-    calls > 0
-      ? `${plural(calls, "call")} in ${plural(repeating.length, "run")} brought nothing new. ${money}`
-      : `None found${unknown.length > 0 ? ` in ${plural(rows.length - unknown.length, "run")}` : ""}.`;
+    wastes.length > 0
+      ? `${plural(wastes.length, "run")} went into a loop, and wasted ${describeWaste(sumWaste(wastes))}.`
+      : `None found${unknown.length > 0 ? ` in ${plural(read.length - unknown.length, "run")}` : ""}.`;
   const advice = new Set(
     unknown.filter(({ source }) => !source?.unread).map(({ source }) => captureAdviceFor(source)),
   );
   const sentences = [
-    (unknown.length === 0 || unknown.length < rows.length) && found,
+    unknown.length < read.length && found,
+    rows.some(({ brief, state }) => !brief && !state) && "Some runs are still being read.",
     unknown.length > 0 &&
       `Unknown in ${plural(unknown.length, "run")}, whose content was not recorded or not understood.`,
     ...advice,
@@ -46,7 +44,7 @@ export function CollectionSummary({ rows }: { rows: RunRow[] }) {
   return (
     <Card title="This collection">
       {Object.entries({
-        Repeats: sentences.filter(Boolean).join(" "),
+        Loops: sentences.filter(Boolean).join(" "),
         ...(imports.length > 0 && {
           "Can be tested": tested.join(" ") || "no guard",
           "Cannot be tested": untested.join(", ") || "none",

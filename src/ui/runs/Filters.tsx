@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { KINDS } from "../../analysis/loops/kinds.ts";
+import { PATTERNS } from "../../engine/guards.ts";
 import { guardLabel } from "../../engine/names.ts";
 import { Button } from "../kit/Button.tsx";
 import { Options, Select, TextInput } from "../kit/Controls.tsx";
@@ -27,7 +27,7 @@ export function Filters({ view, rows, collections, onChange }: FiltersProps) {
   const kinds = useMemo(() => {
     const found = new Set([loop, ...rows.flatMap(({ brief }) => brief?.kinds ?? [])]);
     return Object.fromEntries(
-      Object.entries(KINDS).flatMap(([kind, { label }]) => (found.has(kind) ? [[kind, label]] : [])),
+      [...PATTERNS].flatMap(([kind, { label }]) => (found.has(kind) ? [[kind, label]] : [])),
     );
   }, [rows, loop]);
 

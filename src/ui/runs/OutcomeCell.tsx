@@ -1,6 +1,6 @@
 import { Link } from "wouter";
-import { KINDS } from "../../analysis/loops/kinds.ts";
 import { SURVEY_PRESET, type Brief, type Prediction } from "../../analysis/survey.ts";
+import { patternOf } from "../../engine/guards.ts";
 import { guardLabel, presetLabel } from "../../engine/names.ts";
 import { endHeadline } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
@@ -22,7 +22,9 @@ export function OutcomeCell({ row: { id, outcome, status, state, isPaused, brief
       {state === "running" && <Badge tone="accent">{isPaused ? "Paused" : "Running"}</Badge>}
       {status === "open" && !state && <Badge>Open</Badge>}
       {state === "damaged" && <Badge tone="stop">Damaged</Badge>}{" "}
-      {outcome?.guard && outcome.guard !== "fuse" && <small>by {guardLabel(outcome.guard)}</small>}
+      {outcome?.guard && outcome.guard !== "fuse" && (
+        <small>{brief?.stopName ?? guardLabel(outcome.guard)}</small>
+      )}
       {brief?.prediction && <Predicted prediction={brief.prediction} />}
       {brief && <WorstLoop id={id} brief={brief} />}
     </td>
@@ -33,7 +35,7 @@ function Predicted({ prediction: { by, stop } }: { prediction: Prediction }) {
   if (!stop) return <small title={BASES[by]}>Would not stop</small>;
   return (
     <span title={BASES[by]}>
-      <Badge tone="repeat">Would stop {stop.place}</Badge> <small>by {guardLabel(stop.guard)}</small>
+      <Badge tone="repeat">Would stop {stop.place}</Badge> <small>{stop.name}</small>
     </span>
   );
 }
@@ -44,7 +46,7 @@ function WorstLoop({ id, brief: { kinds, worst } }: { id: string; brief: Brief }
   return (
     <small>
       <Link href={loopPath(id, worst.firstCall)} title={worst.cause}>
-        Loop: {KINDS[kind].label}
+        Loop: {patternOf(kind).label}
       </Link>
       {others.length > 0 && `, and ${others.length} more`}
     </small>

@@ -17,7 +17,7 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle:
 
 const FIGURES = {
   Steps: String,
-  Repeats: String,
+  Wasted: (calls) => plural(Number(calls), "call"),
   Refused: String,
   Tokens: (tokens, row) => formatTokenTotal(tokens, row.uncountedCalls),
   Cost: formatUsd,

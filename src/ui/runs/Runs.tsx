@@ -42,7 +42,11 @@ export function Runs() {
     return { ...asked, collection: collections.find((name) => name === asked.collection) ?? null };
   }, [params, collections]);
   const { collection } = view;
-  const { rows: inCollection, share, problem: briefsProblem } = useBriefs(all, collection);
+  const listed = useMemo(
+    () => all?.filter((row) => collection === null || row.collection === collection) ?? [],
+    [all, collection],
+  );
+  const { rows: inCollection, share, problem: briefsProblem } = useBriefs(listed);
   const rows = useMemo(() => rowsIn(inCollection, view), [inCollection, view]);
   const columns = useMemo(() => columnsFor(inCollection), [inCollection]);
   // Nothing is done to a run that a filter has hidden.

@@ -1,13 +1,13 @@
 /** Finding, ordering and summing up the rows of the run log. */
-import { KINDS } from "../../analysis/loops/kinds.ts";
 import { costPerSuccessOf } from "../../analysis/money.ts";
 import type { Brief } from "../../analysis/survey.ts";
+import { PATTERNS } from "../../engine/guards.ts";
 import { guardLabel } from "../../engine/names.ts";
 import { isOutsideRun } from "../../run/run.ts";
 import { titleOf } from "../../run/title.ts";
 import { stopReason } from "../../run/values.ts";
 import { REASON_HEADLINES } from "../../run/words.ts";
-import { repeatsOfRow, type RunRow } from "../../storage/run-row.ts";
+import type { RunRow } from "../../storage/run-row.ts";
 import { successOfRow } from "../../storage/runs.ts";
 import { policyName } from "../policy/guard-controls.ts";
 
@@ -21,14 +21,14 @@ export function guardOf({ outcome, brief }: LogRow): string | undefined {
 
 interface Filter {
   label: string;
-  passes: (row: RunRow) => boolean;
+  passes: (row: LogRow) => boolean;
 }
 
 export const FILTERS: Record<string, Filter> = {
   succeeded: { label: "Succeeded", passes: (row) => successOfRow(row) === true },
   unsuccessful: { label: "Did not succeed", passes: (row) => successOfRow(row) === false },
   unlabelled: { label: "No label", passes: (row) => successOfRow(row) === null },
-  repeats: { label: "With repeats", passes: ({ repeats }) => (repeats?.calls ?? 0) > 0 },
+  repeats: { label: "With wasted calls", passes: ({ brief }) => Boolean(brief?.waste?.calls) },
   ...Object.fromEntries(
     stopReason.options.map((reason): [string, Filter] => [
       reason,
@@ -51,7 +51,7 @@ export const SORT_KEYS = {
   },
   Label: (row) => successOfRow(row)?.toString() ?? null,
   Steps: (row) => known(row, row.totals.steps),
-  Repeats: (row) => repeatsOfRow(row)?.calls ?? null,
+  Wasted: ({ brief }) => brief?.waste?.calls ?? null,
   Refused: ({ totals }) => totals.refusals,
   Tokens: (row) => known(row, row.totals.inputTokens + row.totals.outputTokens),
   Cost: ({ totals }) => totals.costUsd,
@@ -85,15 +85,15 @@ export interface View {
 
 export function viewOf(params: URLSearchParams): View {
   const collection = params.get("collection");
-  // In a collection, the runs with the most repeats come first.
-  const sort = params.get("sort") ?? (collection === null ? "" : "-Repeats");
+  // In a collection, the runs that waste most come first. Released links call that column "Repeats".
+  const sort = params.get("sort")?.replace("Repeats", "Wasted") ?? (collection === null ? "" : "-Wasted");
   const by = COLUMNS.find((column) => column === sort.replace(/^-/, ""));
   return {
     collection,
     search: params.get("search") ?? "",
     filter: Object.keys(FILTERS).find((name) => name === params.get("filter")) ?? null,
     guard: params.get("guard"),
-    loop: ["any", ...Object.keys(KINDS)].find((name) => name === params.get("loop")) ?? null,
+    loop: ["any", ...PATTERNS.keys()].find((name) => name === params.get("loop")) ?? null,
     sort: by ? { by, isDescending: sort.startsWith("-") } : null,
   };
 }

@@ -21,25 +21,17 @@ function keep(share: number, briefs: Briefs["briefs"]): void {
   useFound.setState((now) => ({ briefs: new Map([...now.briefs, ...briefs]), share, problem: undefined }));
 }
 
-/** A collection's rows, each with its brief once the worker has it. */
-export function useBriefs(all: readonly RunRow[] | undefined, collection: string | null) {
+/** The rows, each with its brief once the worker has it. */
+export function useBriefs(listed: readonly RunRow[]) {
   const { briefs, share, problem } = useFound();
   const isImporting = useImportJob(({ job }) => job?.state === "working");
-  const listed = useMemo(
-    () => all?.filter((row) => collection === null || row.collection === collection) ?? [],
-    [all, collection],
-  );
 
   useEffect(holdLoopsWorker, []);
   useEffect(() => {
     // An import needs the processor more, and changes the list every few seconds.
     if (isImporting || listed.length === 0) return undefined;
     const worker = loopsWorker();
-    // The runs with most repeats are the likeliest to have loops, and a collection lists them first.
-    const refs = listed
-      .filter(({ state }) => !state)
-      .toSorted((a, b) => (b.repeats?.calls ?? 0) - (a.repeats?.calls ?? 0))
-      .map(refOf);
+    const refs = listed.filter(({ state }) => !state).map(refOf);
     worker
       .brief(refs, proxy(keep))
       .then((found) => found && keep(1, found))
@@ -51,5 +43,5 @@ export function useBriefs(all: readonly RunRow[] | undefined, collection: string
     () => listed.map((row): LogRow => ({ brief: briefs.get(row.id), ...row })),
     [listed, briefs],
   );
-  return { rows, share, problem };
+  return { rows, briefs, share, problem };
 }

@@ -14,7 +14,7 @@ import { Field, Options, Select, Switch, TextArea } from "../kit/Controls.tsx";
 import { followOtherTabs } from "../kit/follow-other-tabs.ts";
 import { Cluster, Disclosure } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
-import { KIND_LABELS } from "../policy/ToolRules.tsx";
+import { KIND_LABELS } from "../policy/ToolRulesTable.tsx";
 import { bind, Columns, List, TextField, type Editing } from "./fields.tsx";
 
 const STATUSES: Record<CannedReply["status"], string> = {

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { DEFAULTS } from "../../engine/presets.ts";
+import { DEFAULTS } from "../../engine/policy.ts";
 import { spentOn } from "../../storage/spending.ts";
 import { followOtherTabs } from "../kit/follow-other-tabs.ts";
 

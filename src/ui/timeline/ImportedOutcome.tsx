@@ -1,11 +1,11 @@
 import { lacksContent, missingContentSentence } from "../../analysis/content.ts";
-import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
-import { spendingOf } from "../../analysis/spending.ts";
-import { isWasted } from "../../analysis/timeline.ts";
+import { describeWaste } from "../../analysis/loops/words.ts";
+import { observedHeadline, observedOutcomeOf } from "../../analysis/outcome-facts.ts";
+import { wasteIn } from "../../analysis/spending.ts";
 import { successOf, type RunSource } from "../../run/run.ts";
 import { titleOfRun } from "../../run/title.ts";
 import { uncountedCallsOf } from "../../run/totals.ts";
-import { formatUsd, plural } from "../../run/words.ts";
+import { plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Banner } from "./Banner.tsx";
 import { Label } from "./Label.tsx";
@@ -19,22 +19,19 @@ export function ImportedOutcome({
   shown: ShownRun;
   source: RunSource;
 }) {
-  const wasted = timeline.calls.filter(isWasted).length;
-  const { steps, toolCalls, costUsd } = timeline.totals;
+  const loops = timeline.loops.findings.length;
+  const waste = wasteIn(run, timeline);
+  const { steps, toolCalls } = timeline.totals;
   const uncounted = uncountedCallsOf(run);
   const observed = observedOutcomeOf(run.events);
   // A watched run is open as a rule, and its screen has less room.
   const isWatched = run.origin === "watch";
   const success = successOf(run);
-  const money =
-    costUsd === null || steps === 0
-      ? `${isWatched ? "The record" : "The file"} does not say what they cost.`
-      : `They cost ${formatUsd(spendingOf(timeline).repeats)} of ${formatUsd(costUsd)}.`;
   const badges = (
     <>
       {(!isWatched || success !== null) && <Label success={success} />}{" "}
       {!isWatched && <Badge>{source.format}</Badge>}{" "}
-      {observed && <Badge tone="repeat">{observed.headline}</Badge>}{" "}
+      {observed && <Badge tone="repeat">{observedHeadline(observed, timeline)}</Badge>}{" "}
       {run.status === "open" && <Badge tone="accent">Open</Badge>}{" "}
       {source.hasEstimatedCost && <Badge>cost estimated</Badge>}
     </>
@@ -42,13 +39,14 @@ export function ImportedOutcome({
   return (
     <Banner
       aria-label="Outcome"
-      tone={wasted > 0 ? "repeat" : "plain"}
+      tone={loops > 0 ? "repeat" : "plain"}
       headline={titleOfRun(run)}
       badges={badges}
     >
       <p>
         {plural(toolCalls, "tool call")} in {steps > 0 ? plural(steps, "step") : "an unknown number of steps"}
-        , from {source.file}. {wasted > 0 && `${plural(wasted, "call")} brought nothing new. ${money}`}
+        , from {source.file}.{" "}
+        {waste && loops > 0 && `${plural(loops, "loop")} wasted ${describeWaste(waste)}.`}
       </p>
       {lacksContent(run, timeline.recording) && <p>{missingContentSentence(source)}</p>}
       {uncounted > 0 && <p>The tokens leave out {plural(uncounted, "model call")} with no count.</p>}

@@ -1,8 +1,8 @@
 import type { ComponentProps } from "react";
 import { chargesOf, describe, markersOf } from "../../analysis/describe.ts";
 import { DIAMOND, toolShape } from "../../analysis/drawing/shapes.ts";
+import type { Entry } from "../../analysis/entries.ts";
 import type { Fold } from "../../analysis/folds.ts";
-import type { Entry } from "../../analysis/timeline.ts";
 import { clip, nameCalls } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Glyph } from "../kit/Drawing.tsx";

@@ -1,5 +1,5 @@
+import type { CallEntry, Entry } from "../../analysis/entries.ts";
 import { tellingLine } from "../../analysis/loops/telling-line.ts";
-import type { CallEntry, Entry } from "../../analysis/timeline.ts";
 
 export function hasFailed({ seen }: CallEntry): boolean {
   return typeof seen?.cause === "number";

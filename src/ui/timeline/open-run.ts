@@ -1,6 +1,7 @@
+import { choiceOf } from "../../engine/policy-file.ts";
 import { isLong, keepRecording, readKept, recordingIn } from "../../storage/long-runs.ts";
 import { followRun, type FollowedRun } from "../../storage/runs.ts";
-import { choiceOf, readyToShow } from "./shown-run.ts";
+import { readyToShow } from "./shown-run.ts";
 
 /** Reads a stored run, or what it has gained since `before`, and makes it ready to show. */
 export async function openRun(id: string, before: FollowedRun | undefined): Promise<FollowedRun> {

@@ -1,8 +1,8 @@
 /** A run's loops, with what the screen calls them. This loads with the first run that is shown. */
 import { loopsOf } from "../../analysis/loops/find.ts";
-import { KINDS } from "../../analysis/loops/kinds.ts";
 import type { Loop, Remedy, RunLoops } from "../../analysis/loops/loop.ts";
 import { spanOf } from "../../analysis/loops/words.ts";
+import { patternOf } from "../../engine/guards.ts";
 import { loopIdOf } from "../loops/loop-id.ts";
 import type { ShownRun } from "./shown-run.ts";
 
@@ -25,15 +25,17 @@ const NO_LIMITS: RunLoops["limits"] = {};
 
 export function showLoops({ run, timeline }: ShownRun): ShownLoop[] {
   // A live run's events can be ahead of its timeline.
-  const soFar = { status: run.status, events: run.events.slice(0, timeline.length) };
+  const soFar = { events: run.events.slice(0, timeline.length) };
   let withLimits: Loop[] | undefined;
-  return loopsOf(soFar, timeline.recording, NO_LIMITS).map((loop, place, loops) => {
-    const name = KINDS[loop.kind].label;
+  return loopsOf(soFar, timeline, NO_LIMITS).map((loop, _place, loops) => {
+    const name = patternOf(loop.kind).label;
     return {
       id: loopIdOf(loop, loops),
       name,
       title: `${name}, ${spanOf(loop)}`,
-      allRemedies: () => (withLimits ??= loopsOf(soFar, timeline.recording))[place]?.remedies ?? [],
+      allRemedies: () =>
+        (withLimits ??= loopsOf(soFar, timeline)).find(({ firstIndex }) => firstIndex === loop.firstIndex)
+          ?.remedies ?? loop.remedies,
       ...loop,
     };
   });

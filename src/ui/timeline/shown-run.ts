@@ -1,7 +1,7 @@
 import type { Recording } from "../../analysis/recording.ts";
 import { Timeline } from "../../analysis/timeline.ts";
-import { parseWholePolicy } from "../../engine/policy-file.ts";
-import { choosePreset, type PolicyChoice } from "../../engine/presets.ts";
+import { choiceOf } from "../../engine/policy-file.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
 import type { EventOf } from "../../run/events.ts";
 import { endOf, type Run } from "../../run/run.ts";
 import type { ModelInfo } from "../../run/values.ts";
@@ -24,11 +24,6 @@ interface Derived extends Pick<ShownRun, "choice" | "timeline"> {
 /** A live run keeps its list of events as that grows, so its timeline only has to catch up. */
 const derived = new WeakMap<Run["events"], Derived>();
 
-/** No guard of Loopscope's watched an imported run. */
-export function choiceOf({ settings }: Run): PolicyChoice {
-  return settings ? parseWholePolicy(settings) : choosePreset("unguarded");
-}
-
 function derive(run: Run, recording?: Recording): Derived {
   const { settings, events } = run;
   const known = derived.get(events);
@@ -44,7 +39,7 @@ export function show(run: Run): ShownRun {
   const { choice, timeline } = derive(run);
   const { events } = run;
   const model = events.findLast((event) => event.type === "leg-started")?.model;
-  return { run, choice, timeline: timeline.catchUp(events), model, end: endOf(events) };
+  return { run, choice, timeline: timeline.follow(run), model, end: endOf(events) };
 }
 
 const EVENTS_AT_A_TIME = 200;

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { isWasted } from "../../analysis/timeline.ts";
+import { isIdle } from "../../analysis/entries.ts";
 import type { Selection, ShownRun } from "./shown-run.ts";
 
 /** What the user chose in this run, or else the entry that says most about how it stands. */
@@ -18,7 +18,7 @@ function mostTelling(
   const wouldStopAt = calls[whatIfCall - 1];
   if (wouldStopAt) return wouldStopAt.index;
   const isLive = run.origin === "playground" || (run.origin === "watch" && (end || run.status === "open"));
-  if (!isLive) return (calls.find(isWasted) ?? entries[0])?.index;
+  if (!isLive) return (calls.find(isIdle) ?? entries[0])?.index;
   const stop = end && entries.findLast(({ type }) => type === "stop");
   return (stop ?? entries.at(-1))?.index;
 }

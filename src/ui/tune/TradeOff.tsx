@@ -2,7 +2,7 @@ import { memo } from "react";
 import { Legend, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { isAllPriced } from "../../analysis/tune/figures.ts";
 import type { Score } from "../../analysis/tune/score.ts";
-import type { SectionName } from "../../engine/policy.ts";
+import type { GuardKey } from "../../engine/policy.ts";
 import { formatPercent } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { AXIS, LEGEND, LINE, TOOLTIP } from "../kit/chart-look.ts";
@@ -14,10 +14,10 @@ import type { Sweep } from "./sweep.ts";
 const { retries: _untestable, ...SWEEPABLE } = SLIDING_LABELS;
 
 interface TradeOffProps {
-  name: SectionName;
+  name: GuardKey;
   sweep: Sweep;
   curve: Score[];
-  onName: (name: SectionName) => void;
+  onName: (name: GuardKey) => void;
 }
 
 /** Memoised because it is costly to draw. It redraws when new advice arrives, and not at every move of a slider. */

@@ -1,8 +1,9 @@
 import { useMemo, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { toPolicyFile } from "../../engine/policy-file.ts";
-import { kindsOf, type SectionName } from "../../engine/policy.ts";
+import type { GuardKey } from "../../engine/policy.ts";
 import type { PolicyChoice } from "../../engine/presets.ts";
+import { kindsOf } from "../../engine/tool-rules.ts";
 import { redact } from "../../run/secrets.ts";
 import { formatCount, plural } from "../../run/words.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
@@ -36,7 +37,7 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
   usePolicyInHistory();
   const choice = useDraft((draft) => draft.choice);
   const { policy } = choice;
-  const [swept, setSwept] = useState<SectionName>("steps");
+  const [swept, setSwept] = useState<GuardKey>("steps");
   const [loss, setLoss] = useState(0);
   const [listed, setListed] = useState(PAGE_ROWS);
   const sweep = useMemo(() => sweepOf(choice, swept), [choice, swept]);
@@ -51,7 +52,7 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
   });
   const description = useMemo(() => loaded && describeRuns(loaded), [loaded]);
 
-  function badgeFor(name: SectionName) {
+  function badgeFor(name: GuardKey) {
     const stops = judged?.score.stopsByGuard[name];
     if (stops) return <Badge>stops {formatCount(stops)}</Badge>;
     return policy[name] && loaded?.untested.some((guard) => guard === name) && <Badge>untested</Badge>;

@@ -3,7 +3,8 @@ import type { Pause } from "../../analysis/tune/pausing.ts";
 import { cutsUnder } from "../../analysis/tune/running-totals.ts";
 import type { Point, Sample } from "../../analysis/tune/sample.ts";
 import { cutOf, scoreOf, type Cut } from "../../analysis/tune/score.ts";
-import { kindsOf, type Policy } from "../../engine/policy.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { kindsOf, type ToolRules } from "../../engine/tool-rules.ts";
 import type { KeptTotals } from "../../storage/observation-cache.ts";
 import { observeRuns, type ObservedRun } from "../../storage/observed-runs.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
@@ -17,7 +18,7 @@ export class ShownRuns {
   /** Under the last policy that was judged. */
   totals: KeptTotals;
   readonly #refs: Map<string, RunRef>;
-  readonly #kinds: Pick<Policy, "tools">;
+  readonly #kinds: ToolRules;
   /** The figures for a budget do not need these, so they are read when something else does. */
   #observed: ObservedRun[] | undefined;
 

@@ -1,13 +1,12 @@
-import type { Policy, SectionName } from "../../engine/policy.ts";
+import { GUARD_OF, type GuardKey, type Policy } from "../../engine/policy.ts";
 import type { PolicyChoice } from "../../engine/presets.ts";
 import type { JsonObject } from "../../run/json.ts";
 import { editSetting } from "../policy/edit-policy.ts";
-import { CONTROLS } from "../policy/guard-controls.ts";
 
 const MOST_VALUES = 14;
 
 export interface Sweep {
-  control: (typeof CONTROLS)[SectionName];
+  control: (typeof GUARD_OF)[GuardKey];
   values: number[];
   policies: Policy[];
   /** The setting's value now; `null` where its guard is off. */
@@ -15,13 +14,14 @@ export interface Sweep {
 }
 
 /** The policy at values along one guard's slider. */
-export function sweepOf(choice: PolicyChoice, name: SectionName): Sweep {
-  const { main, stops = [] } = CONTROLS[name];
+export function sweepOf(choice: PolicyChoice, name: GuardKey): Sweep {
+  const { main } = GUARD_OF[name];
+  const { stops = [] } = main ?? {};
   const key = main?.key ?? "";
   const settings: JsonObject | false = choice.policy[name];
   const values = stops.filter((_, place) => place % Math.ceil(stops.length / MOST_VALUES) === 0);
   return {
-    control: CONTROLS[name],
+    control: GUARD_OF[name],
     values,
     policies: values.map((value) => editSetting(choice, name, key, value).policy),
     current: settings ? Number(settings[key]) : null,

@@ -2,6 +2,7 @@ import { proxy } from "comlink";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { Reserving } from "../../analysis/tune/budget-needs.ts";
 import type { Policy } from "../../engine/policy.ts";
+import type { ToolRules } from "../../engine/tool-rules.ts";
 import { messageOf } from "../../run/words.ts";
 import type { RunRef } from "../../storage/run-ref.ts";
 import { lingeringWorker } from "../kit/lingering-worker.ts";
@@ -23,7 +24,7 @@ const REST_MS = 250;
 interface Question {
   /** Keep the identity of these objects stable between renders, since each new one starts work in the worker. */
   refs: RunRef[];
-  kinds: Pick<Policy, "tools">;
+  kinds: ToolRules;
   reserving: Reserving;
   policy: Policy;
   sweep: Sweep;

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "react";
 import { Link } from "wouter";
+import type { Brief } from "../../analysis/survey.ts";
 import { guardLabel } from "../../engine/names.ts";
 import { toPolicyFile } from "../../engine/policy-file.ts";
 import { titleOf } from "../../run/title.ts";
@@ -9,6 +10,7 @@ import { Card } from "../kit/Card.tsx";
 import { useVirtualRows } from "../kit/use-virtual-rows.ts";
 import { useDraft } from "../playground/draft.ts";
 import { watchPath } from "../routing.ts";
+import { useBriefs } from "../runs/use-briefs.ts";
 import styles from "./RunList.module.css";
 import { isActive, type WatchedRow } from "./watched-rows.ts";
 
@@ -24,6 +26,7 @@ interface RunListProps {
 
 export function RunList({ rows, runId, isLive }: RunListProps) {
   const nowMs = useNowMs();
+  const { briefs } = useBriefs(rows);
   const active = useMemo(
     () => new Set(rows.filter((row) => isLive && isActive(row, nowMs))),
     [rows, isLive, nowMs],
@@ -54,7 +57,7 @@ export function RunList({ rows, runId, isLive }: RunListProps) {
                     {titleOf(row)}
                   </span>
                   <span className={styles.figures}>{figuresOf(row)}</span>
-                  <Standing row={row} />
+                  <Standing row={row} brief={briefs.get(row.id)} />
                 </Link>
               </li>
             );
@@ -70,20 +73,20 @@ function figuresOf({ totals: { toolCalls, costUsd }, source }: WatchedRow): stri
   return plural(toolCalls, "call") + cost;
 }
 
-function Standing({ row: { outcome, repeats, watched } }: { row: WatchedRow }) {
+function Standing({ row: { outcome, watched }, brief }: { row: WatchedRow; brief: Brief | undefined }) {
   if (outcome && outcome.reason !== "completed")
     return (
-      <span title={outcome.guard ? `By ${guardLabel(outcome.guard)}` : REASON_HEADLINES[outcome.reason]}>
+      <span title={brief?.stopName ?? REASON_HEADLINES[outcome.reason]}>
         <Badge tone="stop">{outcome.reason === "failed" ? "Failed" : "Stopped"}</Badge>
       </span>
     );
   if (watched.wouldStop)
     return (
-      <span title={`By ${guardLabel(watched.wouldStop)}`}>
+      <span title={`By the guard “${guardLabel(watched.wouldStop)}”`}>
         <Badge tone="stop">Would stop</Badge>
       </span>
     );
-  return !!repeats?.calls && <Badge tone="repeat">{plural(repeats.calls, "repeat")}</Badge>;
+  return !!brief?.worst && <Badge tone="repeat">{plural(brief.kinds.length, "loop")}</Badge>;
 }
 
 function useNowMs(): number {

@@ -12,10 +12,12 @@ import { StopButton } from "./StopButton.tsx";
 import { useNewestRun } from "./use-newest-run.ts";
 import { usePolicyInForce } from "./use-policy-in-force.ts";
 import styles from "./Watch.module.css";
-import { watchedRows } from "./watched-rows.ts";
+import { watchedRows, type WatchedRow } from "./watched-rows.ts";
 import { WaysIn } from "./WaysIn.tsx";
 
 /** The runs of `loopscope watch`, beside the Playground's view of the one that the address names. */
+const NO_ROWS: WatchedRow[] = [];
+
 export function Watch() {
   const connection = useConnection();
   const { state, status } = connection;
@@ -43,7 +45,7 @@ export function Watch() {
       {runId !== null && (
         <div className={styles.view} onPointerDownCapture={stay} onKeyDownCapture={stay}>
           <Playground
-            list={<RunList rows={rows ?? []} runId={runId} isLive={isLive} />}
+            list={<RunList rows={rows ?? NO_ROWS} runId={runId} isLive={isLive} />}
             controls={canStop && <StopButton key={row.id} row={row} />}
           />
         </div>

@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { FUSE_STEPS } from "../../engine/budgets/fuse.ts";
+import { FUSE_STEPS } from "../../engine/budgets/last-resorts.ts";
 import { memoryLedger } from "../../engine/supervisor/ledger.ts";
 import { eventsOf } from "../../run/events.ts";
 import { AGENTS } from "../testing/agents.ts";

@@ -1,15 +1,15 @@
 import { duplicate } from "../../engine/patterns/duplicate.ts";
 import { similar } from "../../engine/patterns/similar.ts";
-import { ruleFor } from "../../engine/policy.ts";
 import { guessFromName } from "../../engine/read/tool-name.ts";
 import type { ToolResult } from "../../engine/supervisor/open-calls.ts";
 import { refusalOf, type Supervisor } from "../../engine/supervisor/supervisor.ts";
-/** Puts a reply's tool calls to the guards, and later their results. */
+import { ruleFor } from "../../engine/tool-rules.ts";
 import type { TracedCall } from "../../formats/import/trace.ts";
 import { toolCallOf, type GuardVerdict } from "../../run/values.ts";
 import type { OpenCall } from "./memo.ts";
 import type { Reply } from "./reply.ts";
 import type { Refusal } from "./wires/wire.ts";
+/** Puts a reply's tool calls to the guards, and later their results. */
 
 export const NEVER_DELIVERED: ToolResult = {
   status: "refused",
@@ -52,7 +52,7 @@ export function judgeCalls(supervisor: Supervisor, { calls }: Reply): Judged {
 function noteOn({ policy }: Supervisor, tool: string, verdicts: GuardVerdict[]): string | undefined {
   const held = verdicts.filter(({ action }) => action === "refuse" || action === "stop");
   const isRepeat = held.every(
-    ({ action, guard }) => action === "refuse" && [duplicate.name, similar.name].includes(guard),
+    ({ action, guard }) => action === "refuse" && (guard === duplicate.key || guard === similar.key),
   );
   const isSend = (ruleFor(policy, tool)?.kind ?? guessFromName(tool).kind) === "send";
   if (!isRepeat || isSend) return undefined;

@@ -1,5 +1,5 @@
-import { ruledToolsOf } from "../../engine/policy.ts";
 import type { Supervisor } from "../../engine/supervisor/supervisor.ts";
+import { ruledToolsOf } from "../../engine/tool-rules.ts";
 import { declaredToolsOf } from "../../formats/import/declared-tools.ts";
 import { UNKNOWN_PRICE } from "../../run/prices/price.ts";
 import type { ToolSpec } from "../../run/values.ts";

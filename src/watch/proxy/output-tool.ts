@@ -1,4 +1,5 @@
-import { ruleFor, type Policy } from "../../engine/policy.ts";
+import type { Policy } from "../../engine/policy.ts";
+import { ruleFor } from "../../engine/tool-rules.ts";
 import { parseJson } from "../../run/json.ts";
 import type { ClientRequest } from "./client-request.ts";
 

@@ -1,5 +1,12 @@
-import { defaultSettingsMiddleware, streamText, ToolChoiceViolationError, wrapLanguageModel } from "ai";
-import type { LanguageModelMiddleware, LanguageModelUsage, ProviderMetadata } from "ai";
+import {
+  defaultSettingsMiddleware,
+  streamText,
+  ToolChoiceViolationError,
+  wrapLanguageModel,
+  type LanguageModelMiddleware,
+  type LanguageModelUsage,
+  type ProviderMetadata,
+} from "ai";
 import { isObject, withLongNumbersQuoted, type Json } from "../../../run/json.ts";
 import { billedCostIn, usageFrom } from "../../../run/prices/reported-usage.ts";
 import type { Sampling, ToolCall, Usage } from "../../../run/values.ts";

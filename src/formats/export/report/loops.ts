@@ -1,8 +1,8 @@
 import type { LoopGroup, LoopsSummary, Member } from "../../../analysis/loops/group.ts";
-import { KINDS } from "../../../analysis/loops/kinds.ts";
 import type { Loop, Remedy, RunLoops } from "../../../analysis/loops/loop.ts";
 import { worstFirst } from "../../../analysis/loops/waste.ts";
 import * as words from "../../../analysis/loops/words.ts";
+import { patternOf } from "../../../engine/guards.ts";
 import { plural } from "../../../run/words.ts";
 import { html, type Content, type Markup } from "./markup.ts";
 import { badge, card, facts } from "./page.ts";
@@ -46,7 +46,7 @@ function link({ run, loop }: Member<AnchoredRun>): Markup {
 function block(loop: Loop | LoopGroup, sentence: string, others: [string, Content][] = []): Markup {
   const { kind, cause, waste, remedies } = loop;
   return html`<div class="loop">
-    <p>${badge(KINDS[kind].label, "repeat")}<strong>${words.headlineOf(loop)}</strong></p>
+    <p>${badge(patternOf(kind).label, "repeat")}<strong>${words.headlineOf(loop)}</strong></p>
     <p>${sentence}</p>
     <pre>${cause}</pre>
     ${facts([["Waste", words.describeWaste(waste)], ...remedies.map(remedyFact), ...others])}

@@ -24,7 +24,7 @@ export function runSection(
   judged: JudgedRun,
   anchor?: string,
   timeline = judged.timeline(),
-  loops = loopsOf(judged.run, timeline.recording),
+  loops = loopsOf(judged.run, timeline),
 ): Markup {
   const level = anchor === undefined ? 2 : 3;
   const answer = endOf(judged.run.events)?.answer;

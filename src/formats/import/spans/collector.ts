@@ -1,5 +1,5 @@
 /** Gathers spans, from any number of records and files, into one run for each trace id. */
-import type { Recorder } from "../../../analysis/content.ts";
+import type { TracingLibrary } from "../../../analysis/content.ts";
 import type { Json } from "../../../run/json.ts";
 import type { Reader } from "../format.ts";
 import { runProblem, type Problem } from "../problem.ts";
@@ -55,7 +55,7 @@ export function traceOf(id: string, file: string, spans: Span[]): Trace | undefi
   };
 }
 
-const MODEL_CLIENT: Recorder = "Model client";
+const MODEL_CLIENT: TracingLibrary = "Model client";
 
 /** One model call and nothing around it. Its content was recorded, and the tools' results are in the next trace. */
 function isLoneCall([span, ...others]: Span[]): boolean {

@@ -1,10 +1,10 @@
 /** What the names of a span's attributes give away, whichever vocabulary it is in. */
-import type { Recorder } from "../../../analysis/content.ts";
+import type { TracingLibrary } from "../../../analysis/content.ts";
 import { clip } from "../../../run/words.ts";
 import type { Unread } from "../unread.ts";
 import type { Attributes } from "./attributes.ts";
 
-const MARKS: [Recorder, RegExp][] = [
+const MARKS: [TracingLibrary, RegExp][] = [
   ["OpenInference", /^openinference\./],
   ["AI SDK", /^ai\./],
   ["Google ADK", /^gcp\.vertex\.agent\./],
@@ -15,7 +15,7 @@ const MARKS: [Recorder, RegExp][] = [
 ];
 
 /** The library that wrote the span, and so decides whether content is captured. */
-export function recorderOf(attributes: Attributes): Recorder | undefined {
+export function recorderOf(attributes: Attributes): TracingLibrary | undefined {
   const keys = [...attributes.keys()];
   return MARKS.find(([, mark]) => keys.some((key) => mark.test(key)))?.[0];
 }

@@ -1,5 +1,5 @@
 /** A span in the terms that all span formats share. */
-import type { Recorder } from "../../../analysis/content.ts";
+import type { TracingLibrary } from "../../../analysis/content.ts";
 import type { Json } from "../../../run/json.ts";
 import type { ToolSpec, Usage } from "../../../run/values.ts";
 import type { FoundPart } from "../original.ts";
@@ -58,7 +58,7 @@ interface AgentWork extends Exchange {
 
 export type Work = (ModelWork | ToolWork | AgentWork | { kind: "other"; unread?: Unread }) & {
   agent?: string;
-  recorder?: Recorder;
+  recorder?: TracingLibrary;
 };
 
 /** What Loopscope adds to a span that it writes. Only the root has `about`. */

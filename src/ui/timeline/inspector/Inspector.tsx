@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import type { Entry } from "../../../analysis/timeline.ts";
+import type { Entry } from "../../../analysis/entries.ts";
 import { isOutsideRun } from "../../../run/run.ts";
 import { Card } from "../../kit/Card.tsx";
 import { later } from "../../kit/later.tsx";

@@ -1,4 +1,4 @@
-import type { Entry } from "../../../analysis/timeline.ts";
+import type { Entry } from "../../../analysis/entries.ts";
 import { Button } from "../../kit/Button.tsx";
 import type { LoopsProps, ShownLoop } from "../shown-loops.ts";
 import styles from "./LoopNote.module.css";

@@ -1,4 +1,4 @@
-import type { CallEntry, ModelEntry } from "../../../analysis/timeline.ts";
+import type { CallEntry, ModelEntry } from "../../../analysis/entries.ts";
 import type { PairedModelCall } from "../../../run/pairing.ts";
 import { exceedsReservation } from "../../../run/terminal-record.ts";
 import type { Charge } from "../../../run/values.ts";

@@ -1,7 +1,8 @@
 import { Fragment } from "react";
 import { describe } from "../../../analysis/describe.ts";
-import type { CallEntry, Entry, ModelEntry, Timeline } from "../../../analysis/timeline.ts";
-import { guardLabel } from "../../../engine/names.ts";
+import type { CallEntry, Entry, ModelEntry } from "../../../analysis/entries.ts";
+import type { Timeline } from "../../../analysis/timeline.ts";
+import { formatFigure, guardLabel } from "../../../engine/names.ts";
 import type { GuardVerdict } from "../../../run/values.ts";
 import { clip, formatDuration } from "../../../run/words.ts";
 import { Button } from "../../kit/Button.tsx";
@@ -9,7 +10,6 @@ import { Part } from "../../kit/Card.tsx";
 import { later } from "../../kit/later.tsx";
 import { Cluster } from "../../kit/Layout.tsx";
 import { Hint, Quote, Verbatim } from "../../kit/Text.tsx";
-import { formatFigure } from "../../policy/guard-controls.ts";
 import { errorLineOf } from "../error-line.ts";
 import type { LoopsProps } from "../shown-loops.ts";
 import { storyOfCall } from "./call-story.ts";
@@ -57,7 +57,8 @@ export function Why({ entry, timeline: { calls, modelCalls }, onSelect, ...loops
       {entry.verdicts.map((verdict, place) => (
         <Fragment key={place}>
           <strong>
-            {ACTIONS[verdict.action][verdict.isObserved ? 1 : 0]} by {guardLabel(verdict.guard)}
+            {ACTIONS[verdict.action][verdict.isObserved ? 1 : 0]}
+            {entry.type === "stop" && place === 0 ? `: ${entry.name()}` : ` by ${guardLabel(verdict.guard)}`}
           </strong>
           <p>{verdict.evidence.sentence}</p>
           <Figures verdict={verdict} />
@@ -97,7 +98,8 @@ function Figures({ verdict: { guard, evidence } }: { verdict: GuardVerdict }) {
   if (measured === null || limit === null) return null;
   return (
     <Hint>
-      Measured {formatFigure(guard, measured)}; the limit is {formatFigure(guard, limit)}.
+      Measured {formatFigure(guard, measured)}; the limit of “{guardLabel(guard)}” is{" "}
+      {formatFigure(guard, limit)}.
     </Hint>
   );
 }

@@ -1,5 +1,5 @@
 /** What a call did for the run, in a sentence or two. */
-import type { CallEntry } from "../../../analysis/timeline.ts";
+import type { CallEntry } from "../../../analysis/entries.ts";
 import type { Gain } from "../../../engine/observation.ts";
 import { formatPercent, plural } from "../../../run/words.ts";
 

@@ -1,5 +1,5 @@
 import { RULE_LABELS } from "../../engine/names.ts";
-import { ruleFor } from "../../engine/policy.ts";
+import { ruleFor } from "../../engine/tool-rules.ts";
 import type { Json } from "../../run/json.ts";
 import type { ToolKind, ToolSpec } from "../../run/values.ts";
 import { Field, NumberField, Options, Select, Switch } from "../kit/Controls.tsx";
@@ -16,7 +16,7 @@ export const KIND_LABELS: Record<ToolKind, string> = {
 
 export type NamedTool = Pick<ToolSpec, "name" | "kind">;
 
-export function ToolRules({ tools, choice, onChange }: PolicyProps & { tools: NamedTool[] }) {
+export function ToolRulesTable({ tools, choice, onChange }: PolicyProps & { tools: NamedTool[] }) {
   return tools.map(({ name, kind: ownKind }) => {
     const { kind = ownKind, exempt = false, approval = false } = ruleFor(choice.policy, name) ?? {};
     const set = (key: string, value: Json | undefined) => onChange(editToolRule(choice, name, key, value));

@@ -1,7 +1,5 @@
 /** What an error's own words say must be done about it. */
-import { outputOf } from "../../engine/harness/read.ts";
-import { causeRemedy } from "./advice.ts";
-import type { Remedy } from "./loop.ts";
+import { outputOf } from "../harness/read.ts";
 
 interface Diagnosis {
   words: Pick<RegExp, "test">;
@@ -125,16 +123,7 @@ const DIAGNOSES: Diagnosis[] = [
   },
 ];
 
-function diagnosisOf(error: string): Diagnosis | undefined {
-  return DIAGNOSES.find(({ words }) => words.test(error));
-}
-
 /** Gives nothing for an error that it does not know. */
-export function diagnose(error: string | undefined): Remedy | undefined {
-  const found = error === undefined ? undefined : diagnosisOf(error);
-  return found && causeRemedy(found.title, found.detail);
-}
-
-export function rejectsTheCall(error: string): boolean {
-  return diagnosisOf(error)?.isRejection ?? false;
+export function diagnose(error: string): Diagnosis | undefined {
+  return DIAGNOSES.find(({ words }) => words.test(error));
 }
