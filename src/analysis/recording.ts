@@ -22,6 +22,15 @@ export interface Moment {
   sizes?: InputSizes & { outputTokens: number | null; dearestUsd: number | null };
 }
 
+/** Its moments are JSON, so that a record can be read from storage without building them. */
+export interface StoredRecording extends Pick<
+  Recording,
+  "stop" | "policies" | "statesLimits" | "firstFaultAt"
+> {
+  moments: string;
+  priceSums: ImpliedPrice["sums"];
+}
+
 /** A run as the guards see it, up to its stop, without its text. It is observed once, and replayed under any policy. */
 export class Recording {
   readonly moments: Moment[] = [];
@@ -40,6 +49,24 @@ export class Recording {
     const recorder = new Recorder(kinds);
     for (const event of events) recorder.add(event);
     return recorder.recording;
+  }
+
+  static fromStored({ moments, priceSums, ...rest }: StoredRecording): Recording {
+    const recording = Object.assign(new Recording(), rest, { moments: JSON.parse(moments) as Moment[] });
+    Object.assign(recording.price.sums, priceSums);
+    return recording;
+  }
+
+  toStored(): StoredRecording {
+    const { moments, stop, policies, statesLimits, firstFaultAt, price } = this;
+    return {
+      moments: JSON.stringify(moments),
+      priceSums: price.sums,
+      stop,
+      policies,
+      statesLimits,
+      firstFaultAt,
+    };
   }
 
   /** One for each moment, with each request reserved as a live guard under this policy would reserve it. */

@@ -22,7 +22,7 @@ export function spentSlicesOf(timeline: Timeline, { modelCalls }: Turn = timelin
   for (const step of modelCalls) {
     const wastedUsd = usdByStep.get(step) ?? 0;
     spent.loops += wastedUsd;
-    spent[useOf(step)] += (step.outcome?.charge?.costUsd ?? 0) - wastedUsd;
+    spent[boughtBy(step)] += (step.outcome?.charge?.costUsd ?? 0) - wastedUsd;
   }
   // Shares of a step add up with a tail of rounding error.
   return USES.map(({ use, label, tone }) => ({ label, tone, usd: spent[use] })).filter(
@@ -30,7 +30,7 @@ export function spentSlicesOf(timeline: Timeline, { modelCalls }: Turn = timelin
   );
 }
 
-function useOf({ request: { purpose }, outcome }: ModelEntry): Use {
+function boughtBy({ request: { purpose }, outcome }: ModelEntry): Use {
   if (outcome?.type === "model-failed") return "faults";
   if (purpose === "forced-answer") return "forcedAnswer";
   return purpose === "reflection" ? "reflection" : "work";

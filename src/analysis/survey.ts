@@ -1,3 +1,4 @@
+import type { GuardKey } from "../engine/policy.ts";
 /** A survey is what a list shows of a run besides its totals: its loops, and where guards would have stopped it. */
 import { PRESETS } from "../engine/presets.ts";
 import { eventsOf } from "../run/events.ts";
@@ -56,13 +57,15 @@ function predictionFor(run: Run, timeline: Timeline, lacksContent: boolean): Pre
 
 /** As much of a survey as one row of a table needs. */
 export interface Brief extends Pick<Survey, "waste" | "stopName" | "prediction"> {
+  /** The guards that its content lets be tested. */
+  tested: GuardKey[];
   /** The kind of each loop, the dearest first. */
   kinds: string[];
   worst: Pick<Loop, "firstCall" | "cause"> | undefined;
 }
 
-export function briefOf({ loops, waste, stopName, prediction }: Survey): Brief {
+export function briefOf({ loops, waste, stopName, prediction }: Survey, tested: GuardKey[]): Brief {
   const ranked = worstFirst(loops);
   const [worst] = ranked.map(({ firstCall, cause }) => ({ firstCall, cause }));
-  return { waste, stopName, prediction, kinds: ranked.map(({ kind }) => kind), worst };
+  return { waste, stopName, prediction, tested, kinds: ranked.map(({ kind }) => kind), worst };
 }

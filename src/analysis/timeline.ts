@@ -1,4 +1,5 @@
 import { Meter } from "../engine/budgets/meter.ts";
+import { findGuard } from "../engine/guards.ts";
 import { guardLabel } from "../engine/names.ts";
 import type { CallSeen, Observation, ReplySeen } from "../engine/observation.ts";
 import { rewordingOf } from "../engine/patterns/similar.ts";
@@ -107,9 +108,12 @@ export class Timeline {
 
   /** The loop that this stop ended, or would have. Budgets, reflection and the measure stop no loop in particular. */
   loopStoppedBy({ guard, toolCall, evidence }: GuardVerdict): Finding | undefined {
-    const call = evidence.calls.at(-1) ?? toolCall;
+    if (!findGuard(guard)?.patterns) return undefined;
+    // A stop that names no call is about replies.
+    const [call = toolCall, type] = [evidence.calls.at(-1), evidence.calls.length > 0 ? "call" : "model"];
     return this.loops.findings.findLast(
-      ({ guards, opening, lastCall }) => guards.has(guard) && callOf(opening) <= call && call <= lastCall,
+      ({ opening, last, lastCall }) =>
+        (opening.type === type || last.type === type) && callOf(opening) <= call && call <= lastCall,
     );
   }
 

@@ -1,7 +1,12 @@
-import { codeAt, mix } from "./chars.ts";
-
+const GOLDEN_RATIO = 0x9e_37_79_b1 | 0;
 /** A second multiplier gives a half of the hash that is unrelated to the first. */
 const OTHER = 0x5f_35_64_95;
+
+/** Takes one more value into a 32-bit hash. */
+export function mix(hash: number, value: number, multiplier = GOLDEN_RATIO): number {
+  const product = Math.imul(hash ^ value, multiplier);
+  return product ^ (product >>> 15);
+}
 
 type Sums = Int32Array & [number, number];
 
@@ -31,7 +36,7 @@ function addText(sums: Sums, text: string, path: number): void {
   let one = mix(path, length);
   let other = mix(path, length, OTHER);
   for (let place = 0; place < length; place += 2) {
-    const pair = codeAt(text, place) | (place + 1 < length ? codeAt(text, place + 1) << 16 : 0);
+    const pair = text.charCodeAt(place) | (place + 1 < length ? text.charCodeAt(place + 1) << 16 : 0);
     one = mix(one, pair);
     other = mix(other, pair, OTHER);
   }
@@ -42,6 +47,6 @@ function addText(sums: Sums, text: string, path: number): void {
 function pathTo(key: string, from: number): number {
   const { length } = key;
   let path = mix(from, length, OTHER);
-  for (let place = 0; place < length; place += 1) path = mix(path, codeAt(key, place));
+  for (let place = 0; place < length; place += 1) path = mix(path, key.charCodeAt(place));
   return path;
 }

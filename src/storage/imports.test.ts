@@ -148,7 +148,7 @@ it("reads a log afresh that 0.1.0 had stored with other events", async () => {
   );
   const released = prepareImport({ ...runs[0], events: misread, label: true }, "Old");
   await storeImports([released]);
-  await db.runs.update(released.row.id, { "imported.fingerprint": undefined });
+  await db.runs.update(released.row.id, { "imported.mayBeMisread": true });
   expect(await store(onDay(1, looping("a")))).toEqual(["replaced"]);
   expect(await listRuns()).toMatchObject([{ label: true, collection: "Old" }]);
 });

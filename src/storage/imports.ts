@@ -1,8 +1,5 @@
 import { nanoid } from "nanoid";
 import { stringify } from "safe-stable-stringify";
-import { Recording } from "../analysis/recording.ts";
-import { testabilityOf } from "../analysis/testability.ts";
-import { PRESETS } from "../engine/presets.ts";
 import type { RunEvent } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import {
@@ -14,10 +11,8 @@ import {
   outlineOf,
 } from "../run/same-run.ts";
 import { chunksOf, db } from "./database.ts";
-import { isLong, keepRecording } from "./long-runs.ts";
-import { rowOf } from "./row-of.ts";
 import { readEvents } from "./run-events.ts";
-import type { RunRow } from "./run-row.ts";
+import { rowOf, type RunRow } from "./run-row.ts";
 import type { TakenKeys } from "./taken-keys.ts";
 
 export type ImportOutcome = "added" | "replaced" | "labelled" | "known";
@@ -27,30 +22,16 @@ export interface Prepared {
   replaces?: string;
   row: RunRow & Required<Pick<RunRow, "imported">>;
   run: Run;
-  /** Only of a long run. */
-  recording?: Recording;
 }
 
 /** The costly part of an import. It runs before the transaction, which would otherwise block other tabs meanwhile. */
 export function prepareImport(run: Run, collection: string): Prepared {
-  const { events, source } = run;
-  const recording = Recording.of(events, PRESETS.balanced);
+  const { source } = run;
   const digest = contentDigestOf(run);
-  const fingerprint = fingerprintOf(run, digest);
-  const imported = {
-    digest,
-    fingerprint,
-    lineage: lineageOf(run),
-    tested: testabilityOf(recording, PRESETS.balanced).tested,
-  };
+  const imported = { digest, fingerprint: fingerprintOf(run, digest), lineage: lineageOf(run) };
   // Files reuse their own ids, such as a task's number, so a stored run gets one from its content. A backup has it already.
   const id = source?.id === run.id && run.origin !== "watch" ? digest.slice(0, 16) : run.id;
-  const row = rowOf({ collection, ...run, id });
-  return {
-    row: { ...row, imported },
-    run,
-    ...(isLong(row) && { recording }),
-  };
+  return { row: { ...rowOf({ collection, ...run, id }), imported }, run };
 }
 
 /**
@@ -70,21 +51,16 @@ export async function storeImports(batch: Prepared[], takenKeys?: TakenKeys): Pr
     ]);
     for (const prepared of batch) outcomes.push(unrelated.has(prepared) ? "added" : await store(prepared));
   });
-  for (const [place, { row, recording }] of batch.entries())
-    if (recording && outcomes[place] === "added") await keepRecording(row, PRESETS.balanced, recording);
   return outcomes;
 }
 
 async function store({ row, run, replaces }: Prepared): Promise<ImportOutcome> {
   const { digest, fingerprint, lineage } = row.imported;
   for (const twin of await db.runs.where("imported.digest").equals(digest).toArray()) {
-    // Version 0.1.0 stored no fingerprint. A backup names a run by the id that it is stored under.
-    const known =
-      twin.imported?.fingerprint ??
-      fingerprintOf({ ...run, startedAt: twin.startedAt, source: twin.source }, digest);
+    // A backup names a run by the id that it is stored under.
     const isBackedUp =
       twin.id === run.id && twin.startedAt === run.startedAt && twin.source?.success === run.source?.success;
-    if (known === fingerprint || isBackedUp) return fillIn(twin, row);
+    if (twin.imported?.fingerprint === fingerprint || isBackedUp) return fillIn(twin, row);
   }
 
   const isOutside = row.origin !== "playground";
@@ -103,10 +79,9 @@ async function store({ row, run, replaces }: Prepared): Promise<ImportOutcome> {
     const isLater = hasGrown && isOutside && !earlier.watched && run.events.length >= stored.events.length;
     if (!isLater && isStartOf(now, before)) return fillIn(earlier, row);
     if (hasGrown) return replace(earlier, { row, run });
-    if (isOutside && !earlier.imported?.fingerprint && isSameRecord(stored, run)) misread.push(earlier);
+    if (isOutside && earlier.imported?.mayBeMisread && isSameRecord(stored, run)) misread.push(earlier);
   }
-  // Version 0.1.0 read some logs into different events. Importing such a log again replaces that run and does not
-  // duplicate it.
+  // Importing a misread log again replaces its run, and does not duplicate it.
   if (misread[0] && misread.length === 1) return replace(misread[0], { row, run });
   await write({ ...row, id: (await isTaken(row)) ? nanoid(16) : row.id }, run.events);
   return "added";

@@ -2,9 +2,9 @@
 import * as z from "zod";
 import { cutOffCall } from "../agent/interrupted.ts";
 import type { RunEvent } from "../run/events.ts";
-import { runHeader, type RunHeader } from "../run/run.ts";
+import { runHeader, type Run, type RunHeader } from "../run/run.ts";
 import { taskIn } from "../run/title.ts";
-import { addToTotals, NO_TOTALS, type Totals } from "../run/totals.ts";
+import { addToTotals, knownTotalsOf, NO_TOTALS, uncountedCallsOf, type Totals } from "../run/totals.ts";
 import { modelInfo, stopReason } from "../run/values.ts";
 
 const totals = z.object({
@@ -20,8 +20,8 @@ const totals = z.object({
 
 const runRow = runHeader.extend({
   model: modelInfo.nullable(),
-  /** The opening of the user's first request, or "" where there is none. Version 0.1.0 stored none. */
-  task: z.string().optional(),
+  /** The opening of the user's first request, or "" where there is none. */
+  task: z.string(),
   /** The agent that began the run. */
   agent: z.string().optional(),
   /** It goes on from where its parent ended, and its totals include all of the parent's. */
@@ -45,12 +45,12 @@ const runRow = runHeader.extend({
     .object({
       /** A hash of its content. */
       digest: z.string(),
-      /** The same for every copy of the run. Version 0.1.0 stored none. */
-      fingerprint: z.string().optional(),
+      /** The same for every copy of the run. */
+      fingerprint: z.string(),
       /** The same for a log at every length. */
       lineage: z.string(),
-      /** The guards that its content lets be tested. */
-      tested: z.array(z.string()),
+      /** The importers of 0.1.0 read it, and they read some logs into other events than today's do. */
+      mayBeMisread: z.boolean().optional(),
     })
     .optional(),
   /** Of a run that came from `loopscope watch`, by its feed. */
@@ -118,13 +118,9 @@ export function addToRow(row: RunRow, event: RunEvent): RunRow {
   };
 }
 
-/**
- * It changes whenever the run's events do. An append moves the cursor, a rewrite gives another edition, and a tab of
- * version 0.1.0, which keeps no cursor, still moves the totals.
- */
+/** It changes whenever the run's events do. An append moves the cursor, and a rewrite gives another edition. */
 export function stampOf(row: RunRow): string {
-  const { modelCalls, toolCalls, elapsedMs } = row.totals;
-  return [row.storedAtMs, row.status, row.cursor, editionOf(row), modelCalls, toolCalls, elapsedMs].join();
+  return [row.storedAtMs, row.status, row.cursor, editionOf(row)].join();
 }
 
 /**
@@ -133,4 +129,14 @@ export function stampOf(row: RunRow): string {
  */
 export function editionOf({ imported, watched }: RunRow): string | number | undefined {
   return imported?.digest ?? watched?.revision;
+}
+
+/** The row of a run that is stored whole. Where its calls have no figures, the totals are those of its source. */
+export function rowOf(run: Run): RunRow {
+  const { events, ...header } = run;
+  const row = events.reduce(addToRow, emptyRow(header));
+  const { inputTokens, outputTokens, costUsd } = knownTotalsOf(run, row.totals);
+  const totals = { ...row.totals, inputTokens: inputTokens ?? 0, outputTokens: outputTokens ?? 0, costUsd };
+  const uncountedCalls = uncountedCallsOf(run);
+  return { ...row, totals, ...(uncountedCalls > 0 && { uncountedCalls }) };
 }

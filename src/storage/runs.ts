@@ -2,6 +2,7 @@ import { stringify } from "safe-stable-stringify";
 import { closingEvents } from "../agent/interrupted.ts";
 import { runEvent, type RunEvent } from "../run/events.ts";
 import { endOf, isRunning, runHeader, type Run } from "../run/run.ts";
+import { titleOf } from "../run/title.ts";
 import { db } from "./database.ts";
 import { readEvents } from "./run-events.ts";
 import { lockedRunIds } from "./run-locks.ts";
@@ -115,4 +116,16 @@ export async function relativesOf(id: string) {
     parent: row?.parentRunId ? await db.runs.get(row.parentRunId) : undefined,
     children: await db.runs.where("parentRunId").equals(id).sortBy("storedAtMs"),
   };
+}
+
+/** What `observeRuns` and `surveyRuns` need of a listed run. It is small, so that thousands can be sent to a worker. */
+export interface RunRef {
+  id: string;
+  stamp: string;
+  title: string;
+  success: boolean | null;
+}
+
+export function refOf(row: RunRow): RunRef {
+  return { id: row.id, stamp: stampOf(row), title: titleOf(row), success: successOfRow(row) };
 }

@@ -1,5 +1,4 @@
 import "fake-indexeddb/auto";
-import { Dexie } from "dexie";
 import { beforeEach, expect, it } from "vitest";
 import { importRuns } from "../formats/import/import-runs.ts";
 import {
@@ -76,7 +75,7 @@ it("keeps apart traces that only share an id", async () => {
 it("deletes the spans with their run", async () => {
   await store(parts[0]);
   const [{ id }] = await db.runs.toArray();
-  const kept = (await new Dexie("loopscope-spans").open()).table("traces");
+  const kept = db.spans;
   expect(await kept.get(id)).toBeDefined();
   await purgeRuns(await deleteRuns([id]));
   expect(await kept.get(id)).toBeUndefined();

@@ -1,10 +1,12 @@
 /** Stores imported runs so that the parts of one trace become one run, whichever import brought them. */
 import { runOfTrace } from "../formats/import/import-runs.ts";
+import { SPANS_VERSION, withSharedMessages } from "../formats/import/spans/kept.ts";
 import { mergeSpans } from "../formats/import/spans/merge.ts";
 import type { Span } from "../formats/import/spans/span.ts";
+import { db } from "./database.ts";
 import { prepareImport, storeImports, type ImportOutcome, type Prepared } from "./imports.ts";
+import type { RunRow } from "./run-row.ts";
 import type { TakenKeys } from "./taken-keys.ts";
-import { keepSpans, keptSpansOf } from "./trace-spans.ts";
 
 export type WithSpans = Prepared & { spans?: Span[] };
 
@@ -34,4 +36,28 @@ async function withEarlierSpans(later: WithSpans, collection: string): Promise<W
     return { ...prepareImport(run, collection), spans: trace.spans, replaces: row.id };
   }
   return later;
+}
+
+/** The stored runs of a lineage that still have their spans. */
+async function keptSpansOf(lineage: string): Promise<{ row: RunRow; spans: Span[] }[]> {
+  const rows = await db.runs.where("imported.lineage").equals(lineage).toArray();
+  if (rows.length === 0) return [];
+  const kept = await db.spans.bulkGet(rows.map(({ id }) => id));
+  return rows.flatMap((row, place) => {
+    const one = kept[place];
+    const isCurrent = one?.version === SPANS_VERSION && one.fingerprint === row.imported?.fingerprint;
+    return isCurrent ? [{ row, spans: one.spans }] : [];
+  });
+}
+
+/** Saves the spans of newly stored runs, matched by fingerprint. The runs are complete even if this fails. */
+async function keepSpans(lineages: string[], byFingerprint: Map<string | undefined, Span[]>): Promise<void> {
+  const rows = await db.runs.where("imported.lineage").anyOf(lineages).toArray();
+  await db.spans.bulkPut(
+    rows.flatMap(({ id: runId, imported }) => {
+      const fingerprint = imported?.fingerprint;
+      const spans = byFingerprint.get(fingerprint);
+      return spans ? [{ runId, version: SPANS_VERSION, fingerprint, spans: withSharedMessages(spans) }] : [];
+    }),
+  );
 }

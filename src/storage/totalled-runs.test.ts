@@ -5,12 +5,11 @@ import { cutsUnder } from "../analysis/tune/running-totals.ts";
 import { PRESETS } from "../engine/presets.ts";
 import { kindsOf } from "../engine/tool-rules.ts";
 import { importFiles, lines, SEARCH, trajectory } from "../formats/import/testing/files.ts";
+import { forgetCached } from "./cache.ts";
 import { db } from "./database.ts";
+import { observeRuns } from "./derived-runs.ts";
 import { prepareImport, storeImports } from "./imports.ts";
-import { forgetCached } from "./observation-cache.ts";
-import { observeRuns } from "./observed-runs.ts";
-import { refOf } from "./run-ref.ts";
-import { editRuns, listRuns } from "./runs.ts";
+import { editRuns, listRuns, refOf } from "./runs.ts";
 import { keepTotals, readLastTotals, updateTotals } from "./totalled-runs.ts";
 import { deleteRuns, purgeRuns } from "./trash.ts";
 

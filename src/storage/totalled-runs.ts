@@ -6,9 +6,9 @@ import { mapPausing, type Pause } from "../analysis/tune/pausing.ts";
 import { runTotalsOf, totalsKeyOf } from "../analysis/tune/running-totals.ts";
 import type { Policy } from "../engine/policy.ts";
 import type { ToolRules } from "../engine/tool-rules.ts";
-import { cachedTotals, type KeptTotals, type TotalledRun } from "./observation-cache.ts";
-import type { ObservedRun } from "./observed-runs.ts";
-import type { RunRef } from "./run-ref.ts";
+import { cachedTotals, type KeptTotals, type TotalledRun } from "./cache.ts";
+import type { ObservedRun } from "./derived-runs.ts";
+import type { RunRef } from "./runs.ts";
 
 type Kinds = ToolRules;
 

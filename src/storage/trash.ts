@@ -1,9 +1,8 @@
 /** A deleted run leaves the list at once, and its events wait for as long as the deletion can be undone. */
 import { nanoid } from "nanoid";
+import { forgetCached } from "./cache.ts";
 import { chunksOf, db } from "./database.ts";
-import { forgetCached } from "./observation-cache.ts";
 import { holdLock, locks } from "./run-locks.ts";
-import { forgetSpans } from "./trace-spans.ts";
 
 /** Gives the ids of those that were still there. */
 export function deleteRuns(ids: string[], undoId?: string): Promise<string[]> {
@@ -26,13 +25,12 @@ export function restoreRuns(ids: string[]): Promise<void> {
 }
 
 export async function purgeRuns(ids: string[]): Promise<void> {
-  const purged = await db.transaction("rw", db.runs, db.chunks, db.trash, async () => {
+  await db.transaction("rw", db.runs, db.chunks, db.spans, db.trash, async () => {
     const gone = [...(await absentOf(ids))];
     await Promise.all(gone.map((id) => chunksOf(id).delete()));
+    await db.spans.bulkDelete(gone);
     await db.trash.bulkDelete(ids);
-    return gone;
   });
-  if (purged.length > 0) await forgetSpans(purged);
   if (ids.length > 0) await forgetCached(ids);
 }
 

@@ -1,12 +1,16 @@
 import "fake-indexeddb/auto";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { Dexie } from "dexie";
 import { beforeEach, expect, it } from "vitest";
 import { parseLoopscopeFile } from "../formats/import/loopscope-file.ts";
+import { fingerprintOf } from "../run/same-run.ts";
 import { db } from "./database.ts";
 import { prepareImport, storeImports } from "./imports.ts";
 import { listRuns, loadRun } from "./runs.ts";
+import { restoreRuns } from "./trash.ts";
 
-const released = (name) => JSON.parse(readFileSync(`e2e/fixtures/0.1.0/${name}`, "utf8"));
+const released = (name, release = "0.1.0") =>
+  JSON.parse(readFileSync(`e2e/fixtures/${release}/${name}`, "utf8"));
 const standingsOf = (runs) => runs.map(({ origin, status }) => `${origin} ${status}`).toSorted();
 
 /** One run as the library of 0.1.0 wrote it, before and after its stop. */
@@ -24,12 +28,66 @@ it("gives the runs in a backup of 0.1.0 an origin and a status", () => {
   expect(standingsOf(runs)).toEqual(["import ended", "playground ended"]);
 });
 
-it("gives the rows of 0.1.0 the same, listed or opened", async () => {
-  const { runs, chunks } = released("database.json").stores;
-  await Promise.all([db.runs.bulkPut(runs.rows), db.chunks.bulkPut(chunks.rows)]);
-  const opened = await Promise.all(runs.rows.map(({ id }) => loadRun(id)));
-  for (const read of [await listRuns(), opened])
-    expect(standingsOf(read)).toEqual(["import ended", "playground ended"]);
+/** Puts a release's databases in the place of today's, as a browser has them when it first opens this release. */
+async function restore(release, edit = () => {}) {
+  await db.delete();
+  for (const file of readdirSync(`e2e/fixtures/${release}`).filter((name) => name.startsWith("database"))) {
+    const { version, stores } = released(file, release);
+    if (stores.runs) edit(stores);
+    const opening = indexedDB.open(file.replace(/^database(.*)\.json$/, "loopscope$1"), version);
+    opening.onupgradeneeded = () => {
+      for (const [name, { keyPath, indexes, rows, keys }] of Object.entries(stores)) {
+        const table = opening.result.createObjectStore(name, { keyPath });
+        for (const index of indexes) table.createIndex(...index);
+        for (const [place, row] of rows.entries()) table.put(row, keys?.[place]);
+      }
+    };
+    await new Promise((opened) => (opening.onsuccess = opened));
+    opening.result.close();
+  }
+  await db.open();
+}
+
+it.each(["0.1.0", "0.2.0"])("keeps every row and event of %s, and leaves one database", async (release) => {
+  await restore(release);
+  for (const [name, { rows }] of Object.entries(released("database.json", release).stores))
+    expect(await db.table(name).toArray()).toMatchObject(rows);
+  const listed = await listRuns();
+  expect(listed.filter(({ state }) => state)).toEqual([]);
+  await Promise.all(listed.map(({ id }) => loadRun(id)));
+  await expect.poll(() => Dexie.getDatabaseNames()).toEqual(["loopscope"]);
+  expect(await db.upgrades.count()).toBe(0);
+});
+
+it("gives the rows of 0.1.0 all that later rows have, also in the trash", async () => {
+  await restore("0.1.0", ({ runs, trash }) => {
+    const [row] = runs.rows.splice(
+      runs.rows.findIndex(({ imported }) => imported),
+      1,
+    );
+    trash.rows.push({ id: row.id, deletedAtMs: 1, row });
+  });
+  await restoreRuns(await db.trash.toCollection().primaryKeys());
+  const rows = await listRuns();
+  expect(standingsOf(rows)).toEqual(["import ended", "playground ended"]);
+  expect(rows.filter(({ task }) => task === "")).toEqual([]);
+  const { id, imported } = rows.find((row) => row.imported);
+  expect(imported.fingerprint).toBe(fingerprintOf(await loadRun(id)));
+});
+
+it("upgrades the other rows where one run's events are damaged", async () => {
+  await restore("0.1.0", ({ chunks }) => (chunks.rows[0].events = [null]));
+  expect((await listRuns()).map(({ state }) => state ?? "whole").toSorted()).toEqual(["damaged", "whole"]);
+});
+
+it("moves the spans and the memory of the feed that 0.2.0 kept apart", async () => {
+  await restore("0.2.0");
+  const { traces } = released("database-spans.json", "0.2.0").stores;
+  const { cursors, seen } = released("database-watch.json", "0.2.0").stores;
+  expect([traces, cursors, seen].filter(({ rows }) => rows.length === 0)).toEqual([]);
+  expect(await db.spans.toArray()).toEqual(traces.rows);
+  expect(await db.feedCursors.bulkGet(cursors.keys)).toEqual(cursors.rows);
+  expect(await db.feedRuns.toArray()).toEqual(seen.rows);
 });
 
 it("reads a file from the library of 0.1.0 as open until its stop", () => {

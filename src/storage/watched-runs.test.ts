@@ -5,7 +5,6 @@ import { runScenario } from "../course/scenarios/run-scenario.ts";
 import { choosePreset } from "../engine/presets.ts";
 import { totalsOf } from "../run/totals.ts";
 import { db } from "./database.ts";
-import { feedMemory } from "./feed-memory.ts";
 import { prepareImport, storeImports } from "./imports.ts";
 import { stampOf } from "./run-row.ts";
 import { editRuns, followRun, listRuns, loadRun } from "./runs.ts";
@@ -60,7 +59,7 @@ function newTab() {
 
 let catchUp;
 beforeEach(async () => {
-  await Promise.all([...db.tables, ...feedMemory.tables].map((table) => table.clear()));
+  await Promise.all(db.tables.map((table) => table.clear()));
   [states, passedOver, catchUp] = [[], [], newTab()];
   serve(events.slice(0, 6));
   await catchUp();
@@ -79,7 +78,6 @@ it("lists an open run with the guard that would stop it, as it grows", async () 
     totals: totalsOf(run.events),
     watched: { wouldStop: "duplicate" },
   });
-  expect(row.repeats.calls).toBeGreaterThan(3);
 });
 
 it.each([

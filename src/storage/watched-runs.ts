@@ -7,10 +7,8 @@ import { kindsOf } from "../engine/tool-rules.ts";
 import type { RunUpdate, WatchStatus } from "../formats/watch-feed.ts";
 import { eventsOf, type RunEvent } from "../run/events.ts";
 import { db } from "./database.ts";
-import { feedMemory } from "./feed-memory.ts";
-import { rowOf } from "./row-of.ts";
 import { readEvents, replaceEvents } from "./run-events.ts";
-import type { RunRow } from "./run-row.ts";
+import { rowOf, type RunRow } from "./run-row.ts";
 
 const COLLECTION = "Watched";
 /**
@@ -54,7 +52,7 @@ export class WatchedRuns {
 
   /** Stores what these runs have gained, in one write. Gives the ids of those that another tab wrote meanwhile. */
   async catchUp(ids: string[], setting: Setting): Promise<string[]> {
-    const seen = await feedMemory.seen.bulkGet(ids);
+    const seen = await db.feedRuns.bulkGet(ids);
     const prepared = await Promise.all(
       ids.map(async (id, place) => {
         const before = (await db.transaction("r", db.runs, db.trash, () => find(id)))?.row;
@@ -67,7 +65,7 @@ export class WatchedRuns {
     const written = await db.transaction("rw", db.runs, db.chunks, db.trash, () =>
       Promise.all(writes.map(write)),
     );
-    await feedMemory.seen.bulkPut(writes.map(({ row: { id } }) => ({ id })));
+    await db.feedRuns.bulkPut(writes.map(({ row: { id } }) => ({ id })));
     return writes.filter((_, place) => !written[place]).map(({ row }) => row.id);
   }
 

@@ -65,18 +65,11 @@ keepFresh("today", db.spending);
 keepFresh("scenarios", db.scenarios);
 keepFresh("policies", db.policies);
 
-async function readRunList() {
-  const [{ listRuns }, { fillInTasks }] = await Promise.all([
-    import("../storage/runs.ts"),
-    import("../storage/tasks.ts"),
-  ]);
-  const rows = await listRuns();
-  void fillInTasks(rows);
-  return rows;
-}
-
 export function useRunList() {
-  return useQuery({ queryKey: ["runs"], queryFn: readRunList });
+  return useQuery({
+    queryKey: ["runs"],
+    queryFn: async () => (await import("../storage/runs.ts")).listRuns(),
+  });
 }
 
 export function storedRunQuery(id: string | null) {

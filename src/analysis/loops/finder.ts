@@ -19,8 +19,6 @@ export type LoopEntry = CallEntry | ModelEntry;
 export interface Finding {
   pattern: Pattern;
   sentence: string;
-  /** The guards that count some of it. */
-  guards: Set<string>;
   /** The calls or replies that fit the pattern, with the fair ones that the others repeat. */
   fitting: Some<LoopEntry>;
   /** Where it starts, which is usually a fair first try, and where it ends. */
@@ -150,7 +148,6 @@ export class LoopFinder {
     return {
       pattern,
       sentence,
-      guards: new Set(stretches.map((one) => one.stretch.guard)),
       fitting,
       first,
       opening,

@@ -43,7 +43,9 @@ function checkWithinTotals(run): number {
   expect(waste.costUsd ?? 0).toBeLessThanOrEqual((totals.costUsd ?? 0) + 1e-9);
   expect(waste.elapsedMs ?? 0).toBeLessThanOrEqual(totalsOf(run.events).elapsedMs);
   const slice = spentSlicesOf(Timeline.of(run)).find(({ label }) => label === "Wasted in loops");
-  if (totalsOf(run.events).costUsd !== null) expect(slice?.usd ?? 0).toBeCloseTo(waste.costUsd ?? 0, 9);
+  // With a step of unknown cost, the gauge shows no slices.
+  const isPriced = totalsOf(run.events).costUsd !== null;
+  expect(isPriced ? (slice?.usd ?? 0) - (waste.costUsd ?? 0) : 0).toBeCloseTo(0, 9);
   for (const { firstCall, lastCall, wastedCalls, sketch } of loops) {
     expect(wastedCalls.filter((one) => one < firstCall || one > lastCall)).toEqual([]);
     expect(sketch.dots.some(({ isWasted }) => isWasted)).toBe(true);

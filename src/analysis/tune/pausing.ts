@@ -1,5 +1,5 @@
 /** Long work calls this often and awaits the result. It yields to other tasks, and throws if the work was cancelled. */
-export type Pause = () => Promise<void> | undefined;
+export type Pause = () => Promise<undefined> | undefined;
 
 export const NO_PAUSE: Pause = () => undefined;
 

@@ -9,7 +9,6 @@ import { DEFAULTS, type Policy, type Settings } from "../../engine/policy.ts";
 import { reservedPeaksOf, type Peaks } from "./budget-needs.ts";
 import { pointOf, withReservations, type Point, type Sample } from "./sample.ts";
 import { liveLimitOf, type CutFigures } from "./score.ts";
-import { Sheets } from "./sheets.ts";
 
 /** The columns of a row: what each budget has measured, and then what the run has used. An unknown cost is `NaN`. */
 const [STEPS, CALLS, IN_REPLY, USD, TOKENS, MS_BEFORE, MS_AFTER, USED_STEPS, USED_USD, WIDTH] = [
@@ -99,29 +98,22 @@ function cell(rows: Float64Array, row: number, column: number): number {
 
 export function runTotalsOf(policy: Policy): (sample: Sample) => RunTotals {
   const lifted = withLimitsLifted(policy);
-  const sheets = new Sheets();
   return (sample) => ({
     point: pointOf(withReservations(sample, policy)),
     peaks: reservedPeaksOf(sample, policy),
-    ...replayLifted(sample, policy, lifted, sheets),
+    ...replayLifted(sample, policy, lifted),
   });
 }
 
 /** A guard that ranks after this one gives way to a budget that stops the run at the same moment. */
 const LAST_BUDGET_RANK = rankOf("deadline");
 
-function replayLifted(
-  sample: Sample,
-  policy: Policy,
-  lifted: Policy,
-  sheets: Sheets,
-): Omit<RunTotals, "point" | "peaks"> {
+function replayLifted(sample: Sample, policy: Policy, lifted: Policy): Omit<RunTotals, "point" | "peaks"> {
   const judge = new Judge(lifted);
   const { meter } = judge;
   const [cost, tokens] = ceilingsOf(policy);
   const observations = sample.recording.observationsUnder(policy);
-  const rows = sheets.roomFor(observations.length * WIDTH);
-  let filled = 0;
+  const rows: number[] = [];
   let stop: CutFigures | undefined;
   let refusedBy: string | undefined;
   const most = Array<number>(USED_STEPS).fill(-Infinity);
@@ -160,10 +152,7 @@ function replayLifted(
 
     const usedUsd = meter.spent.run.costUsd ?? NaN;
     if (hasRisen && (!judge.stop || rankOf(judge.stop.guard) > LAST_BUDGET_RANK)) {
-      for (let column = 0; column < USED_STEPS; column += 1) rows[filled + column] = most[column] ?? NaN;
-      rows[filled + USED_STEPS] = steps;
-      rows[filled + USED_USD] = usedUsd;
-      filled += WIDTH;
+      rows.push(...most, steps, usedUsd);
       hasRisen = false;
     }
     if (judge.stop) {
@@ -171,7 +160,7 @@ function replayLifted(
       break;
     }
   }
-  return { rows: sheets.take(filled), stop, refusedBy };
+  return { rows: Float64Array.from(rows), stop, refusedBy };
 }
 
 /** What the cost or token budget compares with its limit before a call. */

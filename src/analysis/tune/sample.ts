@@ -48,7 +48,10 @@ export function pointOf({ recording: _recording, libraryInputs: _inputs, ...poin
 }
 
 export function sampleOf(run: Run, kinds: ToolRules, success = successOf(run)): Sample {
-  const recording = Recording.of(run.events, kinds);
+  return sampleFrom(run, Recording.of(run.events, kinds), success);
+}
+
+export function sampleFrom(run: Run, recording: Recording, success = successOf(run)): Sample {
   const seen = recording.moments.map((moment) => moment.seen);
   const legs = eventsOf(run.events, "leg-started");
   const [leg] = legs;

@@ -56,7 +56,10 @@ export const stall = defineGuard({
     let polls = 0;
 
     return (seen) => {
-      if (seen.type === "loss") return void idle?.takeBack(seen.calls);
+      if (seen.type === "loss") {
+        idle?.takeBack(seen.calls);
+        return undefined;
+      }
       if (seen.type === "refusal") return (idle ??= open(describeIdle)).add(seen).judge(max);
       if (isWaiting(seen)) {
         waits ??= open(describeWaits);

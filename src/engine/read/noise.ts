@@ -1,5 +1,4 @@
 /** Noise is what differs between two calls or results that mean the same. */
-import { asciiTable, hasStretch } from "../../run/chars.ts";
 import { memoisedByName } from "./memoised.ts";
 
 /** `requestId`, `request-id` and `REQUEST_ID` all give `request`, `id`. */
@@ -112,7 +111,6 @@ export function withoutNoise(text: string): string {
 }
 
 const SHORTEST_ID_CHARS = 16;
-const ID_CHARS = asciiTable(/[\da-f-]/i);
 const FRESH_ID = anyOf(UUID, String.raw`\b[\da-f]{${SHORTEST_ID_CHARS},128}\b`);
 
 /** Where nothing else is left, as in `{"job": "…"}`, the id was the answer. */
@@ -124,7 +122,7 @@ const MOST_STRAY_IDS = 2;
 /** Times, durations, process ids, attempt numbers and stray ids. Other numbers may show progress, and stay. */
 export function stripResultNoise(text: string): string {
   const quiet = withoutNoise(text);
-  const ids = new Set(hasStretch(quiet, ID_CHARS, SHORTEST_ID_CHARS) ? quiet.match(FRESH_ID) : []);
+  const ids = new Set(quiet.match(FRESH_ID));
   if (ids.size === 0 || ids.size > MOST_STRAY_IDS) return quiet;
   const rest = quiet.replace(FRESH_ID, "");
   return ONLY_A_LABEL.test(rest) ? quiet : rest;

@@ -1,5 +1,5 @@
 /** Every character of every result passes through here, so lines and words are hashed as they are read and never cut out. */
-import { codeAt, mix } from "../../run/chars.ts";
+import { mix } from "../../run/quick-hash.ts";
 
 const LINE_NUMBER = /[^\S\n]*\d+(?:[.:)|][^\S\n]|[\t→])[^\S\n]*(?=\S)(?!\\n|[{}[\]]|",)/y;
 
@@ -35,7 +35,7 @@ function readLine(text: string, from: number, length: number, phrases: number[])
   let words = 0;
   let word = 0;
   for (let place = from; ; place += 1) {
-    const code = place < length ? codeAt(text, place) : NEWLINE;
+    const code = place < length ? text.charCodeAt(place) : NEWLINE;
     const kind = code < 128 ? KINDS[code] : IN_WORD;
     if (kind === IN_WORD) {
       word = mix(word, code);
@@ -65,9 +65,9 @@ function breakCharsAt(text: string, place: number, code: number): number {
 
 function afterLineNumber(text: string, from: number, length: number): number {
   let place = from;
-  while (place < length - 1 && codeAt(text, place) === SPACE) place += 1;
+  while (place < length - 1 && text.charCodeAt(place) === SPACE) place += 1;
   // Most lines go on with a letter or a sign, and are spared the pattern.
-  const code = codeAt(text, place);
+  const code = text.charCodeAt(place);
   if (code > SPACE && code < 128 && (code < ZERO || code > NINE)) return place;
   LINE_NUMBER.lastIndex = place;
   return LINE_NUMBER.test(text) ? LINE_NUMBER.lastIndex : place;

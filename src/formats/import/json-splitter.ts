@@ -1,4 +1,3 @@
-import { codeAt } from "../../run/chars.ts";
 import { parseJson, type Json } from "../../run/json.ts";
 import { clip } from "../../run/words.ts";
 import { isDeeperThan, type Limits } from "./limits.ts";
@@ -48,7 +47,7 @@ export class JsonSplitter {
         at = endOfString(chunk, at, lineEnd);
         if (at === chunk.length) break;
       }
-      const code = codeAt(chunk, at);
+      const code = chunk.charCodeAt(at);
       const cut = this.#step(code);
       if (cut === undefined) continue;
       const end = cut === "after" ? at + 1 : at;
@@ -170,7 +169,7 @@ function endOfString(chunk: string, from: number, lineEnd: number): number {
   for (let at = from; ; at += 1) {
     at = Math.min(indexOrEnd(chunk, '"', at), lineEnd);
     let backslashes = 0;
-    while (at - backslashes > from && codeAt(chunk, at - backslashes - 1) === BACKSLASH) backslashes += 1;
+    while (at - backslashes > from && chunk.charCodeAt(at - backslashes - 1) === BACKSLASH) backslashes += 1;
     if (backslashes % 2 === 0) return at;
     if (at === lineEnd) return at - 1;
   }

@@ -3,7 +3,10 @@
  * Each such record is a snapshot, and only the fullest one of a conversation is a run.
  */
 import { isUniqueCallId } from "../../run/values.ts";
-import type { Move, Trace, TracedCall } from "./trace.ts";
+import { Marks } from "../conversations/marks.ts";
+import { OpenConversations } from "../conversations/match.ts";
+import { outlineOfSnapshot } from "../conversations/outline.ts";
+import type { Move, Trace } from "./trace.ts";
 import { unreadIn } from "./unread.ts";
 
 /** Past this many, the conversation that has been quiet for longest is taken to have ended. */
@@ -18,47 +21,53 @@ interface Open extends Snapshot {
   /** Counts the conversations in the order that they began. */
   number: number;
   hasGrown: boolean;
+  /** Those of its latest snapshot. */
+  marks: Marks;
 }
 
 export class Snapshots {
-  /** From the conversation that has been quiet for longest to the latest. */
-  readonly #open: Open[] = [];
+  readonly #open = new OpenConversations<Open>(MOST_OPEN);
   #begun = 0;
 
   /** Gives the runs that can no longer grow. */
-  add({ trace: given, format }: Snapshot): Snapshot[] {
-    let trace = given;
-    // A log may be newest first, as a thread's history is.
-    if (trace.id !== null && this.#open.some((open) => isEarlierSnapshot(trace, open.trace))) return [];
-    let place = this.#open.findLastIndex((open) => continues(given, open.trace, open.hasGrown));
-    if (place === -1) {
-      const rejoined = this.#open.map((open) => withDropped(given, open.trace));
-      place = rejoined.findLastIndex(Boolean);
-      trace = rejoined[place] ?? given;
-    }
-    const [earlier] = place === -1 ? [] : this.#open.splice(place, 1);
-    this.#open.push({
-      number: earlier?.number ?? this.#begun++,
-      hasGrown: earlier !== undefined,
-      trace,
-      format,
-    });
-    return this.#open.splice(0, Math.max(0, this.#open.length - MOST_OPEN));
+  add({ trace, format }: Snapshot): Snapshot[] {
+    const marks = new Marks(outlineOfSnapshot(trace), { session: trace.id ?? undefined });
+    if (
+      trace.id !== null &&
+      !isJudged(trace) &&
+      this.#open.hasPassed(marks, (open) => isNoFuller(trace, open.trace))
+    )
+      return [];
+    const earlier = this.#open.find(marks, (open) => wholeOf(open, trace, marks) !== undefined);
+    const whole = earlier && wholeOf(earlier, trace, marks);
+    const latest = { trace: whole ?? trace, format, marks, hasGrown: earlier !== undefined };
+    const open = Object.assign(earlier ?? { number: this.#begun++ }, latest);
+
+    const awaits = marks.ofIds(trace.moves.map(firstCallIdOf));
+    const closed = this.#open.note(open, marks, { awaits });
+    return closed ? [closed] : [];
   }
 
   /** A run without an id is named by its place, which must stay the same as the log grows. */
   finish(): Snapshot[] {
-    return this.#open.splice(0).sort((a, b) => a.number - b.number);
+    return this.#open.closeAll().sort((a, b) => a.number - b.number);
   }
 }
 
-/** Two trials of a task may begin alike, so without an id the later must be just one reply or a new turn further on. */
-function continues(later: Trace, earlier: Trace, hasGrown: boolean): boolean {
-  if (!isEarlierSnapshot(earlier, later)) return false;
-  if (later.id !== null) return true;
-  if (isEarlierSnapshot(later, earlier)) return hasGrown;
+/** The conversation so far, if `later` does continue it. */
+function wholeOf(
+  { trace: earlier, marks: before, hasGrown }: Open,
+  later: Trace,
+  marks: Marks,
+): Trace | undefined {
+  if (isJudged(earlier)) return undefined;
+  if (!marks.starts.includes(before.starts[0] ?? "") || earlier.moves.length > later.moves.length)
+    return withDropped(later, earlier);
+  if (!isNoFuller(earlier, later)) return undefined;
+  // Two trials of a task may begin alike, so without an id the later must be just one reply or a new turn further on.
   const added = later.moves.slice(earlier.moves.length);
-  return added[0]?.type === "user" || added.filter(({ type }) => type === "agent").length <= 1;
+  const isNext = added[0]?.type === "user" || added.filter(({ type }) => type === "agent").length <= 1;
+  return later.id !== null || (marks.request === before.request ? hasGrown : isNext) ? later : undefined;
 }
 
 /**
@@ -68,7 +77,7 @@ function continues(later: Trace, earlier: Trace, hasGrown: boolean): boolean {
 function withDropped(later: Trace, earlier: Trace): Trace | undefined {
   const from = later.moves.findIndex((move) => firstCallIdOf(move) !== undefined);
   const id = firstCallIdOf(later.moves[from]) ?? "";
-  if (later.id !== earlier.id || isJudged(earlier) || !isUniqueCallId(id)) return undefined;
+  if (!isUniqueCallId(id)) return undefined;
   const at = earlier.moves.findIndex((move) => firstCallIdOf(move) === id);
   // Another agent may be shown those calls, under a prompt or a task of its own.
   const isOld = (move: Move) =>
@@ -92,14 +101,8 @@ function firstCallIdOf(move: Move | undefined): string | undefined {
   return move?.type === "agent" ? move.calls[0]?.id : undefined;
 }
 
-function isEarlierSnapshot(part: Trace, whole: Trace): boolean {
-  return (
-    part.id === whole.id &&
-    !isJudged(part) &&
-    part.system === whole.system &&
-    part.moves.every((move, place) => isEarlierForm(move, whole.moves[place])) &&
-    unreadIn(part).length <= unreadIn(whole).length
-  );
+function isNoFuller(part: Trace, whole: Trace): boolean {
+  return unreadIn(part).length <= unreadIn(whole).length;
 }
 
 /** A run with a label or a score is finished. */
@@ -107,21 +110,9 @@ function isJudged({ success, scores = {} }: Trace): boolean {
   return success !== null || Object.keys(scores).length > 0;
 }
 
+/** A call's result may still be to come. */
 function isEarlierForm(move: Move, later: Move | undefined): boolean {
-  if (move.type !== later?.type || move.timeMs !== later.timeMs) return false;
-  if (move.type === "user" && later.type === "user") return move.text === later.text;
-  if (move.type !== "agent" || later.type !== "agent") return true;
-  return (
-    move.text === later.text && move.calls.every((call, place) => isEarlierCall(call, later.calls[place]))
-  );
-}
-
-/** The result may still be to come. */
-function isEarlierCall({ id, tool, args, result }: TracedCall, later: TracedCall | undefined): boolean {
-  return (
-    id === later?.id &&
-    tool === later.tool &&
-    (!result || result.text === later.result?.text) &&
-    JSON.stringify(args) === JSON.stringify(later.args)
-  );
+  const keysOf = (one: Move) => outlineOfSnapshot({ moves: [one] }).keys;
+  const laterKeys = later ? keysOf(later) : [];
+  return keysOf(move).every((key, place) => key === laterKeys[place]);
 }

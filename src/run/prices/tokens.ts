@@ -1,15 +1,13 @@
+import { estimateTokenCount } from "tokenx";
 import { ATTACHMENT_MARK } from "../attachments.ts";
-import { asciiTable, hasStretch } from "../chars.ts";
 import type { Prompt } from "../transcript.ts";
 import type { Message, ToolSpec } from "../values.ts";
-import { countTokens } from "./count-tokens.ts";
 
 /** Role markers and separators that a chat template puts round each message or tool. */
 const FRAMING_TOKENS = 8;
 /** A file in base64 is billed by what it shows. Counted as text, one screenshot would use up a budget. */
 const SHORTEST_FILE_CHARS = 2000;
 const ENCODED_FILE = new RegExp(`(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{${SHORTEST_FILE_CHARS}}[A-Za-z0-9+/]*`);
-const BASE64 = asciiTable(/[A-Za-z0-9+/]/);
 const FILE_TOKENS = 2000;
 
 /** A transcript is sent again at every step, so each of its parts is counted only once. */
@@ -24,9 +22,9 @@ function textOf(part: Message | ToolSpec): string {
 
 /** A best guess at the tokens of one message. It is a heuristic, not any provider's tokenizer. */
 export function estimateTextTokens(text: string): number {
-  const parts = hasStretch(text, BASE64, SHORTEST_FILE_CHARS) ? text.split(ENCODED_FILE) : [text];
+  const parts = text.split(ENCODED_FILE);
   const files = parts.length - 1 + (text.match(ATTACHMENT_MARK)?.length ?? 0);
-  return countTokens(parts.join(" ")) + files * FILE_TOKENS + FRAMING_TOKENS;
+  return estimateTokenCount(parts.join(" ")) + files * FILE_TOKENS + FRAMING_TOKENS;
 }
 
 export function estimatePartTokens(part: Message | ToolSpec): number {

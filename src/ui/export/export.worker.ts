@@ -1,10 +1,10 @@
-import { expose } from "comlink";
 import { startExport, type ExportFormatName } from "../../formats/export/formats.ts";
 import type { ExportOptions } from "../../formats/export/judged-run.ts";
 import type { Spending } from "../../formats/export/loopscope.ts";
 import type { Run } from "../../run/run.ts";
 import { loadSaved } from "../../storage/backup.ts";
 import { loadRun } from "../../storage/runs.ts";
+import { serve, type Task } from "../kit/worker-server.ts";
 
 export interface ExportJob extends ExportOptions {
   format: ExportFormatName;
@@ -44,6 +44,8 @@ async function write(
   return { file: new Blob([...parts, text], { type: mediaType }), extension, damaged };
 }
 
-export type WriteExport = typeof write;
+const apiFor = ({ report }: Task) => ({ write: (job: ExportJob) => write(job, report) });
 
-expose(write);
+export type ExportApi = ReturnType<typeof apiFor>;
+
+serve(apiFor);

@@ -1,9 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
-import { proxy, wrap } from "comlink";
 import { useEffect, useState } from "react";
 import { download } from "../kit/download.ts";
-import { inWorker } from "../kit/in-worker.ts";
-import type { ExportJob, WriteExport } from "./export.worker.ts";
+import { WorkerClient } from "../kit/worker-client.ts";
+import type { ExportApi, ExportJob } from "./export.worker.ts";
+
+const exporter = new WorkerClient<ExportApi>(
+  () => new Worker(new URL("./export.worker.ts", import.meta.url), { type: "module" }),
+);
 
 /** Writes a file in a worker, and hands it to the browser as `name`. Leaving cancels it. */
 export function useExport(name: string) {
@@ -15,18 +18,15 @@ export function useExport(name: string) {
     async mutationFn(job: ExportJob) {
       const controller = new AbortController();
       setAbort(controller);
-      const worker = new Worker(new URL("./export.worker.ts", import.meta.url), { type: "module" });
-      const written = await inWorker(worker, controller.signal, () =>
-        wrap<WriteExport>(worker)(job, proxy(setShare)),
-      );
-      if (written) download(`${name}.${written.extension}`, written.file);
-      return written?.damaged ?? 0;
+      const written = await exporter.ask({ signal: controller.signal, onProgress: setShare }).write(job);
+      download(`${name}.${written.extension}`, written.file);
+      return written.damaged;
     },
   });
   return {
     start: mutate,
     progress: isPending ? { share, onCancel: () => abort?.abort() } : undefined,
-    error,
+    error: abort?.signal.aborted ? null : error,
     damaged: data ?? 0,
   };
 }

@@ -2,7 +2,7 @@ import { queryOptions, skipToken, useMutation, useQuery, useQueryClient } from "
 import { useMemo } from "react";
 import type { Lesson, Results, Setup, Trial } from "../../course/lesson.ts";
 import { runTrials, settingsOf, setupOf, type Settings } from "../../course/run-trial.ts";
-import { createYielder } from "../kit/yielder.ts";
+import { pauseForPage } from "../kit/pause.ts";
 import { notePrediction, noteProgress } from "./progress.ts";
 import { changePlace, useWork, type Place } from "./work.ts";
 
@@ -27,7 +27,7 @@ function roundQuery(lesson: Lesson, stage: Round["stage"], setup: Setup | undefi
       ? async (): Promise<Round> => ({
           stage,
           trials,
-          results: await runTrials(trials, settingsOf(setup), { beforeStep: createYielder() }),
+          results: await runTrials(trials, settingsOf(setup), { beforeStep: pauseForPage() }),
         })
       : skipToken,
     staleTime: Infinity,

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import { runChallenge, type Standing } from "../../course/challenge.ts";
 import { CORE_SCENARIOS } from "../../course/scenarios/catalogue.ts";
 import type { PolicyChoice } from "../../engine/presets.ts";
-import { createYielder } from "../kit/yielder.ts";
+import { pauseForPage } from "../kit/pause.ts";
 
 /** The runs wait until a slider has come to rest. */
 const REST_MS = 200;
@@ -26,7 +26,7 @@ export function useStandings(
     const { signal } = scoring;
     async function run() {
       const fresh: Standing[] = [];
-      for await (const standing of runChallenge(choice, { signal, beforeStep: createYielder() })) {
+      for await (const standing of runChallenge(choice, { signal, beforeStep: pauseForPage() })) {
         if (signal.aborted) return;
         fresh.push(standing);
         setBoard(({ standings }) => ({

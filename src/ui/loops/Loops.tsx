@@ -6,7 +6,7 @@ import { useRunList } from "../queries.ts";
 import { collectionPath, navigate } from "../routing.ts";
 import { collectionsOf } from "../runs/run-log.ts";
 import { Findings } from "./Findings.tsx";
-import { holdLoopsWorker } from "./loops-worker.ts";
+import { loopsWorker } from "./loops-worker.ts";
 import { NoRuns } from "./NoRuns.tsx";
 
 export function Loops() {
@@ -18,7 +18,7 @@ export function Loops() {
       all?.filter((row) => row.state !== "running" && (collection === null || row.collection === collection)),
     [all, collection],
   );
-  useEffect(holdLoopsWorker, []);
+  useEffect(() => loopsWorker.hold(), []);
 
   if (error) return <Failure error={error} />;
   if (!all || !rows) return null;

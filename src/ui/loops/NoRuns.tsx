@@ -18,7 +18,7 @@ export function NoRuns({ areOthers }: { areOthers: boolean }) {
           "There are no runs here yet."
         )}
       </p>
-      <OfferRuns screen="loops" addWorkload={() => loopsWorker().addWorkload()}>
+      <OfferRuns screen="loops" addWorkload={() => loopsWorker.ask().addWorkload()}>
         <RealRunsButton screen="loops" />
       </OfferRuns>
     </Empty>

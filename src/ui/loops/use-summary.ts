@@ -1,10 +1,9 @@
-import { proxy } from "comlink";
 import { useEffect, useState } from "react";
 import type { LoopsSummary } from "../../analysis/loops/group.ts";
 import { messageOf } from "../../run/words.ts";
-import { refOf } from "../../storage/run-ref.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { loopsWorker, restLoopsWorker } from "./loops-worker.ts";
+import { refOf } from "../../storage/runs.ts";
+import { loopsWorker } from "./loops-worker.ts";
 
 interface Search {
   share: number;
@@ -19,19 +18,15 @@ export function useSummary(rows: readonly RunRow[]) {
 
   useEffect(() => {
     if (isCancelled) return undefined;
-    let isCurrent = true;
-    const update = (news: Partial<Search>) => isCurrent && setSearch((now) => ({ ...now, ...news }));
-    loopsWorker()
-      .summarise(
-        rows.map(refOf),
-        proxy((share: number) => update({ share })),
-      )
-      .then((found) => found && update({ found, share: 1, problem: undefined }))
+    const asking = new AbortController();
+    const { signal } = asking;
+    const update = (news: Partial<Search>) => signal.aborted || setSearch((now) => ({ ...now, ...news }));
+    loopsWorker
+      .ask({ signal, onProgress: (share) => update({ share }) })
+      .summarise(rows.map(refOf))
+      .then((found) => update({ found, share: 1, problem: undefined }))
       .catch((error: unknown) => update({ problem: messageOf(error) }));
-    return () => {
-      isCurrent = false;
-      restLoopsWorker();
-    };
+    return () => asking.abort();
   }, [rows, isCancelled]);
 
   return { ...search, isCancelled, setCancelled };

@@ -1,10 +1,10 @@
-/** The page's side of WebLLM, talking through real message channels to the worker's side. */
-import { expose } from "comlink";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { StandInEngine } from "../../agent/models/webllm/testing/stand-in.ts";
 import { workerApi } from "../../agent/models/webllm/worker-api.ts";
 import { inTurn, runScripted, toolOf } from "../../agent/testing/scripted.ts";
 import { eventsOf } from "../../run/events.ts";
+/** The page's side of WebLLM, talking through real message channels to the worker's side. */
+import { serve } from "../kit/worker-server.ts";
 import { createChosenModel } from "./chosen-model.ts";
 import { loadWebLlm, unloadWebLlm, useWebLlm } from "./webllm.ts";
 
@@ -22,7 +22,7 @@ const delivered = () => new Promise((resolve) => setTimeout(resolve, 50));
 async function load(script, engine = new StandInEngine(script)) {
   vi.stubGlobal("Worker", function () {
     const { port1, port2 } = new MessageChannel();
-    expose(workerApi(engine), port2);
+    serve(workerApi(engine), port2);
     return Object.assign(port1, { terminate: () => port1.close() });
   });
   await loadWebLlm(NAME, true);

@@ -1,13 +1,13 @@
 /** The page's side of the WebLLM worker. Nothing here downloads a model unless `loadWebLlm` is called. */
-import { proxy, wrap, type Remote } from "comlink";
 import { create } from "zustand";
 import { variantOf, WEBLLM_MODELS, type WebLlmName } from "../../agent/models/webllm/catalogue.ts";
 import type { Download } from "../../agent/models/webllm/downloads.ts";
 import type { WebLlmSettings } from "../../agent/models/webllm/webllm-model.ts";
-import type { LlmWorker } from "../../agent/models/webllm/worker-api.ts";
+import type { LlmApi } from "../../agent/models/webllm/worker-api.ts";
 import type { Model } from "../../agent/ports.ts";
 import { InputError } from "../../run/input-error.ts";
 import { messageOf } from "../../run/words.ts";
+import { WorkerClient } from "../kit/worker-client.ts";
 import { queryClient } from "../queries.ts";
 
 interface WebLlmState {
@@ -24,54 +24,11 @@ class Unloaded extends Error {
   override message = "The model was unloaded.";
 }
 
-interface Running {
-  api: Remote<LlmWorker>;
-  /** A worker that has ended answers nothing, so each question also waits for this. */
-  ended: Promise<never>;
-  end: (why: Error) => void;
-}
-
-let running: Running | undefined;
-
-function startWorker(): Running {
-  const worker = new Worker(new URL("../../agent/models/webllm/llm.worker.ts", import.meta.url), {
-    type: "module",
-  });
-  let reject: (why: Error) => void;
-  const ended = new Promise<never>((_, fail) => (reject = fail));
-  function end(why: Error): void {
-    worker.terminate();
-    running = undefined;
-    reject(why);
-  }
-  worker.addEventListener("error", () =>
-    end(new Error("WebLLM's code could not be loaded. Check the connection, and reload the page.")),
-  );
-  return { api: wrap<LlmWorker>(worker), ended, end };
-}
-
-function askWorker<Answer>(question: (api: Remote<LlmWorker>) => Promise<Answer>): Promise<Answer> {
-  running ??= startWorker();
-  return Promise.race([question(running.api), running.ended]);
-}
-
-/** Reports travel on a channel of their own, so the last can arrive after the answer. Those are dropped. */
-async function askWithReports<Answer, Report>(
-  question: (api: Remote<LlmWorker>, report: (report: Report) => void) => Promise<Answer>,
-  onReport: (report: Report) => void,
-): Promise<Answer> {
-  let isOpen = true;
-  try {
-    return await askWorker((api) =>
-      question(
-        api,
-        proxy((report: Report) => isOpen && onReport(report)),
-      ),
-    );
-  } finally {
-    isOpen = false;
-  }
-}
+/** It holds the model, so only unloading ends it. */
+const worker = new WorkerClient<LlmApi>(
+  () => new Worker(new URL("./llm.worker.ts", import.meta.url), { type: "module" }),
+  Infinity,
+);
 
 interface Gpu {
   requestAdapter(): Promise<{ features: ReadonlySet<string> } | null>;
@@ -91,7 +48,7 @@ export async function probeGpu(): Promise<{ hasF16: boolean }> {
 
 export async function webLlmDownloads(hasF16: boolean): Promise<Map<WebLlmName, Download>> {
   const entries = (Object.keys(WEBLLM_MODELS) as WebLlmName[]).map(
-    async (name) => [name, await askWorker((api) => api.downloadOf(variantOf(name, hasF16).id))] as const,
+    async (name) => [name, await worker.ask().downloadOf(variantOf(name, hasF16).id)] as const,
   );
   return new Map(await Promise.all(entries));
 }
@@ -105,7 +62,7 @@ export async function loadWebLlm(name: WebLlmName, hasF16: boolean): Promise<voi
   const onProgress = ({ progress: share, text }: { progress: number; text: string }) =>
     useWebLlm.setState({ progress: { share, text } });
   try {
-    await askWithReports((api, report) => api.load(variantOf(name, hasF16).id, report), onProgress);
+    await worker.ask({ onProgress }).load(variantOf(name, hasF16).id);
     useWebLlm.setState({ ...IDLE, loaded: name });
   } catch (error) {
     if (error instanceof Unloaded) return;
@@ -121,16 +78,19 @@ export async function loadWebLlm(name: WebLlmName, hasF16: boolean): Promise<voi
 
 /** Ending the worker is the one sure way to stop a download and to free the GPU. */
 export async function unloadWebLlm(problem: string | null = null): Promise<void> {
-  running?.end(new Unloaded());
+  worker.end(new Unloaded());
   useWebLlm.setState({ ...IDLE, problem });
   await refreshDownloads();
 }
 
 export async function deleteWebLlm(name: WebLlmName, hasF16: boolean): Promise<void> {
   if (useWebLlm.getState().loaded === name) await unloadWebLlm();
-  await askWorker((api) => api.deleteDownload(variantOf(name, hasF16).id)).catch((error: unknown) =>
-    useWebLlm.setState({ problem: `${name} could not be deleted: ${messageOf(error)}` }),
-  );
+  await worker
+    .ask()
+    .deleteDownload(variantOf(name, hasF16).id)
+    .catch((error: unknown) =>
+      useWebLlm.setState({ problem: `${name} could not be deleted: ${messageOf(error)}` }),
+    );
   await refreshDownloads();
 }
 
@@ -147,9 +107,9 @@ export async function loadedWebLlm(settings: WebLlmSettings & { name: WebLlmName
     {
       generate: (id, request, onText) =>
         isLoaded()
-          ? askWithReports((api, report) => api.generate(id, request, report), onText)
+          ? worker.ask({ onProgress: onText }).generate(id, request)
           : Promise.reject(new Unloaded()),
-      interrupt: async (id) => running?.api.interrupt(id),
+      interrupt: async (id) => (isLoaded() ? worker.ask().interrupt(id) : undefined),
     },
   );
 }

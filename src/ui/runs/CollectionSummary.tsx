@@ -10,7 +10,7 @@ import type { LogRow } from "./run-log.ts";
 
 /** What an import shows at a glance, and which guards its content lets be tested. */
 export function CollectionSummary({ rows }: { rows: LogRow[] }) {
-  const imports = rows.flatMap(({ imported }) => imported ?? []);
+  const imports = rows.flatMap(({ imported, brief }) => (imported && brief) || []);
   const read = rows.filter(({ brief }) => brief);
   const wastes = read.flatMap(({ brief }) => (brief?.kinds.length ? (brief.waste ?? []) : []));
   const unknown = read.filter(({ brief }) => !brief?.waste);

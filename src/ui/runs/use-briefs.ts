@@ -1,10 +1,9 @@
-import { proxy } from "comlink";
 import { useEffect, useMemo } from "react";
 import { create } from "zustand";
 import type { Brief } from "../../analysis/survey.ts";
-import { refOf } from "../../storage/run-ref.ts";
 import type { RunRow } from "../../storage/run-row.ts";
-import { holdLoopsWorker, loopsWorker } from "../loops/loops-worker.ts";
+import { refOf } from "../../storage/runs.ts";
+import { loopsWorker } from "../loops/loops-worker.ts";
 import { useImportJob } from "./import/import-job.ts";
 import type { LogRow } from "./run-log.ts";
 
@@ -17,7 +16,7 @@ interface Briefs {
 /** A cache that outlives the screen, so that the table is complete at once after Back from a run. */
 const useFound = create<Briefs>(() => ({ briefs: new Map(), share: 1 }));
 
-function keep(share: number, briefs: Briefs["briefs"]): void {
+function keep({ share, briefs }: Briefs): void {
   useFound.setState((now) => ({ briefs: new Map([...now.briefs, ...briefs]), share, problem: undefined }));
 }
 
@@ -26,17 +25,17 @@ export function useBriefs(listed: readonly RunRow[]) {
   const { briefs, share, problem } = useFound();
   const isImporting = useImportJob(({ job }) => job?.state === "working");
 
-  useEffect(holdLoopsWorker, []);
+  useEffect(() => loopsWorker.hold(), []);
   useEffect(() => {
     // An import needs the processor more, and changes the list every few seconds.
     if (isImporting || listed.length === 0) return undefined;
-    const worker = loopsWorker();
-    const refs = listed.filter(({ state }) => !state).map(refOf);
-    worker
-      .brief(refs, proxy(keep))
-      .then((found) => found && keep(1, found))
-      .catch((error: Error) => useFound.setState({ problem: error }));
-    return () => void worker.rest();
+    const asking = new AbortController();
+    loopsWorker
+      .ask({ signal: asking.signal, onProgress: keep })
+      .brief(listed.filter(({ state }) => !state).map(refOf))
+      .then(keep)
+      .catch((error: Error) => asking.signal.aborted || useFound.setState({ problem: error }));
+    return () => asking.abort();
   }, [listed, isImporting]);
 
   const rows = useMemo(

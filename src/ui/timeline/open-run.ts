@@ -1,18 +1,17 @@
+import { Recording } from "../../analysis/recording.ts";
 import { choiceOf } from "../../engine/policy-file.ts";
-import { isLong, keepRecording, readKept, recordingIn } from "../../storage/long-runs.ts";
+import { cachedRuns, isCurrent } from "../../storage/cache.ts";
+import { stampOf } from "../../storage/run-row.ts";
 import { followRun, type FollowedRun } from "../../storage/runs.ts";
 import { readyToShow } from "./shown-run.ts";
 
 /** Reads a stored run, or what it has gained since `before`, and makes it ready to show. */
 export async function openRun(id: string, before: FollowedRun | undefined): Promise<FollowedRun> {
-  const kept = before ? undefined : await readKept(id);
-  const followed = await followRun(id, before, kept?.stamp);
-  const { run, row, events } = followed;
-  const { policy } = choiceOf(run);
-  // The row does not describe the events that close an interrupted run.
-  const isWorthKeeping = !before && isLong(row) && run.events === events;
-  const recording = isWorthKeeping ? recordingIn(kept, row, policy) : undefined;
-  const { timeline } = await readyToShow(run, recording);
-  if (isWorthKeeping && !recording) void keepRecording(row, policy, timeline.recording);
+  const [derived] = before ? [] : await cachedRuns.read([id]);
+  const followed = await followRun(id, before, derived?.stamp);
+  const { run, row } = followed;
+  // A run that has ended need not be observed again, which for a long one is most of the wait.
+  const isKnown = derived && row.status === "ended" && isCurrent(derived, stampOf(row), choiceOf(run).policy);
+  await readyToShow(run, isKnown ? Recording.fromStored(derived.recording) : undefined);
   return followed;
 }

@@ -5,7 +5,7 @@ import type { PolicyChoice } from "../../engine/presets.ts";
 import type { EventOf } from "../../run/events.ts";
 import { endOf, type Run } from "../../run/run.ts";
 import type { ModelInfo } from "../../run/values.ts";
-import { createYielder } from "../kit/yielder.ts";
+import { pauseForPage } from "../kit/pause.ts";
 
 /** A run with what the screens derive from it. */
 export interface ShownRun {
@@ -47,8 +47,8 @@ const EVENTS_AT_A_TIME = 200;
 /** Reads a stored run in slices, so that a long one does not hold up the page when it is shown. */
 export async function readyToShow(run: Run, recording?: Recording): Promise<ShownRun> {
   const { timeline } = derive(run, recording);
-  const yieldToBrowser = createYielder();
-  while (timeline.catchUp(run.events, EVENTS_AT_A_TIME).length < run.events.length) await yieldToBrowser();
+  const pause = pauseForPage();
+  while (timeline.catchUp(run.events, EVENTS_AT_A_TIME).length < run.events.length) await pause();
   return show(run);
 }
 

@@ -1,13 +1,13 @@
 import { useEffect } from "react";
 import { Link, useSearchParams } from "wouter";
-import { refOf } from "../../storage/run-ref.ts";
 import type { RunRow } from "../../storage/run-row.ts";
+import { refOf } from "../../storage/runs.ts";
 import { Options, Select } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Failure } from "../kit/Text.tsx";
 import { useRunList } from "../queries.ts";
 import { OfferRuns } from "../runs/OfferRuns.tsx";
-import { holdTuneWorker, tuneWorker } from "./use-tuning.ts";
+import { tuneWorker } from "./use-tuning.ts";
 import { Workbench } from "./Workbench.tsx";
 
 /** The ways to narrow the runs, by their name in the address. */
@@ -21,7 +21,7 @@ export function Tune() {
   const { data: rows, error } = useRunList();
   const [params, setParams] = useSearchParams();
 
-  useEffect(holdTuneWorker, []);
+  useEffect(() => tuneWorker.hold(), []);
 
   const filters = Object.entries(FILTERS);
   const passes = (row: RunRow, some = filters) =>
@@ -44,7 +44,7 @@ export function Tune() {
             "There are no runs here yet."
           )}
         </p>
-        <OfferRuns screen="tune" addWorkload={() => tuneWorker().addWorkload()} />
+        <OfferRuns screen="tune" addWorkload={() => tuneWorker.ask().addWorkload()} />
       </Empty>
     );
   }

@@ -6,7 +6,7 @@ import type { PolicyChoice } from "../../engine/presets.ts";
 import { kindsOf } from "../../engine/tool-rules.ts";
 import { redact } from "../../run/secrets.ts";
 import { formatCount, plural } from "../../run/words.ts";
-import type { RunRef } from "../../storage/run-ref.ts";
+import type { RunRef } from "../../storage/runs.ts";
 import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -74,7 +74,7 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
                   choice,
                   samples: redact(loaded.points),
                   score: judged.score,
-                  cuts: await tuneWorker().cuts(judged.policy),
+                  cuts: await tuneWorker.ask().cuts(judged.policy),
                   ...advice,
                 })
               }

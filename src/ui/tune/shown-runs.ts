@@ -5,9 +5,9 @@ import type { Point, Sample } from "../../analysis/tune/sample.ts";
 import { cutOf, scoreOf, type Cut } from "../../analysis/tune/score.ts";
 import type { Policy } from "../../engine/policy.ts";
 import { kindsOf, type ToolRules } from "../../engine/tool-rules.ts";
-import type { KeptTotals } from "../../storage/observation-cache.ts";
-import { observeRuns, type ObservedRun } from "../../storage/observed-runs.ts";
-import type { RunRef } from "../../storage/run-ref.ts";
+import type { KeptTotals } from "../../storage/cache.ts";
+import { observeRuns, type ObservedRun } from "../../storage/derived-runs.ts";
+import type { RunRef } from "../../storage/runs.ts";
 import { answers, totalRuns, updateTotals } from "../../storage/totalled-runs.ts";
 
 /** A cache of observed runs. It keeps those that a filter hides, so clearing the filter is quick. */

@@ -1,21 +1,21 @@
-import { proxy } from "comlink";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { Reserving } from "../../analysis/tune/budget-needs.ts";
 import type { Policy } from "../../engine/policy.ts";
 import type { ToolRules } from "../../engine/tool-rules.ts";
 import { messageOf } from "../../run/words.ts";
-import type { RunRef } from "../../storage/run-ref.ts";
-import { lingeringWorker } from "../kit/lingering-worker.ts";
+import type { RunRef } from "../../storage/runs.ts";
+import { LINGER_MS, WorkerClient } from "../kit/worker-client.ts";
 import type { Sweep } from "./sweep.ts";
-import type { TuneWorker } from "./tune.worker.ts";
+import type { TuneApi } from "./tune.worker.ts";
 
-type Answer<Question extends keyof TuneWorker> = NonNullable<Awaited<ReturnType<TuneWorker[Question]>>>;
+type Answer<Question extends keyof TuneApi> = Awaited<ReturnType<TuneApi[Question]>>;
 export type Loaded = Answer<"load">;
 export type Judged = Answer<"judge">;
 export type Advice = Answer<"advise"> & Pick<Question, "sweep" | "policy" | "loss">;
 
-export const [tuneWorker, holdTuneWorker] = lingeringWorker<TuneWorker>(
+export const tuneWorker = new WorkerClient<TuneApi>(
   () => new Worker(new URL("./tune.worker.ts", import.meta.url), { type: "module" }),
+  LINGER_MS,
 );
 
 /** Debounces `advise`, which is slow, while a slider is moving. */
@@ -40,46 +40,45 @@ export function useTuning({ refs, kinds, reserving, policy, sweep, loss, listed 
     /** The runs that the answers are about. */
     ids?: string;
     loaded?: Loaded;
+    /** The worker holds the runs of `loaded`, and is not loading others. */
+    isLoaded?: boolean;
     judged?: Judged;
     advice?: Advice;
     share: number;
     problem?: string;
   }>({ share: 0 });
-  const { loaded } = state;
+  const { loaded, isLoaded } = state;
   // The runs are loaded again only for another tool kind or reservation, and then under the policy of the moment.
-  const load = useEffectEvent((onProgress: (share: number) => void) =>
-    tuneWorker().load(refs, policy, onProgress),
+  const load = useEffectEvent((signal: AbortSignal, onProgress: (share: number) => void) =>
+    tuneWorker.ask({ signal, onProgress }).load(refs, policy),
   );
 
   useEffect(() => {
-    let isCurrent = true;
+    const asking = new AbortController();
     // After a new label or tool kind the set of runs is the same, so the old results stay on screen until the new
     // ones arrive.
     const update = (news: { share: number; loaded?: Loaded }) =>
-      isCurrent && setState((now) => ({ ...(now.ids === ids && now), ids, ...news }));
-    load(proxy((share: number) => update({ share })))
-      .then((answer) => answer && update({ loaded: answer, share: 1 }))
-      .catch((error: unknown) => setState({ share: 0, problem: messageOf(error) }));
-    return () => void (isCurrent = false);
+      setState((now) => ({ ...(now.ids === ids && now), ids, isLoaded: "loaded" in news, ...news }));
+    load(asking.signal, (share) => update({ share }))
+      .then((answer) => update({ loaded: answer, share: 1 }))
+      .catch((error: unknown) => asking.signal.aborted || setState({ share: 0, problem: messageOf(error) }));
+    return () => asking.abort();
   }, [ids, refs, kinds, reserving]);
 
   useEffect(() => {
-    if (!loaded) return undefined;
-    const keep = (answer: { judged: Judged } | { advice: Advice }) =>
-      setState((now) => (now.loaded === loaded ? { ...now, ...answer } : now));
-    const fail = (error: unknown) => setState((now) => ({ ...now, problem: messageOf(error) }));
-    let isCurrent = true;
+    if (!isLoaded) return undefined;
+    const asking = new AbortController();
+    const worker = tuneWorker.ask({ signal: asking.signal });
+    const keep = (news: { judged: Judged } | { advice: Advice } | { problem: string }) =>
+      asking.signal.aborted || setState((now) => ({ ...now, ...news }));
     async function ask() {
-      const judged = await tuneWorker().judge(policy, listed);
-      if (!judged) return;
-      keep({ judged });
+      keep({ judged: await worker.judge(policy, listed) });
       await new Promise((rested) => setTimeout(rested, REST_MS));
-      const advice = isCurrent && (await tuneWorker().advise(policy, sweep.policies, loss));
-      if (advice) keep({ advice: { ...advice, sweep, policy, loss } });
+      keep({ advice: { ...(await worker.advise(policy, sweep.policies, loss)), sweep, policy, loss } });
     }
-    ask().catch(fail);
-    return () => void (isCurrent = false);
-  }, [loaded, policy, sweep, loss, listed]);
+    ask().catch((error: unknown) => keep({ problem: messageOf(error) }));
+    return () => asking.abort();
+  }, [loaded, isLoaded, policy, sweep, loss, listed]);
 
   const isAdviceCurrent = state.advice?.policy === policy && state.advice.loss === loss;
   return { ...state, isAdviceCurrent };

@@ -1,5 +1,4 @@
 /** How this browser stands with `loopscope watch`. Loading this module starts following, where there is a token. */
-import { proxy, wrap } from "comlink";
 import { stringify } from "safe-stable-stringify";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
@@ -7,11 +6,11 @@ import { TOKEN_PARAMETER, WATCH_SCREEN } from "../../formats/watch-feed.ts";
 import { askToPersist } from "../../storage/database.ts";
 import { explain } from "../kit/explain.ts";
 import { followOtherTabs } from "../kit/follow-other-tabs.ts";
-import { inWorker } from "../kit/in-worker.ts";
+import { WorkerClient } from "../kit/worker-client.ts";
 import { OPENING_HASH } from "../routing.ts";
 import { feedAt } from "./feed.ts";
 import type { Connection } from "./follow.ts";
-import type { FollowInTurn } from "./follow.worker.ts";
+import type { FollowApi } from "./follow.worker.ts";
 import { keptToken, TOKEN_KEY } from "./token.ts";
 
 /** The tab that follows writes it, and the others read it. */
@@ -29,17 +28,20 @@ function report(change: Partial<Connection>): void {
   if (stringify({ ...before, ...change }) !== stringify(before)) useConnection.setState(change);
 }
 
+const follower = new WorkerClient<FollowApi>(
+  () => new Worker(new URL("./follow.worker.ts", import.meta.url), { type: "module" }),
+);
 let following = new AbortController();
 
 function connect(): void {
   following.abort();
-  following = new AbortController();
+  const { signal } = (following = new AbortController());
   const token = keptToken();
   if (token === null) return void useConnection.setState({ state: "absent" });
-  const worker = new Worker(new URL("./follow.worker.ts", import.meta.url), { type: "module" });
-  inWorker(worker, following.signal, () =>
-    wrap<FollowInTurn>(worker)(location.href, token, proxy(report)),
-  ).catch((error: unknown) => report({ state: "failed", problem: explain(error) }));
+  follower
+    .ask({ signal, onProgress: report })
+    .followInTurn(location.href, token)
+    .catch((error: unknown) => signal.aborted || report({ state: "failed", problem: explain(error) }));
 }
 
 /** Moves the token of the printed link out of the address bar. In a link to another screen, `token` is someone else's. */

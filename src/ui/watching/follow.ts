@@ -1,6 +1,6 @@
 /** Follows the feed of `loopscope watch`, and stores its runs. */
 import type { WatchStatus } from "../../formats/watch-feed.ts";
-import { feedMemory } from "../../storage/feed-memory.ts";
+import { db } from "../../storage/database.ts";
 import { WatchedRuns } from "../../storage/watched-runs.ts";
 import { explain } from "../kit/explain.ts";
 import { FeedFault, type Feed } from "./feed.ts";
@@ -25,7 +25,7 @@ export interface Connection {
   unread?: string;
 }
 
-export type Report = (change: Partial<Connection>) => void;
+type Report = (change: Partial<Connection>) => void;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -56,7 +56,7 @@ async function readChanges(feed: Feed, runs: WatchedRuns, report: Report): Promi
   }
 
   report({ state: "live", status, unread: "" });
-  let next = feed.changes(await feedMemory.cursors.get(status.out));
+  let next = feed.changes(await db.feedCursors.get(status.out));
   for (;;) {
     const changes = await next;
     status = changes.status;
@@ -71,6 +71,6 @@ async function readChanges(feed: Feed, runs: WatchedRuns, report: Report): Promi
     const news = { hasCome: false };
     void Promise.allSettled([next]).then(() => (news.hasCome = true));
     while (waiting.length > 0 && !news.hasCome) await storeSome();
-    if (waiting.length === 0) await feedMemory.cursors.put(changes.cursor, status.out);
+    if (waiting.length === 0) await db.feedCursors.put(changes.cursor, status.out);
   }
 }

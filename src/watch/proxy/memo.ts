@@ -1,3 +1,4 @@
+import type { Position } from "../../formats/conversations/match.ts";
 /** What the proxy keeps of a run beside its events, so that it can go on after leaving memory or after a restart. */
 import type { Json } from "../../run/json.ts";
 import { redactorOf, type Redact } from "../../run/secrets.ts";
@@ -15,15 +16,7 @@ const VERSION = "1";
 export type OpenCall = { call: number; id: string; refusal?: string; note?: string };
 
 /** Where a run stands. It is kept anew at each step. */
-export type Memo = {
-  /** The marks of the last reply, until a request follows it. */
-  awaits: string[];
-  /** The marks of the last request, and of the reply that it followed until it has a reply of its own. */
-  request: string | null;
-  follows: string[];
-  /** The marks of its name and thread. */
-  names: string[];
-  agent: string;
+export type Memo = Omit<Position, "open"> & {
   session: string;
   /** The time at which its clock read 0. */
   originMs: number;

@@ -1,11 +1,9 @@
-import { Reader } from "../../engine/read/reader.ts";
-/** What a request adds to its run, found by the importers' `History`. */
 import { History, isSaid } from "../../formats/import/messages/history.ts";
-import { joinedText } from "../../formats/import/messages/parts.ts";
 import type { TracedCall } from "../../formats/import/trace.ts";
-import { eventsOf, type EventDraft, type RunEvent } from "../../run/events.ts";
+import type { EventDraft, RunEvent } from "../../run/events.ts";
 import { Pairing } from "../../run/pairing.ts";
 import type { ClientRequest } from "./client-request.ts";
+/** What a request adds to its run, found by the importers' `History`. */
 
 export class News {
   #history: History | undefined;
@@ -42,22 +40,6 @@ export class News {
       ...said.map(({ text, injected }) => ({ type: "user-said", text, injected }) as const),
     ];
   }
-}
-
-/** Whether a person has said something since the last reply, by the guards' own test: "go on" does not count. */
-export function hasPersonSpoken(
-  { prompt: { messages } }: ClientRequest,
-  events: readonly RunEvent[],
-): boolean {
-  const reader = new Reader({ tools: {} });
-  for (const event of eventsOf(events, "user-said")) reader.message(event);
-  const latest = messages.slice(
-    messages.findLastIndex(({ speaker }) => speaker === "agent" || speaker === "tool") + 1,
-  );
-  return latest.some(({ speaker, parts }) => {
-    const said = { text: joinedText(parts), injected: speaker !== "user", atMs: 0, agent: "" };
-    return reader.message({ type: "user-said", ...said }).speaker === "person";
-  });
 }
 
 /** Whether a result that was recorded since the last compaction is missing from the messages. */

@@ -6,9 +6,10 @@ import type { Proxy, ProxySetup } from "../ports.ts";
 import { readUpTo, textOf, type Body } from "./body.ts";
 import { readRequest, type ClientRequest } from "./client-request.ts";
 import { Client, headOf } from "./client.ts";
-import { Exchange, unreachable, type Line, type Respond } from "./exchange.ts";
+import { Exchange } from "./exchange.ts";
 import { LIMITS, type Limits } from "./limits.ts";
-import { Marks } from "./marks.ts";
+import { unreachable, type Line } from "./model-calls.ts";
+import type { Respond } from "./responder.ts";
 import { NO_AZURE, routeOf } from "./route.ts";
 import { Runs } from "./runs.ts";
 import { secretsOf } from "./secrets.ts";
@@ -85,12 +86,11 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
     line: Line,
     upstream: AbortController,
   ): Promise<Respond | undefined> {
-    const marks = new Marks(asked);
-    await runs.awaitAbandoned(marks);
+    await runs.awaitAbandoned(asked.marks);
     let release = () => {};
     const released = new Promise<void>((resolve) => (release = resolve));
-    const run: WatchedRun = runs.admit(asked, marks, { upstream, released });
-    const exchange = new Exchange(run, asked, marks, line);
+    const run: WatchedRun = runs.admit(asked, { upstream, released });
+    const exchange = new Exchange(run, asked, line);
     let respond: Respond | undefined;
     try {
       respond = await exchange.answer();
@@ -98,8 +98,7 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
     } catch (error) {
       runs.release(run, { isSound: false });
       line.report(faultOf(error));
-      const { first } = exchange;
-      respond ??= first && (() => line.client.send(first.head, first.unsent));
+      respond ??= exchange.unwatched;
     }
     release();
     return respond;

@@ -1,9 +1,10 @@
-/** Finds each request's run, and keeps only the recent runs in memory. */
+/** Holds the runs that requests may continue. Only the recent ones stay in memory. */
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Marks } from "../../formats/conversations/marks.ts";
+import { findConversation, type Search } from "../../formats/conversations/match.ts";
 import type { ProxySetup } from "../ports.ts";
 import type { ClientRequest } from "./client-request.ts";
 import type { Limits } from "./limits.ts";
-import type { Marks } from "./marks.ts";
 import { Memos, type Memo } from "./memo.ts";
 import { RunLog } from "./run-log.ts";
 import { WatchedRun } from "./watched-run.ts";
@@ -51,11 +52,11 @@ export class Runs {
   }
 
   /** Gives the request's run, which has heard it, and which takes no other request until `release`. */
-  admit(asked: ClientRequest, marks: Marks, hold: Hold): WatchedRun {
-    let run = (asked.isAside ? undefined : this.#find(asked, marks)) ?? this.#open(asked, marks);
+  admit(asked: ClientRequest, hold: Hold): WatchedRun {
+    let run = findConversation(asked.marks, this.#searcher()) ?? this.#open(asked);
     // A run that a fault leaves half changed is then read again from the journal.
     this.#idle.delete(run.log.id);
-    if (!run.hear(asked, marks)) (run = this.#open(asked, marks, run)).hear(asked, marks);
+    if (!run.hear(asked)) (run = this.#open(asked, run)).hear(asked);
     this.#busy.set(run.log.id, { run, hold });
     return run;
   }
@@ -83,37 +84,19 @@ export class Runs {
     }
   }
 
-  /** Joining two agents' runs could stop a healthy one, while a split only forgets. So in doubt it finds nothing. */
-  #find(asked: ClientRequest, marks: Marks): WatchedRun | undefined {
+  /** Looks among the idle runs, the latest and the unended first, and then in the journal. */
+  #searcher(): Search<WatchedRun> {
     const recent = [...this.#idle.values()].map(({ run }) => run).reverse();
-    const awake = [...recent.filter(({ log }) => !log.hasEnded), ...recent.filter(({ log }) => log.hasEnded)];
-    const search = (keys: (string | undefined)[], fits: (memo: Memo, mark: string) => boolean) => {
-      for (const mark of keys) {
-        const test = (memo: Memo) => mark !== undefined && fits(memo, mark);
-        const found = awake.find(({ memo }) => test(memo)) ?? (mark && this.#findStored(mark, test));
-        if (found) return found;
-      }
-      return undefined;
+    const [going, ended] = [
+      recent.filter(({ log }) => !log.hasEnded),
+      recent.filter(({ log }) => log.hasEnded),
+    ];
+    return (fits, mark) => {
+      const among = (runs: WatchedRun[]) => runs.find(({ memo }) => fits(memo));
+      return (
+        among(going) ?? (mark === undefined ? undefined : (among(ended) ?? this.#findStored(mark, fits)))
+      );
     };
-    const isResent = (memo: Memo) => memo.request === marks.request;
-    const isAnothersOpening = asked.isFirstTry && marks.follows.length === 0;
-    const isNamed = (memo: Memo, mark: string) => memo.names.includes(mark);
-
-    return (
-      // A retry of a call that failed.
-      (isAnothersOpening
-        ? undefined
-        : awake.find(({ memo, log }) => isResent(memo) && !log.hasEnded && memo.open === null)) ??
-      search(marks.follows, (memo, mark) => memo.awaits.includes(mark)) ??
-      // A retry of a call whose reply was lost. An opening follows nothing, since its twin may be another agent's.
-      search(marks.follows, (memo) => isResent(memo) && (memo.open?.length !== 0 || asked.isRetry)) ??
-      // The client had an error, and has added to its request.
-      search(marks.follows, (memo, mark) => memo.follows.includes(mark)) ??
-      search([marks.name], (memo, mark) => isNamed(memo, mark) && memo.agent === marks.agent) ??
-      // Another agent that speaks while a tool runs is that tool, or a summariser, and must not start a new turn.
-      search([marks.name], (memo, mark) => isNamed(memo, mark) && !memo.open?.length) ??
-      search([asked.outline.summaryAt === -1 ? undefined : marks.thread], isNamed)
-    );
   }
 
   #findStored(mark: string, test: (memo: Memo) => boolean): WatchedRun | undefined {
@@ -139,8 +122,8 @@ export class Runs {
   }
 
   /** `lifted` is the run whose stop the request lifts. The new run takes over its budget. */
-  #open(asked: ClientRequest, marks: Marks, lifted?: WatchedRun): WatchedRun {
-    const log = RunLog.open(this.#setup, asked.name);
+  #open({ marks }: ClientRequest, lifted?: WatchedRun): WatchedRun {
+    const log = RunLog.open(this.#setup, marks.hints.name);
     const run = new WatchedRun(this.#setup, log, {
       awaits: [],
       request: null,

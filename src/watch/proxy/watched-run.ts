@@ -1,8 +1,10 @@
-import { stringify } from "safe-stable-stringify";
 import { promptTokens } from "../../engine/supervisor/forecast.ts";
 import type { ModelOutcome, PlannedCall, Supervisor } from "../../engine/supervisor/supervisor.ts";
+import type { Marks } from "../../formats/conversations/marks.ts";
+import { isRetryOf, positionAfter } from "../../formats/conversations/match.ts";
+import { stringOf } from "../../formats/import/fields.ts";
 import type { TracedCall } from "../../formats/import/trace.ts";
-import { eventsOf } from "../../run/events.ts";
+import type { EventDraft } from "../../run/events.ts";
 import { asText, type JsonObject } from "../../run/json.ts";
 import { estimateTextTokens } from "../../run/prices/tokens.ts";
 import { plainEvidence } from "../../run/run.ts";
@@ -12,15 +14,16 @@ import type { ProxySetup } from "../ports.ts";
 import type { ClientRequest } from "./client-request.ts";
 import { judgeCalls, NEVER_DELIVERED, resultOf, type Judged } from "./judge-calls.ts";
 import { startLeg } from "./leg.ts";
-import type { Marks } from "./marks.ts";
+import { liftsStop } from "./lifting.ts";
 import { Memos, NO_EDITS, type Edits, type Memo, type OpenCall } from "./memo.ts";
-import { hasPersonSpoken, News } from "./news.ts";
+import { News } from "./news.ts";
 import { addNotes, noteFor } from "./notes.ts";
 import { isAnswerTool } from "./output-tool.ts";
 import { priceOf } from "./pricing.ts";
 import type { Reply } from "./reply.ts";
 import type { Ending, RunLog } from "./run-log.ts";
 import { needsRepair, repaired, withRewrite, type Rewrite } from "./wires/responses-repairs.ts";
+import { RESPONSES } from "./wires/responses.ts";
 
 const STOPPED_BY_HAND: Ending = {
   reason: "cancelled",
@@ -54,45 +57,17 @@ export class WatchedRun {
   }
 
   /** Records what is new in a request. Gives `false` where it lifts a stop, and so belongs to a new run. */
-  hear(asked: ClientRequest, marks: Marks): boolean {
-    const { log, memo } = this;
-    const isResent = marks.request === memo.request;
-    const isRetry = isResent && (memo.open?.length !== 0 || asked.isRetry);
-    const follows = marks.follows.some((mark) => memo.awaits.includes(mark) || memo.follows.includes(mark));
-    if (!isRetry && !follows) this.#news.forget();
-    if (!isRetry && !memo.open?.length) log.skipWait();
-    log.followPolicy();
-    this.fail("Loopscope ended while the call was in flight.", true);
-
+  hear(asked: ClientRequest): boolean {
+    const { log } = this;
+    const isRetry = isRetryOf(this.memo, asked.marks);
+    this.#wake(asked.marks, isRetry);
     const news = log.hasEnded ? [] : this.#takeResults(asked, isRetry);
-    if (log.stop && (log.supervisor.isObserving || this.#isLiftedBy(asked, marks))) {
-      log.end();
-      Object.assign(memo, { awaits: [], request: null, follows: [], names: [], open: null });
-      this.save();
+    if (log.stop && (log.supervisor.isObserving || liftsStop(asked, log, this.memo))) {
+      this.#retire();
       return false;
     }
-    const names = (asked.isAside ? [] : [marks.name, marks.thread]).filter((mark) => mark !== undefined);
-    for (const mark of names) if (!memo.names.includes(mark)) this.#memos.keepMark(log.id, mark);
-    const firstCall = log.supervisor.calls.next;
-    const lostCount = isRetry || memo.open === null ? firstCall - memo.firstCall : 0;
-    const lostCalls = Array.from({ length: lostCount }, (_, n) => memo.firstCall + n);
-    Object.assign(memo, {
-      firstCall,
-      awaits: [],
-      request: marks.request,
-      follows: marks.follows,
-      names,
-      agent: marks.agent,
-      open: null,
-    });
-    if (log.hasEnded) return true;
-
-    const { supervisor } = log;
-    const isUncounted = !supervisor.state.leg || news.some(({ type }) => type === "compacted");
-    if (isUncounted) this.#inputTokens = promptTokens(estimateTextTokens(asked.text));
-    this.#prepare(asked, lostCalls);
-    for (const draft of news) supervisor.record(draft);
-    this.#addNote(asked, undefined, supervisor.endStep());
+    const lostCalls = this.#noteRequest(asked.marks, isRetry);
+    if (!log.hasEnded) this.#prepareStep(asked, news, lostCalls);
     return true;
   }
 
@@ -141,7 +116,10 @@ export class WatchedRun {
   }
 
   /** Call just before the client gets its reply, so that its next request cannot come first. */
-  deliver(marks: string[], open: OpenCall[], rewrite?: Rewrite): void {
+  deliver(asked: ClientRequest, { body, message }: Reply, open: OpenCall[], rewrite?: Rewrite): void {
+    const stored =
+      asked.wire === RESPONSES ? [body.id, asked.outline.link, RESPONSES.blocksOf(body).at(-1)?.id] : [];
+    const marks = asked.marks.ofReply(message, stored.map(stringOf));
     const { repairs } = this.edits;
     if (rewrite) this.edits = { ...this.edits, repairs: withRewrite(repairs, rewrite) };
     else if (repairs.link) this.edits = { ...this.edits, repairs: { ...repairs, link: null } };
@@ -167,6 +145,34 @@ export class WatchedRun {
     log.save();
     if (edits !== this.#storedEdits) this.#memos.keepEdits(log.id, (this.#storedEdits = edits));
     this.#memos.keepMemo(log.id, { ...this.memo, originMs: log.originMs });
+  }
+
+  /** Brings the clock, the policy and any call in flight up to date, after the time since the last request. */
+  #wake({ follows }: Marks, isRetry: boolean): void {
+    const { log, memo } = this;
+    const goesOn = follows.some((mark) => memo.awaits.includes(mark) || memo.follows.includes(mark));
+    if (!isRetry && !goesOn) this.#news.forget();
+    if (!isRetry && !memo.open?.length) log.skipWait();
+    log.followPolicy();
+    this.fail("Loopscope ended while the call was in flight.", true);
+  }
+
+  /** Ends the run, so that no request finds it again. */
+  #retire(): void {
+    this.log.end();
+    Object.assign(this.memo, { awaits: [], request: null, follows: [], names: [], open: null });
+    this.save();
+  }
+
+  /** Gives the calls of the last reply, where that never reached the client. */
+  #noteRequest(marks: Marks, isRetry: boolean): number[] {
+    const { log, memo } = this;
+    const [position, firstCall] = [positionAfter(marks), log.supervisor.calls.next];
+    for (const mark of position.names) if (!memo.names.includes(mark)) this.#memos.keepMark(log.id, mark);
+    const length = isRetry || memo.open === null ? firstCall - memo.firstCall : 0;
+    const lostCalls = Array.from({ length }, (_, place) => memo.firstCall + place);
+    Object.assign(memo, position, { firstCall });
+    return lostCalls;
   }
 
   #takeResults(asked: ClientRequest, isRetry: boolean) {
@@ -201,29 +207,10 @@ export class WatchedRun {
     if (note) this.edits = { ...this.edits, notes: [...this.edits.notes, note] };
   }
 
-  /** A person's message lifts any stop but that of a limit on the whole run, which holds until it is changed. */
-  #isLiftedBy(asked: ClientRequest, marks: Marks): boolean {
-    const isResent = marks.request === this.memo.request;
-    const { supervisor, stop } = this.log;
-    const { policy, state, events } = supervisor;
-    const guard = stop?.guard;
-    const limit = guard === "cost" || guard === "tokens" ? policy[guard] : undefined;
-    const isForTheRun = guard === "toolCalls" || (limit && limit.per === "run");
-    const holds = (isForTheRun || isResent) && stringify(policy) === stringify(state.policy);
-    const isOtherAgent = marks.agent !== this.memo.agent;
-    return !holds && (hasPersonSpoken(asked, events) || (isOtherAgent && this.#isPastTheLoop(asked)));
-  }
-
-  /** A request that offers none of the loop's tools is a later stage of the work, such as a supervisor or a writer. */
-  #isPastTheLoop({ demands }: ClientRequest): boolean {
-    const { supervisor, stop } = this.log;
-    const calls = stop?.reason === "no_progress" ? stop.evidence.calls : [];
-    const looped = eventsOf(supervisor.events, "tool-requested").filter(({ call }) => calls.includes(call));
-    return looped.length > 0 && looped.every(({ tool }) => !demands.tools.includes(tool));
-  }
-
-  #prepare(asked: ClientRequest, lostCalls: number[]): void {
+  #prepareStep(asked: ClientRequest, news: EventDraft[], lostCalls: number[]): void {
     const { supervisor, id } = this.log;
+    const isUncounted = !supervisor.state.leg || news.some(({ type }) => type === "compacted");
+    if (isUncounted) this.#inputTokens = promptTokens(estimateTextTokens(asked.text));
     const { cost, tokens, daily } = supervisor.policy;
     const isShared = [cost, tokens].some((budget) => budget && budget.per === "run");
     supervisor.price = priceOf(asked.model, asked.upstream);
@@ -237,6 +224,8 @@ export class WatchedRun {
         `No price is known for the model "${asked.model}", so a limit in dollars may not stop its runs.`,
       );
     startLeg(supervisor, asked);
+    for (const draft of news) supervisor.record(draft);
+    this.#addNote(asked, undefined, supervisor.endStep());
   }
 
   async #begin(planned: PlannedCall): Promise<boolean> {

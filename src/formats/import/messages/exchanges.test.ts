@@ -14,6 +14,21 @@ it("starts another run when a request has another history", () => {
   expect(readRecords(EXCHANGES, [ask("Oban?"), ask("Leith?")])).toHaveLength(2);
 });
 
+it("keeps a coding agent's session as one run, with a lane for each sub-agent", () => {
+  const ask = (text, session, agent) => ({
+    request: {
+      headers: { "X-Claude-Code-Session-Id": session, "X-Claude-Code-Agent-Id": agent },
+      body: { messages: [user(text)] },
+    },
+    response: completion(assistant("Yes.")),
+  });
+  const traces = readRecords(EXCHANGES, [ask("Oban?", "s1"), ask("Leith?", "s1", "a1"), ask("Wick?", "s2")]);
+  expect(traces.map(({ moves }) => moves.map(({ lane }) => lane))).toEqual([
+    [undefined, undefined, "thread 2", "thread 2"],
+    [undefined, undefined],
+  ]);
+});
+
 it("follows previous_response_id", () => {
   const traces = readRecords(EXCHANGES, [
     { request: { model: "gpt-5", input: "Tide?" }, response: { id: "r1", output: [callItem("a")] } },

@@ -1,12 +1,18 @@
 /** Requests logged with their responses. Each request repeats the history, which is read only once. */
 import type { Json } from "../../../run/json.ts";
-import { objectOf, unwrapped } from "../fields.ts";
+import { hintsIn, isMainAgent, type Hints } from "../../conversations/hints.ts";
+import { Marks } from "../../conversations/marks.ts";
+import { OpenConversations } from "../../conversations/match.ts";
+import { outlineOfRequest, type Outline } from "../../conversations/outline.ts";
+import { idOf, objectOf, stringOf, unwrapped } from "../fields.ts";
 import { FIT, type Format, type Reader } from "../format.ts";
-import type { Trace } from "../trace.ts";
-import { isResponse, readMessage } from "./message.ts";
+import type { Move, Trace } from "../trace.ts";
+import { automaticCallsIn } from "./blocks/gemini.ts";
+import { Conversation } from "./conversation.ts";
+import { History } from "./history.ts";
+import { isResponse, readMessage, readMessages, type LoggedMessage } from "./message.ts";
 import { isForeign } from "./recognise.ts";
-import { isRequest, withSettings } from "./request.ts";
-import { Threads, type Thread } from "./threads.ts";
+import { isRequest, requestDialect, requestItems, withSettings } from "./request.ts";
 
 export const EXCHANGES: Format = {
   name: "Requests with responses",
@@ -34,31 +40,95 @@ function bodyOf(value: Json): Json {
   return unwrapped(objectOf(value).body ?? value) ?? null;
 }
 
-function createReader(): Reader {
-  const threads = new Threads();
-  const traces = new Map<Thread, Trace>();
+/** One agent's conversation. A coding agent's session has several, and they make one run. */
+interface Thread {
+  history: History;
+  /** The system prompt of its first request. */
+  system: string;
+  hints: Hints;
+  moves: Move[];
+  run: LoggedRun;
+}
 
-  function close(thread: Thread): Trace[] {
-    const trace = traces.get(thread);
-    threads.open.delete(thread);
-    traces.delete(thread);
-    const { system, history } = thread;
-    return trace ? [{ ...trace, ...(system && { system }), unread: history.unread }] : [];
+interface LoggedRun {
+  trace: Trace;
+  threads: Thread[];
+  session: string | undefined;
+  /** How many of its threads may still go on. */
+  open: number;
+}
+
+function createReader(): Reader {
+  const threads = new OpenConversations<Thread>(MOST_OPEN);
+  /** In the order that they began. */
+  const runs = new Set<LoggedRun>();
+
+  function startThread({ system }: Outline, hints: Hints, file: string): Thread {
+    const { session } = hints;
+    const trace: Trace = { id: null, file, success: null, moves: [] };
+    const run = (session && [...runs].find((one) => one.session === session)) || {
+      trace,
+      threads: [],
+      session,
+      open: 0,
+    };
+    const thread = { history: new History({ isShared: false }), system, hints, moves: [], run };
+    runs.add(run);
+    run.open += 1;
+    run.threads.push(thread);
+    return thread;
   }
 
   function read(record: Json, file: string): Trace[] {
     const { request, response } = exchangeOf(record);
-    const { thread, moves } = threads.addRequest(request);
-    const added = withSettings(
-      { id: null, file, success: null, moves: [...moves, ...thread.addResponse(response)] },
-      request,
-    );
-    const trace = traces.get(thread) ?? { ...added, moves: [] };
-    for (const move of added.moves) trace.moves.push(move);
-    traces.set(thread, { ...trace, ...(added.tools && { tools: added.tools }) });
-    const [quietest] = threads.open;
-    return quietest && threads.open.size > MOST_OPEN ? close(quietest) : [];
+    const messages = readMessages(requestItems(request));
+    const [outline, hints] = [outlineOfRequest(request, messages), hintsOf(record)];
+    // A log does not say whether a request was retried, and one that is sent again has the same history.
+    const marks = new Marks(outline, { ...hints, isRetry: true });
+    const thread = threads.find(marks) ?? startThread(outline, hints, file);
+
+    const prompt = {
+      messages,
+      joinsReplies: requestDialect(request) !== "chat",
+      isContinuation: !!outline.link,
+    };
+    const reply = readMessage(response);
+    const moves = [
+      ...thread.history.read(prompt),
+      ...(reply ? addReply(thread.history, reply, response) : []),
+    ];
+    const { tools } = withSettings({ id: null, file, success: null, moves }, request);
+    for (const list of [thread.moves, thread.run.trace.moves]) for (const move of moves) list.push(move);
+    if (tools) thread.run.trace.tools = tools;
+
+    const awaits = reply && marks.ofReply(reply, [idOf(objectOf(response).id), outline.link]);
+    const run = threads.note(thread, marks, awaits && { awaits, follows: [], open: [] })?.run;
+    return run && (run.open -= 1) === 0 && runs.delete(run) ? [traceOf(run)] : [];
   }
 
-  return { read, finish: () => [...traces.keys()].flatMap(close) };
+  return { read, finish: () => [...runs].map(traceOf) };
+}
+
+function hintsOf(record: Json): Hints {
+  const { request, headers } = objectOf(record);
+  const logged = Object.entries(objectOf(objectOf(request).headers ?? headers));
+  return hintsIn((name) => stringOf(logged.find(([key]) => key.toLowerCase() === name)?.[1]));
+}
+
+function addReply(history: History, reply: LoggedMessage, response: Json): Move[] {
+  const conversation = new Conversation();
+  for (const message of readMessages(automaticCallsIn(response))) conversation.add(message);
+  conversation.add({ ...reply, isWhole: true });
+  history.addReply(conversation.moves);
+  return conversation.moves;
+}
+
+/** The longest of the main agent's threads is the run's own, and each other thread gets a lane. */
+function traceOf({ trace, threads }: LoggedRun): Trace {
+  const lengthOf = ({ hints, moves }: Thread) => (isMainAgent(hints) ? moves.length : 0);
+  const main = threads.reduce((longest, thread) => (lengthOf(thread) > lengthOf(longest) ? thread : longest));
+  for (const [place, thread] of threads.entries())
+    for (const move of thread === main ? [] : thread.moves) move.lane = `thread ${place + 1}`;
+  const unread = threads.flatMap(({ history }) => history.unread);
+  return { ...trace, ...(main.system && { system: main.system }), unread };
 }

@@ -4,7 +4,7 @@ import { importFiles, lines, looping } from "../../../formats/import/testing/fil
 import { listRuns } from "../../../storage/runs.ts";
 import { ImportBatch } from "./import-batch.ts";
 
-it("reports a run that cannot be observed or stored, and keeps the others", async () => {
+it("reports a run that is damaged or cannot be stored, and keeps the others", async () => {
   const { runs } = await importFiles({ log: lines(["a", "b", "c", "d"].map((id) => looping(id))) });
   runs[1].events.push(null);
   // IndexedDB cannot hold a function.

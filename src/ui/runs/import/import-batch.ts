@@ -16,7 +16,7 @@ type Waiting = { prepared: WithSpans; file: string };
 /** `TakenKeys` reads every stored row once to speed up the search for copies. That pays off only for a large batch. */
 const FEWEST_FOR_TAKEN_KEYS = 20;
 
-/** Runs on their way into storage. One that cannot be observed or stored is reported, and the rest are kept. */
+/** Runs on their way into storage. One that cannot be stored is reported, and the rest are kept. */
 export class ImportBatch {
   readonly #collection: string;
   readonly #tally: Tally;

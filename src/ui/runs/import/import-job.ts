@@ -1,12 +1,11 @@
-import { proxy, wrap } from "comlink";
 import { create } from "zustand";
 import { NO_TRACE_FILE } from "../../../formats/import/trace-file.ts";
 import { askToPersist } from "../../../storage/database.ts";
 import { explain } from "../../kit/explain.ts";
-import { inWorker } from "../../kit/in-worker.ts";
+import { WorkerClient } from "../../kit/worker-client.ts";
 import { whileBusy } from "../../queries.ts";
 import { emptyStatus, type ImportStatus } from "./import-status.ts";
-import type { Filing, ImportFiles, NamedFile } from "./import.worker.ts";
+import type { Filing, ImportApi, NamedFile } from "./import.worker.ts";
 
 export interface ImportJob {
   status: ImportStatus;
@@ -17,6 +16,9 @@ export interface ImportJob {
 /** The import outlives the screen that started it. */
 export const useImportJob = create<{ job: ImportJob | null }>(() => ({ job: null }));
 
+const importer = new WorkerClient<ImportApi>(
+  () => new Worker(new URL("./import.worker.ts", import.meta.url), { type: "module" }),
+);
 let abort = new AbortController();
 
 export function cancelImport(): void {
@@ -29,19 +31,13 @@ function update(change: Partial<ImportJob>): void {
 
 export async function startImport(files: NamedFile[], filing: Filing): Promise<void> {
   useImportJob.setState({ job: { status: emptyStatus(), state: "working", failure: null } });
-  abort = new AbortController();
+  const { signal } = (abort = new AbortController());
   void askToPersist();
   try {
     if (files.length === 0) throw new Error(NO_TRACE_FILE);
-    const onStatus = proxy(
-      (now: ImportStatus) => useImportJob.getState().job?.state === "working" && update({ status: now }),
-    );
-    const worker = new Worker(new URL("./import.worker.ts", import.meta.url), { type: "module" });
-    const last = await whileBusy(
-      inWorker(worker, abort.signal, () => wrap<ImportFiles>(worker)(files, filing, onStatus)),
-    );
-    update(last ? { state: "done", status: last } : { state: "cancelled" });
+    const worker = importer.ask({ signal, onProgress: (status: ImportStatus) => update({ status }) });
+    update({ state: "done", status: await whileBusy(worker.importFiles(files, filing)) });
   } catch (error) {
-    update({ state: "done", failure: explain(error) });
+    update(signal.aborted ? { state: "cancelled" } : { state: "done", failure: explain(error) });
   }
 }

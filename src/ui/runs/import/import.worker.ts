@@ -1,9 +1,9 @@
-import { expose } from "comlink";
 import type { Restored } from "../../../formats/export/loopscope.ts";
 import { importRuns } from "../../../formats/import/import-runs.ts";
 import { LIMITS } from "../../../formats/import/limits.ts";
 import type { Source } from "../../../formats/import/text-chunks.ts";
 import { restoreSaved } from "../../../storage/backup.ts";
+import { serve, type Task } from "../../kit/worker-server.ts";
 import { ImportBatch } from "./import-batch.ts";
 import { emptyStatus, type ImportStatus } from "./import-status.ts";
 
@@ -98,6 +98,10 @@ function counted(file: Blob, onRead: (bytes: number) => void): ReadableStream<Ui
   });
 }
 
-export type ImportFiles = typeof importFiles;
+const apiFor = ({ report }: Task) => ({
+  importFiles: (files: NamedFile[], filing: Filing) => importFiles(files, filing, report),
+});
 
-expose(importFiles);
+export type ImportApi = ReturnType<typeof apiFor>;
+
+serve(apiFor);

@@ -3,20 +3,19 @@ import { Dexie } from "dexie";
 import { beforeEach, expect, it } from "vitest";
 import { sampleOf } from "../analysis/tune/sample.ts";
 import { runWorkload } from "../course/scenarios/workload.ts";
-import { importFiles, lines, SEARCH, trajectory } from "../formats/import/testing/files.ts";
+import { importFiles, lines, looping, SEARCH, trajectory } from "../formats/import/testing/files.ts";
 import { db } from "./database.ts";
+import { observeRuns, surveyRuns } from "./derived-runs.ts";
 import { prepareImport, storeImports } from "./imports.ts";
-import { observeRuns } from "./observed-runs.ts";
 import { appendEvents } from "./run-events.ts";
-import { refOf } from "./run-ref.ts";
-import { editRuns, listRuns, loadRun } from "./runs.ts";
+import { editRuns, listRuns, loadRun, refOf } from "./runs.ts";
 import { deleteRuns, purgeRuns } from "./trash.ts";
 
 const NO_KINDS = { tools: {} };
 const store = (runs) => storeImports(runs.map((run) => prepareImport(run, "Week 1")));
 const samples = async (kinds = NO_KINDS, options = {}) =>
   (await observeRuns((await listRuns()).map(refOf), kinds, options)).map(({ sample }) => sample);
-const entries = async () => (await new Dexie("loopscope-observations").open()).table("samples");
+const entries = async () => (await new Dexie("loopscope-cache").open()).table("runs");
 
 async function searches(count) {
   const { runs } = await importFiles({ log: lines([trajectory("a", Array(count).fill(SEARCH))]) });
@@ -35,8 +34,6 @@ it("gives back what observing gives, without reading the runs again", async () =
       title: refOf(row).title,
     })),
   );
-  // The engine hands on a reply's facts whole, and no guard reads this part of them.
-  for (const { seen } of fresh.flatMap(({ recording }) => recording.moments)) delete seen.reply?.reflection;
 
   await samples();
   await db.chunks.clear();
@@ -46,7 +43,7 @@ it("gives back what observing gives, without reading the runs again", async () =
 it("observes again what another engine observed", async () => {
   await store(await searches(3));
   await samples();
-  await (await entries()).toCollection().modify({ engine: "older", "point.toolCalls": 99 });
+  await (await entries()).toCollection().modify({ engine: "older", "sample.toolCalls": 99 });
   expect(await samples()).toMatchObject([{ toolCalls: 3 }]);
 });
 
@@ -87,4 +84,33 @@ it("follows a title and a label, and forgets a deleted run", async () => {
   await purgeRuns(await deleteRuns([id]));
   expect(await samples()).toEqual([]);
   expect(await (await entries()).get(id)).toBeUndefined();
+});
+
+const storeLog = async (record) => store((await importFiles({ log: lines([record]) })).runs);
+const surveys = async () => surveyRuns((await listRuns()).map(refOf));
+
+it("finds a run's loops once, and still follows its title and label", async () => {
+  await storeLog(looping("a"));
+  const [first] = await surveys();
+  expect(first).toMatchObject({ title: "When does the café open?", loops: [{ kind: "repeat" }] });
+
+  await db.chunks.clear();
+  await editRuns([[first.id, { title: "Mine", label: true }]]);
+  expect(await surveys()).toEqual([{ ...first, title: "Mine", success: true }]);
+});
+
+it("finds them again when the run has grown", async () => {
+  await storeLog(trajectory("a", [SEARCH]));
+  expect(await surveys()).toMatchObject([{ loops: [], prediction: { by: "replay", stop: null } }]);
+  await storeLog(trajectory("a", Array(9).fill(SEARCH)));
+  expect(await surveys()).toMatchObject([
+    { loops: [{ lastCall: 9 }], prediction: { by: "replay", stop: { guard: "duplicate" } } },
+  ]);
+});
+
+it("derives one record for both Loops and Tune", async () => {
+  await storeLog(looping("a"));
+  await surveys();
+  await db.chunks.clear();
+  expect(await samples()).toMatchObject([{ toolCalls: 5 }]);
 });

@@ -1,6 +1,6 @@
 import "fake-indexeddb/auto";
 import { expect, it } from "vitest";
-import { cachedSurveys } from "./observation-cache.ts";
+import { cachedRuns } from "./cache.ts";
 
 const IDS = ["a", "b", "c", "d", "e", "f", "g", "h"];
 
@@ -10,7 +10,7 @@ it.each([
   ["one", ["d"]],
   ["none", []],
 ])("reads %s in the order asked for", async (_, ids) => {
-  await cachedSurveys.write(IDS.map((id) => [id, { stamp: id }]));
-  const entries = await cachedSurveys.read(ids);
+  await cachedRuns.write(IDS.map((id) => [id, { stamp: id }]));
+  const entries = await cachedRuns.read(ids);
   expect(entries.map((entry) => entry?.stamp)).toEqual(ids.map((id) => IDS.find((kept) => kept === id)));
 });

@@ -1,20 +1,19 @@
 /** A cache of what the engine has derived from stored runs. Nothing is lost if it is emptied, or cannot be written. */
 import { Dexie } from "dexie";
+import type { StoredRecording } from "../analysis/recording.ts";
 import type { Survey } from "../analysis/survey.ts";
 import type { RunTotals } from "../analysis/tune/running-totals.ts";
-import type { Point } from "../analysis/tune/sample.ts";
+import type { Sample } from "../analysis/tune/sample.ts";
 import type { GuardKey } from "../engine/policy.ts";
+import { ruleFor, type ToolRules } from "../engine/tool-rules.ts";
 import type { ToolKind } from "../run/values.ts";
-import type { PackedRecording } from "./packed-recording.ts";
 
 /** A digest of the engine's source, which `vite.config.ts` works out. Any change to a guard gives another. */
 declare const ENGINE_VERSION: string;
 
-/**
- * What is needed to tell whether a cached entry is still valid, and a few facts that can be read without unpacking
- * it.
- */
-export interface Summary {
+/** How a run was observed. */
+export interface Observed {
+  /** That of its row at the time. */
   stamp: string;
   /** The tools that it calls, each with the kind that it was seen as and the kind that a policy gave it. */
   tools: { name: string; kind: ToolKind; ruled: ToolKind | undefined }[];
@@ -22,41 +21,29 @@ export interface Summary {
   tested: GuardKey[];
 }
 
-export interface CacheEntry extends Summary {
-  point: Point;
-  recording: PackedRecording;
-  /** Each request's position, and then its two sizes. */
-  libraryInputs: number[];
+/** All that is derived from one run. */
+export interface DerivedRun extends Observed {
+  /** Under the run's own tool kinds. The rest is under those that Tune last asked for. */
+  survey: Survey;
+  sample: Omit<Sample, "recording">;
+  recording: StoredRecording;
 }
 
-export type TotalledRun = Summary & RunTotals;
+export type TotalledRun = Observed & RunTotals;
 
-/** Many runs' totals. They are one entry, since reading an entry for each run would take seconds. */
+/** The running totals that Tune last used. They are one entry, since reading one for each run would take seconds. */
 export interface KeptTotals {
-  /** All of the policy and the tool kinds that they depend on. */
+  /** The tool kinds and the parts of the policy that they depend on. */
   key: string;
   runs: TotalledRun[];
 }
 
-export interface KeptRecording {
-  stamp: string;
-  /** The tool kinds that it was observed under. */
-  kinds: string;
-  recording: PackedRecording;
-}
-
-export interface KeptSurvey {
-  stamp: string;
-  survey: Survey;
-}
-
-// A database of its own, so that the one with the user's runs needs no new version, and no screen wakes for a write.
-const cache = new Dexie("loopscope-observations", { cache: "disabled" });
-cache.version(1).stores({ samples: "", recordings: "", surveys: "" });
-cache.version(2).stores({ totals: "" });
+// It is apart from the user's data, so that no screen wakes when it is written.
+const cache = new Dexie("loopscope-cache", { cache: "disabled" });
+cache.version(1).stores({ runs: "", totals: "" });
 
 /** Cache entries by id. Entries that another engine version wrote read as missing. */
-export interface CacheTable<Entry> {
+interface CacheTable<Entry> {
   read(ids: string[]): Promise<(Entry | undefined)[]>;
   write(entries: [id: string, entry: Entry][]): Promise<void>;
 }
@@ -90,13 +77,16 @@ function cacheTable<Entry extends object>(name: string): CacheTable<Entry> {
   };
 }
 
-export const cachedSamples = cacheTable<CacheEntry>("samples");
-export const cachedRecordings = cacheTable<KeptRecording>("recordings");
-export const cachedSurveys = cacheTable<KeptSurvey>("surveys");
+export const cachedRuns = cacheTable<DerivedRun>("runs");
 export const cachedTotals = cacheTable<KeptTotals>("totals");
 
 export async function forgetCached(ids: string[]): Promise<void> {
-  await Promise.allSettled(
-    cache.tables.map((table) => (table.name === "totals" ? table.clear() : table.bulkDelete(ids))),
+  await Promise.allSettled([cache.table("runs").bulkDelete(ids), cache.table("totals").clear()]);
+}
+
+/** Whether observing the run now would give the same. Without `kinds`, any will do. */
+export function isCurrent({ stamp, tools }: Observed, stampNow: string, kinds?: ToolRules): boolean {
+  return (
+    stamp === stampNow && (!kinds || tools.every(({ name, ruled }) => ruleFor(kinds, name)?.kind === ruled))
   );
 }
