@@ -16,11 +16,9 @@ interface ConvertOptions {
   withoutContent?: boolean;
 }
 
-export function addConvert(program: Command): void {
+export function define(command: Command): void {
   const format = new Option("--to <FORMAT>", "the format to write").choices(Object.keys(EXPORT_FORMATS));
-  program
-    .command("convert")
-    .description("write recorded runs in another format, with the guards' verdicts")
+  command
     .addArgument(pathsArgument())
     .addOption(format.makeOptionMandatory())
     .option("--out <FILE>", "write to this file, and not to standard output")

@@ -15,10 +15,8 @@ type FiledRun = RunLoops & { name: string; file: string };
 
 const SHOWN = { groups: 10, loops: 3 };
 
-export function addLoops(program: Command): void {
-  program
-    .command("loops")
-    .description("find the loops in recorded runs, by cause, and say what to change")
+export function define(command: Command): void {
+  command
     .addArgument(pathsArgument())
     .addOption(labelsOption())
     .option("--json", "print every group and its loops as JSON")

@@ -3,21 +3,40 @@ import { Command, CommanderError } from "commander";
 import { InputError } from "../run/input-error.ts";
 import { messageOf } from "../run/words.ts";
 import { EXIT, printError } from "./output.ts";
+import { serveByDefault } from "./serve.ts";
 
-const COMMANDS = new Map([
-  ["run", async () => (await import("./run.ts")).addRun],
-  ["replay", async () => (await import("./replay.ts")).addReplay],
-  ["loops", async () => (await import("./loops.ts")).addLoops],
-  ["tune", async () => (await import("./tune.ts")).addTune],
-  ["watch", async () => (await import("./watch/watch.ts")).addWatch],
-  ["convert", async () => (await import("./convert.ts")).addConvert],
-]);
-
-/** With no command, the app is served. */
-const DEFAULT = async () => (await import("./serve.ts")).addServe;
+const COMMANDS = [
+  { name: "run", does: "run a scenario under a policy", load: () => import("./run.ts") },
+  { name: "replay", does: "judge recorded runs under a policy", load: () => import("./replay.ts") },
+  {
+    name: "loops",
+    does: "find the loops in recorded runs, by cause, and say what to change",
+    load: () => import("./loops.ts"),
+  },
+  {
+    name: "tune",
+    does: "recommend a policy from recorded runs, starting from --policy",
+    load: () => import("./tune.ts"),
+  },
+  {
+    name: "watch",
+    does: "watch a real agent as it runs, and stop its loops",
+    load: () => import("./watch/watch.ts"),
+  },
+  {
+    name: "convert",
+    does: "write recorded runs in another format, with the guards' verdicts",
+    load: () => import("./convert.ts"),
+  },
+];
 
 const program = new Command("loopscope")
   .description("See why an agent loop runs away, and find the limits that stop it.")
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .addHelpText(
+    "after",
+    "\nWith no command, it serves the app. For a command's options: loopscope COMMAND --help",
+  )
   .enablePositionalOptions()
   .exitOverride();
 
@@ -28,10 +47,12 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(EXIT.unreadable);
 });
 
-// Loading code takes most of a short command's time, so only the named command is loaded. Help and errors need them
-// all.
-const named = COMMANDS.get(process.argv[2] ?? "");
-for (const load of named ? [named] : [DEFAULT, ...COMMANDS.values()]) (await load())(program);
+// Loading code takes most of a short command's time, so only the command that is named is loaded.
+for (const { name, does, load } of COMMANDS) {
+  const command = program.command(name).description(does);
+  if (process.argv.includes(name)) (await load()).define(command);
+}
+serveByDefault(program);
 
 try {
   await program.parseAsync();

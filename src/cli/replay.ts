@@ -16,10 +16,8 @@ interface ReplayOptions {
   json?: boolean;
 }
 
-export function addReplay(program: Command): void {
-  program
-    .command("replay")
-    .description("judge recorded runs under a policy")
+export function define(command: Command): void {
+  command
     .addArgument(pathsArgument())
     .addOption(policyOption())
     .addOption(labelsOption())

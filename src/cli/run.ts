@@ -27,10 +27,8 @@ interface RunOptions extends ModelOptions {
 /** `npx` and `timeout` can deliver one signal twice, so only a later one ends the process at once. */
 const REPEATED_SIGNAL_MS = 2000;
 
-export function addRun(program: Command): void {
-  const command = program
-    .command("run")
-    .description("run a scenario under a policy")
+export function define(command: Command): void {
+  command
     .addArgument(scenarioArgument())
     .option("--pick <ID>", "the scenario's id or title, where the file holds several")
     .addOption(policyOption())

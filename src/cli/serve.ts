@@ -2,11 +2,10 @@ import { existsSync } from "node:fs";
 import { isIPv6, type AddressInfo } from "node:net";
 import type { Command } from "commander";
 import { InputError } from "../run/input-error.ts";
-import { createFolderServer } from "./app-server.ts";
 import { APP_FOLDER, hostOption, listen, portOption, type Address } from "./listen.ts";
 import { print } from "./output.ts";
 
-export function addServe(program: Command): void {
+export function serveByDefault(program: Command): void {
   program
     .addOption(portOption())
     .addOption(hostOption())
@@ -21,6 +20,7 @@ export function addServe(program: Command): void {
 
 async function serve({ port, host }: Address): Promise<void> {
   if (!existsSync(APP_FOLDER)) throw new Error("The app is not built. Run `npm run build` first.");
+  const { createFolderServer } = await import("./app-server.ts");
   const server = createFolderServer(APP_FOLDER, host);
   await listen(server, { port, host });
   const address = `${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;

@@ -24,10 +24,8 @@ interface TuneOptions {
   json?: boolean;
 }
 
-export function addTune(program: Command): void {
-  program
-    .command("tune")
-    .description("recommend a policy from recorded runs, starting from --policy")
+export function define(command: Command): void {
+  command
     .addArgument(pathsArgument())
     .addOption(policyOption())
     .addOption(labelsOption())

@@ -29,10 +29,8 @@ interface WatchOptions extends Address {
   azureUrl?: string;
 }
 
-export function addWatch(program: Command): void {
-  program
-    .command("watch")
-    .description("watch a real agent as it runs, and stop its loops")
+export function define(command: Command): void {
+  command
     .usage("[options] [-- COMMAND...]")
     .argument("[command...]", "a command to run with Loopscope's addresses in its environment")
     .passThroughOptions()

@@ -8,6 +8,8 @@ import { runScenario } from "../../course/scenarios/run-scenario.ts";
 import { choosePreset, PRESETS } from "../../engine/presets.ts";
 import { runSchema } from "../../run/run.ts";
 import { toLoopscopeJson } from "../export/loopscope.ts";
+import { importRuns } from "./import-runs.ts";
+import { LIMITS } from "./limits.ts";
 import { MESSAGE_SAMPLES } from "./messages/testing/samples.ts";
 import { SPAN_SAMPLES } from "./spans/testing/samples.ts";
 import { importFiles, lines, looping, SEARCH, trajectory } from "./testing/files.ts";
@@ -167,6 +169,12 @@ it.each([
   ],
 ])("refuses %s that passes its limit", async (_, limits, content, message) => {
   expect((await importOne(content, { limits })).problems).toEqual([expect.stringContaining(message)]);
+});
+
+it("stops reading a line that never ends", async () => {
+  const stream = () => new ReadableStream({ pull: (into) => into.enqueue(Buffer.alloc(1000, "[1,")) });
+  const found = await importRuns([{ name: "endless", stream }], { ...LIMITS, documentChars: 1e4 }).next();
+  expect(found.value.problem.message).toContain("is over 0.01 MB");
 });
 
 it.each([

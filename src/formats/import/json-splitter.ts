@@ -1,3 +1,4 @@
+import { InputError } from "../../run/input-error.ts";
 import { parseJson, type Json } from "../../run/json.ts";
 import { clip } from "../../run/words.ts";
 import { isDeeperThan, type Limits } from "./limits.ts";
@@ -31,6 +32,7 @@ export class JsonSplitter {
   /** The last character that was not white space. */
   #last = 0;
   #atLineStart = true;
+  #isFirst = true;
   /** The limit that the value in hand has passed. */
   #excess: "size" | "nesting" | undefined;
 
@@ -45,8 +47,8 @@ export class JsonSplitter {
       if (this.#place === "string") {
         if (lineEnd < at) lineEnd = indexOrEnd(chunk, "\n", at);
         at = endOfString(chunk, at, lineEnd);
-        if (at === chunk.length) break;
-      }
+      } else if (this.#place === "junk" && !this.#atLineStart) at = indexOrEnd(chunk, "\n", at);
+      if (at === chunk.length) break;
       const code = chunk.charCodeAt(at);
       const cut = this.#step(code);
       if (cut === undefined) continue;
@@ -114,12 +116,18 @@ export class JsonSplitter {
     this.#last = code;
   }
 
-  /** A value that is too large is let go, and the rest of it is passed over. */
+  /** The rest of a value that is too large is passed over. A file that opens with one may never end, so it is refused. */
   #hold(text: string): void {
     if (this.#excess === "size") return;
     this.#held.push(text);
     if ((this.#heldChars += text.length) <= this.#limits.documentChars) return;
+    if (this.#isFirst) throw new InputError(this.#tooLarge());
     [this.#held, this.#excess, this.#place] = [[], "size", "junk"];
+  }
+
+  #tooLarge(): string {
+    const most = this.#limits.documentChars / 1e6;
+    return `The JSON document or line at line ${this.#startLine} is over ${most} MB. Split it, one run a line.`;
   }
 
   #take(tail: string): string {
@@ -130,13 +138,9 @@ export class JsonSplitter {
 
   #emit(text: string, isWhole: boolean): void {
     const [line, excess] = [this.#startLine, this.#excess];
-    const { documentChars, nesting } = this.#limits;
-    this.#excess = undefined;
-    if (excess === "size")
-      return this.#salvage(
-        "",
-        `The JSON document or line at line ${line} is over ${documentChars / 1e6} MB. Split it, one run a line.`,
-      );
+    const { nesting } = this.#limits;
+    [this.#excess, this.#isFirst] = [undefined, false];
+    if (excess === "size") return this.#salvage("", this.#tooLarge());
     if (excess === "nesting")
       return this.#salvage(text, `The JSON from line ${line} is nested more than ${nesting} levels deep.`);
 
