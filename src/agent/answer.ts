@@ -44,7 +44,7 @@ export function considerAnswer(run: LiveRun, reply: Reply): Ending | undefined {
   return ending("completed", sentence, { kind: "final", text, checked });
 }
 
-/** What keeps a reply from being an answer at all, whatever the task and the policy. */
+/** Why a reply cannot count as an answer, whatever the task and the policy. */
 function flawOf(text: string, cutShort: boolean): CheckResult | undefined {
   if (cutShort)
     return { passed: false, why: "The reply was cut off at the limit on its length. Be briefer." };

@@ -1,6 +1,6 @@
+/** What the loop needs from outside. It knows no provider, no scenario and no browser. */
 import type { EventOf, RunEvent } from "../run/events.ts";
 import type { Json, JsonObject } from "../run/json.ts";
-/** What the loop needs from outside. It knows no provider, no scenario and no browser. */
 import type { Price } from "../run/prices/price.ts";
 import type { Prompt } from "../run/transcript.ts";
 import type {
@@ -103,7 +103,7 @@ export interface Agent {
   name: string;
   instructions: string;
   tools: Tool[];
-  /** Where it differs from the run's model. */
+  /** Set only if this agent does not use the run's model. */
   model?: Model;
 }
 

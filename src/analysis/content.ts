@@ -1,5 +1,5 @@
-import { hasContent } from "../engine/observation.ts";
 /** Whether a run's prompts, arguments and results were recorded, and how to record them next time. */
+import { hasContent } from "../engine/observation.ts";
 import { eventsOf } from "../run/events.ts";
 import { isOutsideRun, type Run, type RunSource } from "../run/run.ts";
 import type { Recording } from "./recording.ts";

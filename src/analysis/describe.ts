@@ -1,3 +1,4 @@
+/** Entries in words, for the timeline on screen and in the terminal. */
 import { withoutPartialMark } from "../agent/answer.ts";
 import { guardLabel } from "../engine/names.ts";
 import { parseReflection } from "../engine/read/reflection.ts";
@@ -14,7 +15,6 @@ import {
   type ModelEntry,
   type NoteEntry,
 } from "./entries.ts";
-/** Entries in words, for the timeline on screen and in the terminal. */
 
 export type Tone = "new" | "repeat" | "reflection" | "stop" | "plain";
 

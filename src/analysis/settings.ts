@@ -1,5 +1,5 @@
-import { findGuard, POLICY_GUARDS } from "../engine/guards.ts";
 /** A run's settings in words, and where those of several runs differ. */
+import { findGuard, POLICY_GUARDS } from "../engine/guards.ts";
 import {
   formatSetting,
   presetLabel,

@@ -1,5 +1,5 @@
-import type { GuardKey } from "../engine/policy.ts";
 /** A survey is what a list shows of a run besides its totals: its loops, and where guards would have stopped it. */
+import type { GuardKey } from "../engine/policy.ts";
 import { PRESETS } from "../engine/presets.ts";
 import { eventsOf } from "../run/events.ts";
 import type { Run } from "../run/run.ts";

@@ -9,7 +9,7 @@ import { parseLabels, type LabelOf } from "../formats/labels.ts";
 import { decodeText } from "../formats/text.ts";
 import { InputError } from "../run/input-error.ts";
 import { successOf, type Run } from "../run/run.ts";
-import { copyKeyOf, isStartOf, outlineOf, type Outline } from "../run/same-run.ts";
+import { copyKeyOf, isStartOf, outlineOf, type RunOutline } from "../run/same-run.ts";
 import { messageOf } from "../run/words.ts";
 import { importWithProgress } from "./import-with-progress.ts";
 import { printError, redact } from "./output.ts";
@@ -29,7 +29,7 @@ export function labelsOption(): Option {
 type Digested<Kept> = { kept: Kept } | { problem: Problem };
 
 interface Entry<Kept> {
-  outline: Outline;
+  outline: RunOutline;
   length: number;
   success: boolean | null;
   digested: Promise<Digested<Kept>>;

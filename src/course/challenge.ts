@@ -1,5 +1,5 @@
-import { DEFAULT_SWITCHES } from "../agent/prompt.ts";
 /** One policy for every core scenario: stop all that run away, let all that are healthy finish, and spend least. */
+import { DEFAULT_SWITCHES } from "../agent/prompt.ts";
 import type { PolicyChoice } from "../engine/presets.ts";
 import { isFinished, type Result } from "./lesson.ts";
 import { runTrial } from "./run-trial.ts";

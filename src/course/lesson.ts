@@ -51,7 +51,7 @@ export interface Setup {
   remedy?: string;
 }
 
-export interface Claim<Name extends string> {
+export interface LessonClaim<Name extends string> {
   text: string;
   holds(results: Results<Name>): boolean;
 }
@@ -66,7 +66,7 @@ export interface Lesson<Name extends string = string, Later extends string = str
   start: Setup;
   question: string;
   /** The one that holds under the starting settings is right. */
-  predictions: Claim<NoInfer<Name>>[];
+  predictions: LessonClaim<NoInfer<Name>>[];
   watched(results: Results<Name>): string;
   controls: {
     guards: GuardKey[];
@@ -76,7 +76,7 @@ export interface Lesson<Name extends string = string, Later extends string = str
     remedies?: Record<string, string>;
   };
   /** The lesson is passed when all hold together. */
-  goals: Claim<Name>[];
+  goals: LessonClaim<Name>[];
   hints: string[];
   /** Run under the settings that passed. */
   aftermath: { trials: Record<Later, Trial>; says(results: Results<Later>): string };

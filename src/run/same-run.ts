@@ -47,7 +47,7 @@ export function lineageOf({ id, source }: Run): string {
 }
 
 /** All that `isStartOf` compares, without the run's text, so that many can be kept. */
-export type Outline = ReturnType<typeof outlineOf>;
+export type RunOutline = ReturnType<typeof outlineOf>;
 
 export function outlineOf(run: Run) {
   const { source, startedAt, events } = run;
@@ -68,7 +68,7 @@ export function outlineOf(run: Run) {
 }
 
 /** Whether `whole` is the log of `part`, at the same length or longer. An unfinished log may lack results and counts. */
-export function isStartOf(part: Outline, whole: Outline): boolean {
+export function isStartOf(part: RunOutline, whole: RunOutline): boolean {
   if (part.lineage !== whole.lineage || part.isAnonymous || whole.isAnonymous) return false;
   // A trace's root span is written last and can move its start time, so a matching first call is accepted too.
   const beganTogether =

@@ -1,6 +1,7 @@
 import { Dexie } from "dexie";
 import { stringify } from "safe-stable-stringify";
-import { newScenarioId, type OwnScenario, type OwnTool } from "../course/scenarios/own/own-scenario.ts";
+import type { OwnTool } from "../agent/tools/own-tool.ts";
+import { newScenarioId, type OwnScenario } from "../course/scenarios/own/own-scenario.ts";
 import { db } from "./database.ts";
 
 export async function listOwnScenarios(): Promise<OwnScenario[]> {

@@ -8,7 +8,7 @@ import { useLive } from "./playground/live.ts";
 
 const PlainHttpNotice = later(async () => (await import("./PlainHttpNotice.tsx")).PlainHttpNotice);
 
-/** What holds for the whole app: where it cannot save, what plain HTTP lacks, and a new version. */
+/** Notices about the whole app: storage that fails, the limits of plain HTTP, and a new version. */
 export function Notices() {
   const { isError: cannotStore } = useQuery({
     queryKey: ["database"],

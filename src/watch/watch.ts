@@ -2,12 +2,13 @@
 import { once } from "node:events";
 import type { Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
+import type { Ledger } from "../engine/supervisor/ledger.ts";
 import { TOKEN_PARAMETER, WATCH_SCREEN, type WatchStatus } from "../formats/watch-feed.ts";
+import { digestOf } from "../run/digest.ts";
 import { redactorOf, secretsIn } from "../run/secrets.ts";
 import type { FileJournal } from "./journal/journal.ts";
-import { journalLedger } from "./journal/ledger.ts";
 import type { OutFolder } from "./journal/out-folder.ts";
-import type { ProxySetup } from "./ports.ts";
+import type { Journal, ProxySetup } from "./ports.ts";
 import { createProxy } from "./proxy/proxy.ts";
 import { isLoopback, tokenPath } from "./server/access.ts";
 import type { Handler } from "./server/answer.ts";
@@ -125,4 +126,25 @@ function baseUrlOf(host: string, { address, port }: AddressInfo, token: string):
 /** A gateway's address may have a key as its password or in its query. */
 function withoutSecrets({ origin, pathname }: URL): string {
   return origin + pathname.replace(/\/$/, "");
+}
+
+/** Today's spending, which outlasts a restart. A claim that is never settled, as after a kill, stays counted in full. */
+export function journalLedger(journal: Journal, today = () => new Date().toDateString()): Ledger {
+  let day = { key: "", totalUsd: 0 };
+  return {
+    claim(usd, allows) {
+      const key = digestOf(`spending ${today()}`);
+      if (key !== day.key)
+        day = { key, totalUsd: journal.recall(key).reduce((sum: number, one) => sum + Number(one), 0) };
+      const claimed = day;
+      function add(moreUsd: number): void {
+        claimed.totalUsd += moreUsd;
+        if (moreUsd !== 0) journal.remember(key, moreUsd);
+      }
+      const todayUsd = Math.max(0, claimed.totalUsd);
+      const granted = allows(todayUsd);
+      if (granted) add(usd);
+      return { todayUsd, granted, settle: (actualUsd) => granted && add(actualUsd - usd) };
+    },
+  };
 }

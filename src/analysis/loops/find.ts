@@ -1,6 +1,6 @@
+/** The loops of one run, each with its cause, its end and its remedies. */
 import { isProgress } from "../../engine/observation.ts";
 import type { Pattern } from "../../engine/patterns/pattern.ts";
-/** The loops of one run, each with its cause, its end and its remedies. */
 import { eventsOf } from "../../run/events.ts";
 import { successOf, type Run } from "../../run/run.ts";
 import { chargeOf, knownTotalsOf } from "../../run/totals.ts";

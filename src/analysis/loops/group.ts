@@ -1,12 +1,12 @@
+/** Loops across runs, by cause. */
 import { patternOf } from "../../engine/guards.ts";
 import { groupBy, type Some } from "../../run/lists.ts";
-/** Loops across runs, by cause. */
 import { addKnown } from "../../run/totals.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import { withoutResumed } from "../money.ts";
 import { helps, keyOf } from "./limits.ts";
-import type { Effect, Loop, Remedy, RunLoops, Waste } from "./loop.ts";
+import type { LimitEffect, Loop, Remedy, RunLoops, Waste } from "./loop.ts";
 import { rankedByWaste, sharedUnitOf, sumKnown, sumWaste, worstFirst, type WasteUnit } from "./waste.ts";
-import { effectSentence } from "./words.ts";
 
 /** A loop, with the run that it is in. */
 export interface Member<Run extends RunLoops = RunLoops> {
@@ -106,7 +106,7 @@ function policyRemedyFor(members: Some<Member>, good: GoodRuns): Remedy[] {
     const key = keyOf(limit);
     const helped = runsIn(members.filter(({ run, loop }) => helps(limit, loop, run.limits)));
     const outcomes = [...helped].flatMap(({ limits }) => limits[key] ?? []);
-    const effect: Effect = {
+    const effect: LimitEffect = {
       goodRuns: good.count,
       goodRunsCut: good.cut.get(key)?.length ?? 0,
       runsHelped: helped.size,
@@ -127,4 +127,12 @@ function runsIn(members: readonly Member[]): Set<RunLoops> {
 
 function gotOutIn(members: readonly Member[]): number {
   return runsIn(members).size - runsIn(members.filter(({ loop }) => loop.end !== "got-out")).size;
+}
+
+function effectSentence({ goodRuns, goodRunsCut, runsHelped, savedCalls, savedUsd }: LimitEffect): string {
+  const saving = savedUsd ? `about ${formatUsd(savedUsd)}` : savedCalls > 0 && plural(savedCalls, "call");
+  const gain = `It acts in ${runsHelped} of these runs${saving ? ` and saves ${saving}` : ""}.`;
+  return goodRuns > 0
+    ? `${gain} It cuts ${goodRunsCut} of ${plural(goodRuns, "good run")}.`
+    : `${gain} No run is labelled a success, so its harm to good runs is unknown.`;
 }

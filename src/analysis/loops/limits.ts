@@ -1,9 +1,9 @@
-import { PATTERNS } from "../../engine/guards.ts";
-import type { Limit } from "../../engine/patterns/pattern.ts";
 /**
  * Policy remedies. Each limit is replayed with every other guard off, so any effect on a run is due to that limit
  * alone.
  */
+import { PATTERNS } from "../../engine/guards.ts";
+import type { Limit } from "../../engine/patterns/pattern.ts";
 import { DEFAULTS, isGuardKey, type Policy } from "../../engine/policy.ts";
 import { PRESETS } from "../../engine/presets.ts";
 import type { Run } from "../../run/run.ts";

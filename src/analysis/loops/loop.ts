@@ -16,7 +16,7 @@ export interface Waste {
 }
 
 /** What a policy change does, on its own, to a collection. */
-export interface Effect {
+export interface LimitEffect {
   /** The runs that are known to have succeeded, and how many of them it stops or refuses a call. */
   goodRuns: number;
   goodRunsCut: number;
@@ -36,7 +36,11 @@ interface Advice {
 export type Remedy =
   | (Advice & { target: "cause" })
   | (Advice & { target: "prompt"; /** To add to the system prompt. */ line: string })
-  | (Advice & { target: "policy"; change: Limit["change"]; /** Only a group has it. */ effect?: Effect });
+  | (Advice & {
+      target: "policy";
+      change: Limit["change"];
+      /** Only a group has it. */ effect?: LimitEffect;
+    });
 
 /** The opening of a loop as dots in a row, with an arc back from each dot that goes over old ground. */
 export interface Sketch {

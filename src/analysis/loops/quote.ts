@@ -1,5 +1,5 @@
-import { elementOf, outputOf, withoutHandles } from "../../engine/harness/read.ts";
 /** Quoting a run, and telling when two quotations say the same. */
+import { elementOf, outputOf, withoutHandles } from "../../engine/harness/read.ts";
 import { stripOpaqueWords, stripResultNoise } from "../../engine/read/noise.ts";
 import { isObject, type Json } from "../../run/json.ts";
 import { sharedChars } from "../../run/words.ts";

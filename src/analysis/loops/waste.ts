@@ -1,3 +1,4 @@
+/** What loops cost. Each model call and each moment is shared out once, so waste never passes a run's total. */
 import { groupBy } from "../../run/lists.ts";
 import { callsIn, type PairedModelCall } from "../../run/pairing.ts";
 import { priceAtRates } from "../../run/prices/price.ts";
@@ -6,7 +7,6 @@ import type { Usage } from "../../run/values.ts";
 import type { ModelEntry } from "../entries.ts";
 import type { Finding } from "./finder.ts";
 import type { Waste } from "./loop.ts";
-/** What loops cost. Each model call and each moment is shared out once, so waste never passes a run's total. */
 
 /** A run records what a model call cost, and not what each token did. Only the ratios of these rates are used. */
 const USUAL = priceAtRates(

@@ -1,5 +1,5 @@
-import { patternOf } from "../../engine/guards.ts";
 /** Loops in words, the same on screen, in the terminal and in the reports. */
+import { patternOf } from "../../engine/guards.ts";
 import {
   formatCount,
   formatDuration,
@@ -9,7 +9,7 @@ import {
   plural,
 } from "../../run/words.ts";
 import type { LoopGroup, LoopsSummary } from "./group.ts";
-import type { Effect, Loop, LoopEnd, Remedy, Waste } from "./loop.ts";
+import type { Loop, LoopEnd, Remedy, Waste } from "./loop.ts";
 
 export const END_LABELS: Record<LoopEnd, string> = {
   "got-out": "got out",
@@ -95,14 +95,6 @@ export function summarySentences(summary: LoopsSummary): string[] {
     runsWithoutContent > 0 &&
       `Content is missing from ${plural(runsWithoutContent, "run")}, so loops there are unknown.`,
   ].filter((sentence) => sentence !== false);
-}
-
-export function effectSentence({ goodRuns, goodRunsCut, runsHelped, savedCalls, savedUsd }: Effect): string {
-  const saving = savedUsd ? `about ${formatUsd(savedUsd)}` : savedCalls > 0 && plural(savedCalls, "call");
-  const gain = `It acts in ${runsHelped} of these runs${saving ? ` and saves ${saving}` : ""}.`;
-  return goodRuns > 0
-    ? `${gain} It cuts ${goodRunsCut} of ${plural(goodRuns, "good run")}.`
-    : `${gain} No run is labelled a success, so its harm to good runs is unknown.`;
 }
 
 /** What there is to copy: the line for the prompt, or the part of a policy file. */

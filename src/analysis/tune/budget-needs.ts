@@ -11,7 +11,7 @@ import {
 } from "../../engine/supervisor/forecast.ts";
 import type { RunEvent } from "../../run/events.ts";
 import { tokensOf } from "../../run/totals.ts";
-import type { Sample } from "./sample.ts";
+import { Recording } from "../recording.ts";
 
 /**
  * The input tokens that the library would reserve for each request, by its position in the run. A trace may show the
@@ -36,16 +36,19 @@ export function libraryInputsOf(events: readonly RunEvent[]): Map<number, InputS
   return inputs;
 }
 
-/** All of a policy that a reservation depends on. */
+/** The settings that decide how much is reserved. */
 export type Reserving = Pick<Policy, "maxOutputTokens" | "forcedAnswer">;
 
 export type Peaks = Record<"run" | "turn", Amount>;
 
 /** A cache. Dragging a slider asks for these at every move, and seldom changes what is reserved. */
-const knownPeaks = new WeakMap<Sample["recording"], Map<number, Peaks>>();
+const knownPeaks = new WeakMap<Recording, Map<number, Peaks>>();
 
 /** The most that was spent and reserved at once, in the run and in one turn. It is `null` where a call does not say. */
-export function reservedPeaksOf({ recording, libraryInputs }: Sample, policy: Policy): Peaks {
+export function reservedPeaksOf(
+  { recording, libraryInputs }: { recording: Recording; libraryInputs: Map<number, InputSizes> },
+  policy: Policy,
+): Peaks {
   const key = policy.forcedAnswer ? policy.maxOutputTokens : -policy.maxOutputTokens;
   const known = knownPeaks.get(recording) ?? new Map<number, Peaks>();
   const found = known.get(key);

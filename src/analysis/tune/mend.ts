@@ -1,5 +1,5 @@
-import { findGuard } from "../../engine/guards.ts";
 /** Changes a policy's guards, as narrowly as it can, until they leave the good runs alone. */
+import { findGuard } from "../../engine/guards.ts";
 import { guardLabel } from "../../engine/names.ts";
 import { isGuardKey, type Policy } from "../../engine/policy.ts";
 import { withoutBudgets } from "../../engine/presets.ts";

@@ -21,7 +21,7 @@ export interface Cut {
   savedUsd: number | null;
 }
 
-/** All of a cut that the figures depend on. */
+/** A cut without the call and sentence, which only the screen shows. */
 export type CutFigures = Omit<Cut, "toolCall" | "sentence">;
 
 export function cutOf(sample: Sample, policy: Policy): Cut | null {

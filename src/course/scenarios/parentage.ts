@@ -1,6 +1,6 @@
+/** A child run starts with a copy of its parent's events, so its history, counters and effects carry on. */
 import type { Parentage } from "../../agent/ports.ts";
 import { APPROVED, NOT_APPROVED } from "../../agent/prompt.ts";
-/** A child run starts with a copy of its parent's events, so its history, counters and effects carry on. */
 import { settingLabel } from "../../engine/names.ts";
 import { parseWholePolicy } from "../../engine/policy-file.ts";
 import type { Policy } from "../../engine/policy.ts";

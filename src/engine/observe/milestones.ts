@@ -11,7 +11,7 @@ export class Effects {
   readonly sent = new Map<number, number>();
 }
 
-/** Only this many recent lists are remembered as a reason to go back. */
+/** How many recent lists are remembered. An item in one of them is a reason to read something again. */
 const MOST_LISTS = 20;
 
 /**

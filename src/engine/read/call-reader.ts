@@ -1,12 +1,12 @@
 import type { EventOf } from "../../run/events.ts";
 import type { CallFacts, ResultFacts } from "../../run/facts.ts";
+import type { Json } from "../../run/json.ts";
 import { fullNameOf, type ToolKind } from "../../run/values.ts";
 import { elementOf } from "../harness/read.ts";
 import { AskedTerms } from "./asked-terms.ts";
 import { guessEffect } from "./effect.ts";
 import { includesAny } from "./find.ts";
 import { KnownText } from "./known-text.ts";
-import { areArgumentsMissing, isRedacted } from "./missing.ts";
 import { Numbering } from "./numbering.ts";
 import { partsOfResult, type ResultParts } from "./result.ts";
 import { Searches } from "./searches.ts";
@@ -93,4 +93,22 @@ export class CallReader {
     // A failure that says nothing shares its cause with no other call: `grep` and `which` exit with 1 to say "no".
     return parts.signs.includes("silent") ? signature : `error ${parts.withoutEcho}`;
   }
+}
+
+/** What tracing tools write in place of content that they were told to leave out, or could not write. */
+const REDACTION =
+  /^"?(?:[[<(_]{1,2}(?:\w+ )?(?:redacted|masked|scrubbed|hidden|omitted|serializable)\b[^\]>)]{0,60}?[\]>)_]{1,2}|_*redacted_*|\*{3,})"?$/i;
+
+function isRedacted(text: string): boolean {
+  return text.length < 100 && REDACTION.test(text.trim());
+}
+
+/** One hidden argument is enough: it may be the very one that differs. */
+function areArgumentsMissing(args: Json): boolean {
+  return args === null || hidesSomething(args);
+}
+
+function hidesSomething(value: Json): boolean {
+  if (typeof value === "string") return isRedacted(value);
+  return typeof value === "object" && value !== null && Object.values(value).some(hidesSomething);
 }

@@ -113,7 +113,7 @@ export function withoutNoise(text: string): string {
 const SHORTEST_ID_CHARS = 16;
 const FRESH_ID = anyOf(UUID, String.raw`\b[\da-f]{${SHORTEST_ID_CHARS},128}\b`);
 
-/** Where nothing else is left, as in `{"job": "…"}`, the id was the answer. */
+/** If masking an id leaves nothing else, as in `{"job": "…"}`, the id was the answer. */
 const ONLY_A_LABEL = /^[^\p{L}\p{N}]*(?:[\p{L}\p{N}_]+[^\p{L}\p{N}]+)?$/u;
 
 /** A result that holds more ids than this is a list of them, and they are its content. */

@@ -1,9 +1,9 @@
+/** The most that the next model call should use. A live run and a replay both reserve by this arithmetic. */
 import type { RunEvent } from "../../run/events.ts";
 import type { Price } from "../../run/prices/price.ts";
 import { estimatePartTokens, estimateTextTokens } from "../../run/prices/tokens.ts";
 import type { Asking } from "../../run/transcript.ts";
 import type { Reservation, ToolCall, Usage } from "../../run/values.ts";
-/** The most that the next model call should use. A live run and a replay both reserve by this arithmetic. */
 import type { Policy } from "../policy.ts";
 
 /** Real tokenizers can need half as much again as the estimate, above all for numbers and code. */

@@ -1,5 +1,5 @@
 import type { Policy } from "../../engine/policy.ts";
-import { literal, toolLimitsOf, type CodeTarget, type Line } from "./target.ts";
+import { literal, toolLimitsOf, type CodeTarget, type CodeLine } from "./target.ts";
 
 /** A longer timer overflows, and fires at once. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
@@ -50,7 +50,7 @@ export const aiSdk: CodeTarget = {
   },
 };
 
-function counter({ toolCalls }: Policy, hasMaxCalls: boolean): Line[] {
+function counter({ toolCalls }: Policy, hasMaxCalls: boolean): CodeLine[] {
   return [
     "  // The SDK gives all the calls of one reply the same list of messages.",
     "  const calls: { name: string; reply: unknown }[] = [];",
@@ -68,7 +68,7 @@ function counter({ toolCalls }: Policy, hasMaxCalls: boolean): Line[] {
   ];
 }
 
-function wrapper(counts: boolean, asksApproval: boolean): Line[] {
+function wrapper(counts: boolean, asksApproval: boolean): CodeLine[] {
   return [
     "  const limited = Object.entries(tools).map(([name, tool]) => {",
     "    const copy = { ...tool };",

@@ -1,6 +1,6 @@
 /** What the Python targets share. */
 import type { Policy } from "../../engine/policy.ts";
-import { flatten, literal, toolLimitsOf, type Line } from "./target.ts";
+import { flatten, literal, toolLimitsOf, type CodeLine } from "./target.ts";
 
 /** The limits that the framework has no option for, besides those for one reply and one tool. */
 interface Lacks {
@@ -14,7 +14,7 @@ const quote = (text: string) => literal(text, "python");
  * A Python class that counts each reply, called from a framework's hook. Returns `false` if the policy gives it
  * nothing to check.
  */
-export function tally(policy: Policy, lacks: Lacks): Line[] | false {
+export function tally(policy: Policy, lacks: Lacks): CodeLine[] | false {
   const { toolCalls, tokens } = policy;
   const { maxCalls, needApproval } = toolLimitsOf(policy);
   const checks = flatten([
@@ -59,7 +59,7 @@ export function tally(policy: Policy, lacks: Lacks): Line[] | false {
   ];
 }
 
-function stopIf(condition: string, message: string): Line[] {
+function stopIf(condition: string, message: string): CodeLine[] {
   return [`        if ${condition}:`, `            raise Stopped("${message}")`];
 }
 

@@ -7,13 +7,13 @@ export interface CodeTarget {
   language: Language;
   /** What it expresses besides the limits that every target does. */
   alsoExpresses: GuardKey[];
-  write(policy: Policy): Line[];
+  write(policy: Policy): CodeLine[];
 }
 
 /** `false` stands for a line that the policy does not call for. */
-export type Line = string | false | Line[];
+export type CodeLine = string | false | CodeLine[];
 
-export function flatten(line: Line): string[] {
+export function flatten(line: CodeLine): string[] {
   if (line === false) return [];
   return typeof line === "string" ? [line] : line.flatMap(flatten);
 }

@@ -6,8 +6,7 @@ import { knownTotalsOf } from "../../run/totals.ts";
 import type { Charge } from "../../run/values.ts";
 import { aboutRun, type JudgedRun } from "./judged-run.ts";
 import { modelNameOf, partsOf, type CallPart, type ModelPart, type Part } from "./parts.ts";
-import { toStrictJson } from "./strict-json.ts";
-import { Holdback, JSON_FILE, JSON_LINES, type Writer } from "./writer.ts";
+import { Holdback, JSON_FILE, JSON_LINES, toStrictJson, type Writer } from "./writer.ts";
 
 const SCHEMA_VERSION = "ATIF-v1.8";
 const COMPACTION = { type: "compaction", boundary: "replace" };

@@ -13,8 +13,7 @@ import {
   type Interval,
 } from "./otlp-values.ts";
 import { partsOf, type CallPart, type MessagePart } from "./parts.ts";
-import { toStrictJson } from "./strict-json.ts";
-import { Holdback, JSON_FILE, JSON_LINES, type Writer } from "./writer.ts";
+import { Holdback, JSON_FILE, JSON_LINES, toStrictJson, type Writer } from "./writer.ts";
 
 interface Span extends Work, Interval {
   parent?: Span;

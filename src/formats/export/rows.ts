@@ -1,3 +1,4 @@
+/** The timeline as rows of text. */
 import { chargesOf, describe, markersOf, type Marker } from "../../analysis/describe.ts";
 import type { Entry } from "../../analysis/entries.ts";
 import { foldRepeats, type Fold } from "../../analysis/folds.ts";
@@ -7,7 +8,6 @@ import type { Run } from "../../run/run.ts";
 import { clip, nameCalls, plural } from "../../run/words.ts";
 import type { JudgedRun, PlacedVerdict } from "./judged-run.ts";
 import { oneLine } from "./summary.ts";
-/** The timeline as rows of text. */
 
 export interface Row {
   call?: number;

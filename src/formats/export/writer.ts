@@ -7,14 +7,14 @@ export interface FileType {
 }
 
 /** The end of a file. Its type is known only now, since it may depend on the size. */
-export interface Ending extends FileType {
+export interface FileEnd extends FileType {
   text: string;
 }
 
 export interface Writer<Item, Last = void> {
   /** Gives the text that is ready to be written, in pieces. Where it throws, the file goes on without this item. */
   add(item: Item): string[];
-  end(last: Last): Ending;
+  end(last: Last): FileEnd;
 }
 
 export const JSON_FILE = { extension: "json", mediaType: "application/json" };
@@ -47,4 +47,11 @@ export class Holdback {
     }
     return this.isLarge ? this.held.splice(0) : [];
   }
+}
+
+/** Text that was cut short can end in half a character, and strict readers refuse a whole file for it. */
+export function toStrictJson(value: unknown, indent?: number): string {
+  const mend = (_: string, inner: unknown) =>
+    typeof inner === "string" ? inner.replace(/\p{Surrogate}/gu, "\uFFFD") : inner;
+  return `${JSON.stringify(value, mend, indent)}\n`;
 }

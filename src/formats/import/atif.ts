@@ -16,9 +16,11 @@ import {
   usageOf,
 } from "./fields.ts";
 import { FIT, recordByRecord, type Format } from "./format.ts";
-import { originalOf, type FoundPart } from "./original.ts";
+import type { AgentMove, Move, TracedCall } from "./move.ts";
+import { originalOf } from "./original.ts";
 import { scoresOf } from "./scores.ts";
-import type { AgentMove, Move, Trace, TracedCall } from "./trace.ts";
+import type { FoundPart } from "./spans/span.ts";
+import type { Trace } from "./trace.ts";
 import { unreadOf, type Unread } from "./unread.ts";
 
 export const atif: Format = {

@@ -4,7 +4,7 @@ import type { Run } from "../../run/run.ts";
 import { clip, messageOf, plural } from "../../run/words.ts";
 import { LOOPSCOPE_FORMAT, type Restored } from "../export/loopscope.ts";
 import { isJournalLine } from "../journal.ts";
-import type { Format, Reader } from "./format.ts";
+import type { Format, FormatReader } from "./format.ts";
 import { formatOf, FORMATS } from "./formats.ts";
 import { JournalReader } from "./journal-reader.ts";
 import { isCutShort, type Piece } from "./json-splitter.ts";
@@ -33,8 +33,8 @@ export const FORMAT_NAMES = ["Loopscope", ...FORMATS.map(({ name }) => name)];
 export class FileReader {
   readonly #file: string;
   /** The readers of the formats whose runs span files. */
-  readonly #shared: Map<Format, Reader>;
-  readonly #own = new Map<Format, Reader>();
+  readonly #shared: Map<Format, FormatReader>;
+  readonly #own = new Map<Format, FormatReader>();
   readonly #journal = new JournalReader();
   readonly #snapshots = new Snapshots();
   readonly #problems: string[] = [];
@@ -44,7 +44,7 @@ export class FileReader {
   #known = 0;
   #unknown = { count: 0, line: 0, what: "" };
 
-  constructor(file: string, shared: Map<Format, Reader>) {
+  constructor(file: string, shared: Map<Format, FormatReader>) {
     this.#file = file;
     this.#shared = shared;
   }
@@ -54,7 +54,7 @@ export class FileReader {
     return this.#known === 0 && this.#refusal === undefined;
   }
 
-  /** It has seen nothing but junk, and a great deal of it. */
+  /** True after many records of which none is in a known format. */
   get isHopeless(): boolean {
     return this.#known === 0 && this.#unknown.count + this.#problemCount > MOST_UNKNOWN;
   }
@@ -146,7 +146,7 @@ export class FileReader {
   }
 }
 
-export function* finishReaders(readers: Map<Format, Reader>, file: string): Generator<Found> {
+export function* finishReaders(readers: Map<Format, FormatReader>, file: string): Generator<Found> {
   for (const [{ name: format }, reader] of readers) {
     try {
       for (const one of reader.finish()) {

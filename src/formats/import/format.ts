@@ -33,10 +33,10 @@ export interface Format {
   spansFiles?: boolean;
   /** A later record of a file may hold the same run, further on. See `snapshots.ts`. */
   hasSnapshots?: boolean;
-  createReader(): Reader;
+  createReader(): FormatReader;
 }
 
-export interface Reader {
+export interface FormatReader {
   /**
    * Gives the runs that this record completes, and what it did not understand that belongs to no run.
    * An `InputError` is reported, and costs only this record.
@@ -47,6 +47,6 @@ export interface Reader {
 }
 
 /** For a format in which one record is one whole run. */
-export function recordByRecord(read: (record: Json, file: string) => Trace): () => Reader {
+export function recordByRecord(read: (record: Json, file: string) => Trace): () => FormatReader {
   return () => ({ read: (record, file) => [read(record, file)], finish: () => [] });
 }

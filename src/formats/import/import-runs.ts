@@ -2,7 +2,7 @@ import type { Run } from "../../run/run.ts";
 import { messageOf } from "../../run/words.ts";
 import type { Restored } from "../export/loopscope.ts";
 import { FileReader, finishReaders, type Found } from "./file-reader.ts";
-import type { Format, Reader } from "./format.ts";
+import type { Format, FormatReader } from "./format.ts";
 import { JsonSplitter } from "./json-splitter.ts";
 import { LIMITS, type Limits } from "./limits.ts";
 import { HEAD_CHARS, isArchive, notATrace } from "./not-a-trace.ts";
@@ -61,7 +61,7 @@ export async function runOfTrace(
 }
 
 async function* findTraces(sources: readonly Source[], limits: Limits): AsyncGenerator<Found> {
-  const shared = new Map<Format, Reader>();
+  const shared = new Map<Format, FormatReader>();
   const filesWithoutOutput = new Set<string>();
   const foldersWithoutTraces = new Set(sources.map(({ inFolder }) => inFolder?.folder));
   for (const source of sources) {
@@ -85,7 +85,11 @@ async function* findTraces(sources: readonly Source[], limits: Limits): AsyncGen
     yield { problem: { file, message: "Its format is known, but it records no model call or tool call." } };
 }
 
-async function* readFile(source: Source, shared: Map<Format, Reader>, limits: Limits): AsyncGenerator<Found> {
+async function* readFile(
+  source: Source,
+  shared: Map<Format, FormatReader>,
+  limits: Limits,
+): AsyncGenerator<Found> {
   if (source.inFolder?.expected === "other") return yield { passedOver: { file: source.name } };
   let head = "";
   const splitter = new JsonSplitter(limits);

@@ -1,19 +1,9 @@
 /** Puts a run's events together again from an ATIF or OTLP file that Loopscope wrote. See `export/parts.ts`. */
 import { isObject, type Json, type JsonObject } from "../../run/json.ts";
-import type { Charge } from "../../run/values.ts";
 import { LOOPSCOPE_FORMAT } from "../export/loopscope.ts";
 import { amountOf, objectOf, objectsOf, stringOf, timeOf } from "./fields.ts";
+import type { FoundPart } from "./spans/span.ts";
 import type { Original } from "./trace.ts";
-
-/** A part's outline, with what the format's own fields say of that part. */
-export interface FoundPart {
-  outline: Json | undefined;
-  /** A system prompt, a message, a reply or a result. */
-  text: string | null;
-  charge?: Charge;
-  tool?: string;
-  args?: Json;
-}
 
 /** Gives nothing where parts were added or dropped since, as by a sampler or an editor. */
 export function originalOf(about: Json, found: FoundPart[]): Original | undefined {

@@ -6,7 +6,8 @@ import { isUniqueCallId } from "../../run/values.ts";
 import { Marks } from "../conversations/marks.ts";
 import { OpenConversations } from "../conversations/match.ts";
 import { outlineOfSnapshot } from "../conversations/outline.ts";
-import type { Move, Trace } from "./trace.ts";
+import type { Move } from "./move.ts";
+import type { Trace } from "./trace.ts";
 import { unreadIn } from "./unread.ts";
 
 /** Past this many, the conversation that has been quiet for longest is taken to have ended. */
@@ -21,7 +22,7 @@ interface Open extends Snapshot {
   /** Counts the conversations in the order that they began. */
   number: number;
   hasGrown: boolean;
-  /** Those of its latest snapshot. */
+  /** The marks of its latest snapshot. */
   marks: Marks;
 }
 

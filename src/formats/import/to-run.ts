@@ -1,4 +1,5 @@
 /** An imported trace becomes the same events as a live run. */
+import { resultIn } from "../../engine/harness/read.ts";
 import { withoutAttachments } from "../../run/attachments.ts";
 import { runEvent, type EventDraft, type RunEvent } from "../../run/events.ts";
 import { InputError } from "../../run/input-error.ts";
@@ -6,9 +7,9 @@ import type { Run } from "../../run/run.ts";
 import { asTitle } from "../../run/title.ts";
 import { toolCallOf, type Charge, type ModelInfo, type Usage } from "../../run/values.ts";
 import { formatCount } from "../../run/words.ts";
-import { withResultsFedBack } from "./fed-back.ts";
 import { isDeeperThan, type Limits } from "./limits.ts";
-import type { AgentMove, Move, Trace } from "./trace.ts";
+import type { AgentMove, Move, TracedCall } from "./move.ts";
+import type { Trace } from "./trace.ts";
 import { unreadIn } from "./unread.ts";
 
 /** Works out a cost that the file does not give; `null` where the model's price is not known. */
@@ -167,4 +168,17 @@ class EventWriter {
     const inLane = lane === undefined ? {} : { lane, depth: 1 };
     this.events.push(Object.assign(draft, { atMs: this.#atMs, agent }, inLane, depth ? { depth } : {}));
   }
+}
+
+/** Some harnesses send a result in the user's role. It answers the first open call of the reply before it. */
+function withResultsFedBack(moves: Move[]): Move[] {
+  const openByLane = new Map<string | undefined, TracedCall[]>();
+  return moves.filter((move) => {
+    if (move.type === "agent")
+      openByLane.set(move.lane, move.calls.filter(({ result }) => !result).reverse());
+    const result = move.type === "user" && !move.injected && resultIn(move.text);
+    const call = result && openByLane.get(move.lane)?.pop();
+    if (call) call.result = { ...result, endMs: move.timeMs };
+    return !call;
+  });
 }

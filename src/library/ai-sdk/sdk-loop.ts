@@ -1,3 +1,4 @@
+import type { APICallError } from "ai";
 import { promptTokens } from "../../engine/supervisor/forecast.ts";
 import { NO_RESULT, type ToolResult } from "../../engine/supervisor/open-calls.ts";
 import { eventsOf } from "../../run/events.ts";
@@ -8,7 +9,6 @@ import type { ToolCall, Usage } from "../../run/values.ts";
 import { argumentsOf, errorText } from "../input.ts";
 import type { LibraryRun } from "../library-run.ts";
 import { Asides, hasLostMessages, resultsIn, textOf, wholeText } from "./prompt.ts";
-import { isRetryable, wasRejected } from "./sdk-errors.ts";
 import type { Finish, Params, SdkMessage } from "./sdk-types.ts";
 import type { Listener } from "./transport.ts";
 
@@ -185,4 +185,20 @@ function usageOf({ inputTokens: input, outputTokens: output, raw }: Finish["usag
     reasoningTokens: output.reasoning,
   };
   return usageFrom(counts, raw);
+}
+
+/** Reads the SDK's errors by their fields, which versions 6 and 7 share. */
+
+function fieldsOf(error: unknown): Partial<APICallError> {
+  return error instanceof Object ? error : {};
+}
+
+/** The provider answered with an error status, so it bills nothing. */
+function wasRejected(error: unknown): boolean {
+  const { name, statusCode = 0 } = fieldsOf(error);
+  return name === "AI_APICallError" && statusCode >= 400;
+}
+
+function isRetryable(error: unknown): boolean {
+  return fieldsOf(error).isRetryable === true;
 }

@@ -1,15 +1,17 @@
+import { create } from "zustand";
+import { createJSONStorage, persist } from "zustand/middleware";
+import { PRESET_LABELS } from "../../engine/names.ts";
 import { changesOf } from "../../engine/policy-file.ts";
-import { GUARD_OF } from "../../engine/policy.ts";
+import { GUARD_OF, type GuardKey } from "../../engine/policy.ts";
 import { messageOf, plural } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, Options, Select, Switch, TextInput } from "../kit/Controls.tsx";
 import { Hint } from "../kit/Text.tsx";
-import { useModelChoice } from "../models/model-choice.ts";
+import { useIsSimulated } from "../models/model-choice.ts";
 import { CostCeiling } from "../playground/CostCeiling.tsx";
 import { useDraft } from "../playground/draft.ts";
 import { policyName, SLIDING_LABELS } from "../policy/guard-controls.ts";
-import { changeForm, useDesignForm } from "./design-form.ts";
 import type { Arm } from "./experiment-job.ts";
 import { settingArms, usePolicyArms } from "./use-arms.ts";
 
@@ -18,7 +20,7 @@ const REPEATS = ["1", "3", "5", "10", "20", "50"];
 /** What to vary, and how often to run it. */
 export function Design({ onStart }: { onStart: (arms: Arm[], repeats: number) => void }) {
   const choice = useDraft((draft) => draft.choice);
-  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const isSimulated = useIsSimulated();
   const policies = usePolicyArms(choice);
   const { varied, picked, values, repeats } = useDesignForm();
 
@@ -89,4 +91,29 @@ export function Design({ onStart }: { onStart: (arms: Arm[], repeats: number) =>
       </Button>
     </Card>
   );
+}
+
+interface DesignForm {
+  varied: GuardKey | "policy";
+  /** The names of the policies to try. */
+  picked: string[];
+  values: string;
+  repeats: number;
+}
+
+/** Kept for the life of the tab, so that it is still there after Back or a reload. */
+const useDesignForm = create<DesignForm>()(
+  persist(
+    (): DesignForm => ({
+      varied: "policy",
+      picked: [PRESET_LABELS.unguarded, PRESET_LABELS.classic, PRESET_LABELS.balanced],
+      values: "",
+      repeats: 3,
+    }),
+    { name: "loopscope-experiment", version: 1, storage: createJSONStorage(() => sessionStorage) },
+  ),
+);
+
+function changeForm(change: Partial<DesignForm>): void {
+  useDesignForm.setState(change);
 }

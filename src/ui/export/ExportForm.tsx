@@ -8,7 +8,7 @@ import { Button } from "../kit/Button.tsx";
 import { Part } from "../kit/Card.tsx";
 import { Switch } from "../kit/Controls.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
-import { download } from "../kit/download.ts";
+import { download } from "../kit/files.ts";
 import { Cluster } from "../kit/Layout.tsx";
 import { Progress } from "../kit/Progress.tsx";
 import { Question } from "../kit/Question.tsx";
@@ -18,7 +18,6 @@ import { useDraft } from "../playground/draft.ts";
 import { policyName } from "../policy/guard-controls.ts";
 import { spendingNow } from "../settings/spending.ts";
 import type { ExportJob } from "./export.worker.ts";
-import { pngOf } from "./png.ts";
 import { useExport } from "./use-export.ts";
 
 const FORMATS = Object.entries(EXPORT_FORMATS).map(([name, { label }]): [ExportFormatName, string] => [
@@ -107,4 +106,13 @@ export function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
       <Failure error={problem} />
     </>
   );
+}
+
+async function pngOf(svg: string): Promise<Blob> {
+  const image = new Image();
+  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  const canvas = new OffscreenCanvas(image.width, image.height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0);
+  return canvas.convertToBlob();
 }

@@ -1,5 +1,5 @@
 import { Button } from "../kit/Button.tsx";
-import { download } from "../kit/download.ts";
+import { download } from "../kit/files.ts";
 import { Failure } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 

@@ -4,7 +4,7 @@ import type { Spending } from "../../formats/export/loopscope.ts";
 import type { Run } from "../../run/run.ts";
 import { loadSaved } from "../../storage/backup.ts";
 import { loadRun } from "../../storage/runs.ts";
-import { serve, type Task } from "../kit/worker-server.ts";
+import { serve, type Job } from "../kit/worker-server.ts";
 
 export interface ExportJob extends ExportOptions {
   format: ExportFormatName;
@@ -44,7 +44,7 @@ async function write(
   return { file: new Blob([...parts, text], { type: mediaType }), extension, damaged };
 }
 
-const apiFor = ({ report }: Task) => ({ write: (job: ExportJob) => write(job, report) });
+const apiFor = ({ report }: Job) => ({ write: (job: ExportJob) => write(job, report) });
 
 export type ExportApi = ReturnType<typeof apiFor>;
 

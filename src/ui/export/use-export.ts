@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { download } from "../kit/download.ts";
+import { download } from "../kit/files.ts";
 import { WorkerClient } from "../kit/worker-client.ts";
 import type { ExportApi, ExportJob } from "./export.worker.ts";
 

@@ -35,7 +35,7 @@ function showModal(dialog: HTMLDialogElement | null): void {
 
 interface DialogButtonProps extends Omit<ComponentProps<typeof Button>, "content"> {
   dialogTitle: string;
-  /** It is made only while the dialog is open. */
+  /** Rendered only while the dialog is open. */
   content: (close: () => void) => ReactNode;
 }
 

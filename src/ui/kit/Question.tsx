@@ -8,7 +8,7 @@ interface QuestionProps<Value> {
   onChange: (value: Value) => void;
 }
 
-/** It has no answer until a person gives one. */
+/** A question that starts with no answer chosen. */
 export function Question<Value>({ text, answers, value, onChange }: QuestionProps<Value>) {
   const name = useId();
   return (

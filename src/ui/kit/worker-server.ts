@@ -4,7 +4,7 @@ import type { Pause } from "../../analysis/tune/pausing.ts";
 import { pauseEvery } from "./pause.ts";
 
 /** What a worker has while it answers one question. */
-export interface Task {
+export interface Job {
   /** Long work awaits this often. It throws once the question is cancelled. */
   pause: Pause;
   /** Calls the asker's `onProgress`. */
@@ -14,14 +14,14 @@ export interface Task {
 export type WorkerApi = Record<string, (...args: never[]) => unknown>;
 
 export interface Server {
-  answer(id: number, name: string, args: never[], report: Task["report"]): Promise<unknown>;
+  answer(id: number, name: string, args: never[], report: Job["report"]): Promise<unknown>;
   cancel(id: number): void;
 }
 
 /** How long work runs before it yields, and so the longest that a new question waits. */
 const SLICE_MS = 10;
 
-export function serve(apiFor: (task: Task) => WorkerApi, endpoint?: Endpoint): void {
+export function serve(apiFor: (task: Job) => WorkerApi, endpoint?: Endpoint): void {
   const underWay = new Map<number, AbortController>();
   const server: Server = {
     async answer(id, name, args, report) {

@@ -3,21 +3,26 @@ import { useRef } from "react";
 import { Link } from "wouter";
 import { LESSONS } from "../../course/course.ts";
 import type { Lesson } from "../../course/lesson.ts";
+import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
+import { Cluster } from "../kit/Layout.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
+import { offerUndo } from "../kit/undo.ts";
 import { useShortcuts } from "../kit/use-shortcuts.ts";
+import { queryClient } from "../queries.ts";
 import { navigate } from "../routing.ts";
 import { Aftermath } from "./Aftermath.tsx";
 import { Fix } from "./Fix.tsx";
-import { LessonRecord } from "./LessonRecord.tsx";
 import styles from "./Lessons.module.css";
 import { Predict } from "./Predict.tsx";
 import { usePresenting } from "./presenting.ts";
+import { useProgress } from "./progress.ts";
 import { Slide } from "./Slide.tsx";
 import { Stage } from "./Stage.tsx";
 import { isPassedBy, useLesson } from "./use-lesson.ts";
 import { useTour } from "./use-tour.ts";
+import { changePlace, forgetPlace, useWork } from "./work.ts";
 
 export function LessonScreen({ lesson }: { lesson: Lesson }) {
   const state = useLesson(lesson);
@@ -85,5 +90,28 @@ function Signpost() {
       </div>
       <div ref={place} className={styles.signposted} />
     </>
+  );
+}
+
+/** Whether the lesson has been passed, and a way back to its question that leaves it passed. */
+function LessonRecord({ id }: { id: string }) {
+  const isPassed = useProgress(({ lessons }) => lessons[id]?.isPassed);
+  const place = useWork(({ places }) => places[id]);
+  if (!isPassed && !place?.hasRun) return null;
+  function startAgain() {
+    forgetPlace(id);
+    // Playback remembers how far each run has got, so only a new run plays from its first step.
+    queryClient.removeQueries({ queryKey: ["round", id] });
+    offerUndo({ text: "The lesson is back at its start.", undo: async () => changePlace(id, { ...place }) });
+  }
+  return (
+    <Cluster>
+      {isPassed && <Badge tone="new">✓ passed</Badge>}
+      {place?.hasRun && (
+        <Button look="link" onClick={startAgain}>
+          Start this lesson again
+        </Button>
+      )}
+    </Cluster>
   );
 }

@@ -6,13 +6,13 @@ type Trial = Pick<Draft, "scenario" | "choice" | "switches">;
 
 /** The very run that the course made, whichever model and price the Playground was left on. */
 export function openSimulated(trial: Trial): void {
-  useModelChoice.setState({ engine: "simulated" });
+  useModelChoice.setState({ kind: "simulated" });
   priceSimulatedAs(undefined);
   open(trial);
 }
 
 export function openOnRealModel(trial: Trial): void {
-  if (useModelChoice.getState().engine === "simulated") useModelChoice.setState({ engine: "webllm" });
+  if (useModelChoice.getState().kind === "simulated") useModelChoice.setState({ kind: "webllm" });
   open(trial);
 }
 

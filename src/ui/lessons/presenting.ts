@@ -2,7 +2,7 @@ import { useSyncExternalStore } from "react";
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 
-/** It outlasts a reload, and holds only for its own tab: the one on the projector. */
+/** Presenter mode survives a reload, and applies only to its own tab: the one on the projector. */
 export const usePresenting = create(
   persist(() => ({ isPresenting: false }), {
     name: "loopscope-presenting",

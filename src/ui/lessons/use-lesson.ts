@@ -35,7 +35,7 @@ function roundQuery(lesson: Lesson, stage: Round["stage"], setup: Setup | undefi
   });
 }
 
-/** Only running moves a learner on. */
+/** A learner moves on by running the trial, and in no other way. */
 export function useLesson(lesson: Lesson) {
   const { id, start } = lesson;
   const place = useWork(({ places }) => places[id]) ?? {};

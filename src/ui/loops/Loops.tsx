@@ -1,13 +1,15 @@
 import { useEffect, useMemo } from "react";
-import { useSearchParams } from "wouter";
+import { Link, useSearchParams } from "wouter";
 import { Options, Select } from "../kit/Controls.tsx";
+import { Empty } from "../kit/Empty.tsx";
 import { Failure } from "../kit/Text.tsx";
 import { useRunList } from "../queries.ts";
 import { collectionPath, navigate } from "../routing.ts";
+import { OfferRuns } from "../runs/OfferRuns.tsx";
+import { RealRunsButton } from "../runs/RealRuns.tsx";
 import { collectionsOf } from "../runs/run-log.ts";
 import { Findings } from "./Findings.tsx";
 import { loopsWorker } from "./loops-worker.ts";
-import { NoRuns } from "./NoRuns.tsx";
 
 export function Loops() {
   const { data: all, error } = useRunList();
@@ -42,5 +44,26 @@ export function Loops() {
       cause={params.get("cause")}
       picker={picker}
     />
+  );
+}
+
+function NoRuns({ areOthers }: { areOthers: boolean }) {
+  return (
+    <Empty title="Where do your agents go round?">
+      <p>
+        Loops groups the wasted calls of many runs by their cause, and says what to change.{" "}
+        {areOthers ? (
+          <>
+            No finished run matches the filters in this link.{" "}
+            <Link href="/loops">See the loops of all runs</Link>
+          </>
+        ) : (
+          "There are no runs here yet."
+        )}
+      </p>
+      <OfferRuns screen="loops" addWorkload={() => loopsWorker.ask().addWorkload()}>
+        <RealRunsButton screen="loops" />
+      </OfferRuns>
+    </Empty>
   );
 }

@@ -4,7 +4,7 @@ import { briefOf, type Brief } from "../../analysis/survey.ts";
 import { surveyRuns, type SurveyedRun } from "../../storage/derived-runs.ts";
 import type { RunRef } from "../../storage/runs.ts";
 import { addWorkload } from "../../storage/workload.ts";
-import { serve, type Task } from "../kit/worker-server.ts";
+import { serve, type Job } from "../kit/worker-server.ts";
 
 /**
  * The Runs screen sorts and filters its whole list at each progress report, so reports are throttled to this
@@ -23,7 +23,7 @@ function briefsOf(refs: RunRef[]): Map<string, Brief> {
   );
 }
 
-const apiFor = ({ pause, report }: Task) => ({
+const apiFor = ({ pause, report }: Job) => ({
   async summarise(refs: RunRef[]) {
     const surveys = await surveyRuns(refs, { known, onProgress: (share) => (report(share), pause()) });
     return { summary: summariseLoops(surveys), damaged: refs.length - surveys.length };

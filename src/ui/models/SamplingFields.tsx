@@ -3,11 +3,9 @@ import { Field, NumberField, Options, Select } from "../kit/Controls.tsx";
 import { Disclosure } from "../kit/Layout.tsx";
 import { changeSampling, useModelChoice } from "./model-choice.ts";
 
-export function SamplingFields() {
-  const { engine, sampling } = useModelChoice();
-  const { temperature, effort } = sampling[engine] ?? {};
-  // WebLLM's models run with their reasoning off, since it would fill their small window.
-  const takesEffort = engine !== "webllm";
+export function SamplingFields({ takesEffort }: { takesEffort: boolean }) {
+  const { kind, sampling } = useModelChoice();
+  const { temperature, effort } = sampling[kind] ?? {};
   const set = [temperature, effort].filter((value) => value !== undefined).join(", ");
   return (
     <Disclosure summary={`Temperature${takesEffort ? " and effort" : ""}${set && `: ${set}`}`}>

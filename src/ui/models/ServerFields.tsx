@@ -8,10 +8,15 @@ import { Button } from "../kit/Button.tsx";
 import { Field, NumberField, Options, Select, Switch, TextInput } from "../kit/Controls.tsx";
 import { Cluster, Disclosure } from "../kit/Layout.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
-import { parseContextWindow } from "./chosen-model.ts";
 import { changeKey, forgetKey, keyFor, useKeys } from "./keys.ts";
 import { isLocalAccessDenied } from "./local-access.ts";
-import { changeServer, serverOf, useModelChoice, type ServerChoice } from "./model-choice.ts";
+import {
+  changeServer,
+  parseContextWindow,
+  serverOf,
+  useModelChoice,
+  type ServerChoice,
+} from "./model-choice.ts";
 
 export function ServerFields({ provider }: { provider: ProviderId }) {
   const server = serverOf(useModelChoice(), provider);

@@ -74,9 +74,9 @@ function NoGpu({ reason }: { reason: string }) {
     <>
       <Problem>{reason} The other models work without it.</Problem>
       <Cluster>
-        <Button onClick={() => useModelChoice.setState({ engine: "simulated" })}>Simulated</Button>
-        <Button onClick={() => useModelChoice.setState({ engine: "ollama" })}>A local server</Button>
-        <Button onClick={() => useModelChoice.setState({ engine: "openai" })}>Your API key</Button>
+        <Button onClick={() => useModelChoice.setState({ kind: "simulated" })}>Simulated</Button>
+        <Button onClick={() => useModelChoice.setState({ kind: "ollama" })}>A local server</Button>
+        <Button onClick={() => useModelChoice.setState({ kind: "openai" })}>Your API key</Button>
       </Cluster>
     </>
   );

@@ -17,6 +17,6 @@ it.each(["https://llm.test/v1", "https://llm.test/v1/", " https://LLM.test/v1/ch
       servers: { compatible: { baseUrl, model: "big" } },
       prices: { "https://llm.test/v1// big": OWN, "https://llm.test/v1 big": { ...OWN, source: "default" } },
     });
-    expect(priceChoiceOf({ ...useModelChoice.getState(), engine: "compatible" })).toEqual(OWN);
+    expect(priceChoiceOf({ ...useModelChoice.getState(), kind: "compatible" })).toEqual(OWN);
   },
 );

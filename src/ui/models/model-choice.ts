@@ -3,12 +3,11 @@ import { persist } from "zustand/middleware";
 import { addressOf } from "../../agent/models/hosted/endpoint.ts";
 import { PROVIDERS, type ProviderId } from "../../agent/models/hosted/providers.ts";
 import { DEFAULT_WEBLLM_MODEL, type WebLlmName } from "../../agent/models/webllm/catalogue.ts";
+import { InputError } from "../../run/input-error.ts";
 import type { PriceChoice } from "../../run/prices/price-choice.ts";
 import type { PriceSetting } from "../../run/run.ts";
 import type { ModelInfo, Sampling } from "../../run/values.ts";
 import { followOtherTabs } from "../kit/follow-other-tabs.ts";
-
-export type Engine = "simulated" | "webllm" | ProviderId;
 
 /** A provider's settings as they were typed. The key is kept elsewhere. */
 export interface ServerChoice {
@@ -20,10 +19,11 @@ export interface ServerChoice {
 }
 
 export interface ModelChoice {
-  engine: Engine;
+  /** A key of `MODEL_KINDS`. */
+  kind: string;
   webLlm: WebLlmName;
   servers: Partial<Record<ProviderId, ServerChoice>>;
-  sampling: Partial<Record<Engine, Sampling>>;
+  sampling: Partial<Record<string, Sampling>>;
   /** By `modelKeyOf`, so that a price entered for one model never prices another. */
   prices: Record<string, PriceChoice>;
 }
@@ -31,7 +31,7 @@ export interface ModelChoice {
 export const useModelChoice = create(
   persist(
     (): ModelChoice => ({
-      engine: "simulated",
+      kind: "simulated",
       webLlm: DEFAULT_WEBLLM_MODEL,
       servers: {},
       sampling: {},
@@ -68,8 +68,12 @@ function fromVersion1(old: unknown): ModelChoice {
   return { ...stored, sampling: stored.sampling ?? {}, prices: Object.fromEntries(prices) };
 }
 
-export function isProvider(engine: Engine): engine is ProviderId {
-  return engine in PROVIDERS;
+export function useIsSimulated(): boolean {
+  return useModelChoice(({ kind }) => kind === "simulated");
+}
+
+export function isProvider(kind: string): kind is ProviderId {
+  return kind in PROVIDERS;
 }
 
 export function serverOf({ servers }: ModelChoice, provider: ProviderId): ServerChoice {
@@ -93,14 +97,14 @@ export function changeServer(provider: ProviderId, change: Partial<ServerChoice>
 }
 
 export function changeSampling(change: Sampling): void {
-  useModelChoice.setState(({ engine, sampling }) => ({
-    sampling: { ...sampling, [engine]: { ...sampling[engine], ...change } },
+  useModelChoice.setState(({ kind, sampling }) => ({
+    sampling: { ...sampling, [kind]: { ...sampling[kind], ...change } },
   }));
 }
 
 function modelKeyOf(choice: ModelChoice): string {
-  if (!isProvider(choice.engine)) return choice.engine;
-  const { baseUrl, model } = serverOf(choice, choice.engine);
+  if (!isProvider(choice.kind)) return choice.kind;
+  const { baseUrl, model } = serverOf(choice, choice.kind);
   return `${addressOf(baseUrl)} ${model.trim()}`;
 }
 
@@ -134,4 +138,10 @@ export function priceSimulatedAs(setting: PriceSetting | undefined): void {
 
 export function asRate(usd: number): string {
   return usd.toLocaleString("en-US", { useGrouping: false, maximumFractionDigits: 20 });
+}
+
+export function parseContextWindow(text: string): number | undefined {
+  if (text.trim() === "") return undefined;
+  if (/^\d+$/.test(text.trim()) && Number(text) >= 512) return Number(text);
+  throw new InputError("The context window must be a whole number of 512 tokens or more, or empty.");
 }

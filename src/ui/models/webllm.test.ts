@@ -1,9 +1,9 @@
+/** The page's side of WebLLM, talking through real message channels to the worker's side. */
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { StandInEngine } from "../../agent/models/webllm/testing/stand-in.ts";
 import { workerApi } from "../../agent/models/webllm/worker-api.ts";
 import { inTurn, runScripted, toolOf } from "../../agent/testing/scripted.ts";
 import { eventsOf } from "../../run/events.ts";
-/** The page's side of WebLLM, talking through real message channels to the worker's side. */
 import { serve } from "../kit/worker-server.ts";
 import { createChosenModel } from "./chosen-model.ts";
 import { loadWebLlm, unloadWebLlm, useWebLlm } from "./webllm.ts";
@@ -30,7 +30,7 @@ async function load(script, engine = new StandInEngine(script)) {
 }
 
 async function run({ sampling = {}, ...more } = {}) {
-  const { model } = await createChosenModel({ engine: "webllm", webLlm: NAME, prices: {}, sampling });
+  const { model } = await createChosenModel({ kind: "webllm", webLlm: NAME, prices: {}, sampling });
   const tools = [toolOf("search", "read", ({ query }) => `Found ${query}.`)];
   const shown = [];
   const result = await runScripted({ model, tools, onText: (text) => shown.push(text), ...more });

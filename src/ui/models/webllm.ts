@@ -24,7 +24,7 @@ class Unloaded extends Error {
   override message = "The model was unloaded.";
 }
 
-/** It holds the model, so only unloading ends it. */
+/** The worker holds the model, so it lives until the model is unloaded. */
 const worker = new WorkerClient<LlmApi>(
   () => new Worker(new URL("./llm.worker.ts", import.meta.url), { type: "module" }),
   Infinity,

@@ -8,7 +8,7 @@ import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { later } from "../kit/later.tsx";
 import styles from "../kit/Workspace.module.css";
-import { useModelChoice } from "../models/model-choice.ts";
+import { useIsSimulated } from "../models/model-choice.ts";
 import { navigate } from "../routing.ts";
 import { RealRunsButton } from "../runs/RealRuns.tsx";
 import { Gauge } from "../timeline/Gauge.tsx";
@@ -51,7 +51,7 @@ export function Playground({ list, controls }: { list?: ReactNode; controls?: Re
   const workingRunId = useLive(
     ({ status, run }) => (status === "running" || status === "pausing") && run?.id,
   );
-  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const isSimulated = useIsSimulated();
   const streamed = useLive((live) => live.streamed);
 
   const isWelcome = link.isBare;
@@ -183,7 +183,7 @@ export function Playground({ list, controls }: { list?: ReactNode; controls?: Re
 
 function BeforeRun() {
   const { scenario, request } = useDraft();
-  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const isSimulated = useIsSimulated();
   const simulatedStory =
     scenario.behaviour && request === undefined
       ? `The agent is simulated. ${scenario.story}`

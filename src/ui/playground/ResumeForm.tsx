@@ -10,7 +10,7 @@ import { Cluster } from "../kit/Layout.tsx";
 import { Question } from "../kit/Question.tsx";
 import { Failure, Hint, Quote, Verbatim } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
-import { useModelChoice } from "../models/model-choice.ts";
+import { useIsSimulated } from "../models/model-choice.ts";
 import type { PolicyProps } from "../policy/edit-policy.ts";
 import { GuardRow } from "../policy/GuardRow.tsx";
 import { MostCalls } from "../policy/ToolRulesTable.tsx";
@@ -25,7 +25,7 @@ const choose = (choice: PolicyChoice) => useDraft.setState({ choice });
 export function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone: () => void }) {
   const needs = resumeNeedsOf(shown.run);
   const choice = useDraft((draft) => draft.choice);
-  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const isSimulated = useIsSimulated();
   const isContextFull = needs.guard === "context";
   const [given, setGiven] = useState<Resumption>({ replacesHistory: isContextFull });
   const give = (more: Resumption) => setGiven({ ...given, ...more });

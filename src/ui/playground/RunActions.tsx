@@ -10,7 +10,7 @@ import { Cluster } from "../kit/Layout.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import styles from "../kit/Workspace.module.css";
-import { useModelChoice } from "../models/model-choice.ts";
+import { useIsSimulated } from "../models/model-choice.ts";
 import { comparePath, runPath } from "../routing.ts";
 import { makeScenario } from "../scenarios/own-scenarios.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
@@ -25,7 +25,7 @@ const LABELS = { "": "Label this run", true: "I mark it succeeded", false: "I ma
 export function RunActions({ shown }: { shown: ShownRun }) {
   const { run, end } = shown;
   const { act, error, isPending } = useAction();
-  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const isSimulated = useIsSimulated();
   const { data: stored } = useQuery({
     queryKey: ["run", run.id, "relatives"],
     queryFn: () => relativesOf(run.id),

@@ -1,18 +1,18 @@
 import { Link } from "wouter";
-import { HEALTHY_SCENARIOS, findScenario, RUNAWAY_SCENARIOS } from "../../course/scenarios/catalogue.ts";
+import { findScenario, HEALTHY_SCENARIOS, RUNAWAY_SCENARIOS } from "../../course/scenarios/catalogue.ts";
 import type { Scenario } from "../../course/scenarios/scenario.ts";
 import { clip } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, Select, TextArea } from "../kit/Controls.tsx";
 import { Hint } from "../kit/Text.tsx";
-import { useModelChoice } from "../models/model-choice.ts";
+import { useIsSimulated } from "../models/model-choice.ts";
 import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import { useDraft } from "./draft.ts";
 
 export function ScenarioCard({ onChoose }: { onChoose: (scenario: Scenario) => void }) {
   const { scenario, request } = useDraft();
-  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const isSimulated = useIsSimulated();
   const isOwnTask = request !== undefined;
   const own = useCompiledScenarios() ?? [];
   const groups = Object.entries({

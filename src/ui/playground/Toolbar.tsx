@@ -4,12 +4,12 @@ import { Link } from "wouter";
 import { toLoopscopeJson } from "../../formats/export/loopscope.ts";
 import { Button } from "../kit/Button.tsx";
 import { Select } from "../kit/Controls.tsx";
-import { download } from "../kit/download.ts";
+import { download } from "../kit/files.ts";
 import { later } from "../kit/later.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { useShortcuts } from "../kit/use-shortcuts.ts";
 import styles from "../kit/Workspace.module.css";
-import { useModelChoice } from "../models/model-choice.ts";
+import { useIsSimulated } from "../models/model-choice.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { pause, play, SPEEDS, stop, useLive } from "./live.ts";
 
@@ -21,7 +21,7 @@ const ICON = { size: 12, fill: "currentColor" };
 export function Toolbar({ shown, children }: { shown: ShownRun | undefined; children?: ReactNode }) {
   const status = useLive((live) => live.status);
   const speed = useLive((live) => live.speed);
-  const isSimulated = useModelChoice(({ engine }) => engine === "simulated");
+  const isSimulated = useIsSimulated();
   const isRunning = status === "running";
   const isImport = shown !== undefined && shown.run.origin !== "playground" && status === "idle";
   const toggle = () => (isRunning ? pause() : play());

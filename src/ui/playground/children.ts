@@ -1,3 +1,4 @@
+/** The ways to make a new run from the one on screen. Each takes the draft's settings. */
 import type { Parentage } from "../../agent/ports.ts";
 import { forkOf, parentageOf, resumeOf, type Resumption } from "../../course/scenarios/parentage.ts";
 import { DEFAULTS } from "../../engine/policy.ts";
@@ -11,7 +12,6 @@ import { goTo } from "./link.ts";
 import { start } from "./live.ts";
 import { planOf } from "./plan.ts";
 import { runUnseen } from "./run-unseen.ts";
-/** The ways to make a new run from the one on screen. Each takes the draft's settings. */
 
 export function fork(parent: ShownRun, forkPoint: number): void {
   requireSameWork(parent);
@@ -47,7 +47,7 @@ export async function compareWithUnguarded(guarded: ShownRun): Promise<void> {
   const { seed, switches, instructions } = { ...useDraft.getState(), ...guarded.run.settings };
   const settings = { seed, switches, instructions, choice: choosePreset("unguarded") };
   let id: string | undefined;
-  if (useModelChoice.getState().engine === "simulated") {
+  if (useModelChoice.getState().kind === "simulated") {
     priceSimulatedAs(guarded.run.settings?.price);
     ({ id } = await runUnseen(await planOf({ ...useDraft.getState(), ...settings })));
   } else {
@@ -63,7 +63,7 @@ function requireSameWork({ run: { settings }, model }: ShownRun): void {
     throw new InputError("This run's scenario is not stored in this browser.");
   if (request !== settings.request)
     throw new InputError("The task has been changed. Press Run to start it afresh.");
-  if (model && !model.simulated && useModelChoice.getState().engine === "simulated") {
+  if (model && !model.simulated && useModelChoice.getState().kind === "simulated") {
     throw new InputError(
       `This run was made on ${model.name}. Choose that or another real model under Model first.`,
     );

@@ -1,7 +1,7 @@
+/** Runs the draft, with saving, pausing and changes of model. It loads with the first run. */
 import type { Pace } from "../../agent/clock.ts";
 import type { Model, Parentage } from "../../agent/ports.ts";
 import { requireCeiling, runScenario } from "../../course/scenarios/run-scenario.ts";
-/** Runs the draft, with saving, pausing and changes of model. It loads with the first run. */
 import type { Policy } from "../../engine/policy.ts";
 import { InputError } from "../../run/input-error.ts";
 import type { Run } from "../../run/run.ts";

@@ -77,5 +77,5 @@ function useIsOtherWork(shown: ShownRun | undefined): boolean {
     return true;
   if (!shown.model?.simulated) return false;
   const isSamePrice = stringify(priceChoiceOf(choice)) === stringify(priceChoiceFor(settings.price));
-  return choice.engine !== "simulated" || seed !== settings.seed || !isSamePrice;
+  return choice.kind !== "simulated" || seed !== settings.seed || !isSamePrice;
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { PRESET_LABELS, settingLabel } from "../../engine/names.ts";
 import { changesOf } from "../../engine/policy-file.ts";
@@ -15,7 +15,6 @@ import { editPolicy, type PolicyProps } from "./edit-policy.ts";
 import { CONTROL_NAMES } from "./guard-controls.ts";
 import { GuardRow } from "./GuardRow.tsx";
 import type { NamedTool } from "./ToolRulesTable.tsx";
-import { useUnfolded } from "./use-unfolded.ts";
 
 const PolicyFile = later(async () => (await import("./PolicyFile.tsx")).PolicyFile);
 const ToolRulesTable = later(async () => (await import("./ToolRulesTable.tsx")).ToolRulesTable);
@@ -113,4 +112,17 @@ export function GuardsCard({
       </div>
     </Card>
   );
+}
+
+/**
+ * The guards that moved from the collapsed "more guards" section to the main list because they fired. Dragging a
+ * slider changes which guards fire, and a row that moved would slip from under the pointer. So no guard moves back,
+ * and none moves while that section is open.
+ */
+function useUnfolded(fired: readonly string[]) {
+  const [unfolded, setUnfolded] = useState<readonly string[]>([]);
+  const [isFoldOpen, setFoldOpen] = useState(false);
+  const fresh = fired.filter((name) => !unfolded.includes(name));
+  if (!isFoldOpen && fresh.length > 0) setUnfolded([...unfolded, ...fresh]);
+  return [unfolded, setFoldOpen] as const;
 }

@@ -12,7 +12,7 @@ import {
 import { Button } from "../kit/Button.tsx";
 import { Field, Options, Select } from "../kit/Controls.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
-import { download } from "../kit/download.ts";
+import { download } from "../kit/files.ts";
 import { Cluster } from "../kit/Layout.tsx";
 import { Hint, Verbatim } from "../kit/Text.tsx";
 

@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { toPolicyText } from "../../engine/policy-file.ts";
 import { Button } from "../kit/Button.tsx";
-import { download } from "../kit/download.ts";
 import { FileButton } from "../kit/FileButton.tsx";
+import { download } from "../kit/files.ts";
 import { Cluster } from "../kit/Layout.tsx";
 import { Failure, Verbatim } from "../kit/Text.tsx";
 import { CodeButton } from "./CodeButton.tsx";

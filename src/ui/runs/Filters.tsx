@@ -4,13 +4,13 @@ import { guardLabel } from "../../engine/names.ts";
 import { Button } from "../kit/Button.tsx";
 import { Options, Select, TextInput } from "../kit/Controls.tsx";
 import { collectionPath, navigate } from "../routing.ts";
-import { FILTERS, guardOf, type LogRow, type View } from "./run-log.ts";
+import { FILTERS, guardOf, type LogRow, type ListView } from "./run-log.ts";
 import styles from "./Runs.module.css";
 
 const FILTER_LABELS = Object.fromEntries(Object.entries(FILTERS).map(([name, { label }]) => [name, label]));
 
 interface FiltersProps {
-  view: View;
+  view: ListView;
   /** All of the collection's rows, unfiltered. The menus offer only the guards and kinds of loop that occur in them. */
   rows: LogRow[];
   collections: string[];

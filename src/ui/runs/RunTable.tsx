@@ -8,7 +8,7 @@ import { useVirtualRows } from "../kit/use-virtual-rows.ts";
 import { runPath } from "../routing.ts";
 import { Label } from "../timeline/Label.tsx";
 import { OutcomeCell } from "./OutcomeCell.tsx";
-import { SORT_KEYS, type Column, type LogRow, type View } from "./run-log.ts";
+import { SORT_KEYS, type Column, type LogRow, type ListView } from "./run-log.ts";
 import styles from "./Runs.module.css";
 
 /** A guess, until a row has been measured. */
@@ -27,7 +27,7 @@ const FIGURES = {
 interface RunTableProps {
   rows: LogRow[];
   columns: Column[];
-  sort: View["sort"];
+  sort: ListView["sort"];
   selected: ReadonlySet<string>;
   onSort: (sort: string) => void;
   onSelect: (ids: string[], isSelected: boolean) => void;

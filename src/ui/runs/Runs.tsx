@@ -23,7 +23,7 @@ import { useBriefs } from "./use-briefs.ts";
 
 const LABEL_KEYS: Record<string, boolean | undefined> = { s: true, f: false, u: undefined };
 
-/** It outlives the screen, so that Back from a comparison finds the same runs ticked. */
+/** Kept outside the screen, so that Back from a comparison finds the same runs ticked. */
 const useTicked = create<{ ticked: ReadonlySet<string> }>(() => ({ ticked: new Set() }));
 
 function showImport(collection: string | null): void {

@@ -73,7 +73,7 @@ export function columnsFor(rows: readonly LogRow[]): Column[] {
   );
 }
 
-export interface View {
+export interface ListView {
   collection: string | null;
   search: string;
   filter: string | null;
@@ -83,7 +83,7 @@ export interface View {
   sort: { by: Column; isDescending: boolean } | null;
 }
 
-export function viewOf(params: URLSearchParams): View {
+export function viewOf(params: URLSearchParams): ListView {
   const collection = params.get("collection");
   // In a collection, the runs that waste most come first. Released links call that column "Repeats".
   const sort = params.get("sort")?.replace("Repeats", "Wasted") ?? (collection === null ? "" : "-Wasted");
@@ -106,7 +106,7 @@ const { compare } = new Intl.Collator(undefined, { numeric: true });
 
 export function rowsIn(
   all: readonly LogRow[],
-  { collection, search, filter, guard, loop, sort }: View,
+  { collection, search, filter, guard, loop, sort }: ListView,
 ): LogRow[] {
   // A search in quotes names a policy exactly, so "Step limit 1" does not find "Step limit 10".
   const policy = /^"(.+)"$/.exec(search)?.[1];

@@ -1,12 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import {
-  BLANK_REPLY,
-  BLANK_TOOL,
-  type CannedReply,
-  type OwnTool,
-} from "../../course/scenarios/own/own-scenario.ts";
+import { BLANK_REPLY, type CannedReply } from "../../agent/tools/canned.ts";
+import type { OwnTool } from "../../agent/tools/own-tool.ts";
+import { BLANK_TOOL } from "../../course/scenarios/own/own-scenario.ts";
 import { parseToolDefinitions } from "../../course/scenarios/own/tool-definitions.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card, Part } from "../kit/Card.tsx";

@@ -25,7 +25,7 @@ async function open(text: string): Promise<void> {
     const { release, result, price, instructions, ...settings } = parseRunLink(text);
     if (useLive.getState().status !== "idle")
       throw new InputError("Stop the run in progress, and open the link again.");
-    useModelChoice.setState({ engine: "simulated" });
+    useModelChoice.setState({ kind: "simulated" });
     priceSimulatedAs(price);
     changeDraft({ ...settings, instructions, request: undefined });
 

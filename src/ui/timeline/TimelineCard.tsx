@@ -24,7 +24,7 @@ const NARROW_WIDTH = 440;
 interface TimelineCardProps {
   shown: ShownRun;
   selection: Selection | undefined;
-  /** Its rows are marked. */
+  /** The loop whose rows are highlighted. */
   openLoop?: Loop;
   /** Entries after this index would not have happened under another policy. */
   whatIfIndex?: number;

@@ -6,7 +6,7 @@ import type { PolicyChoice } from "../../engine/presets.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Options, Select } from "../kit/Controls.tsx";
-import { download } from "../kit/download.ts";
+import { download } from "../kit/files.ts";
 import { Cluster } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { CodeButton } from "../policy/CodeButton.tsx";

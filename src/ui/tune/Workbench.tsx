@@ -1,4 +1,4 @@
-import { useMemo, useState, type ReactNode } from "react";
+import { useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { toPolicyFile } from "../../engine/policy-file.ts";
 import type { GuardKey } from "../../engine/policy.ts";
@@ -15,15 +15,15 @@ import { Progress } from "../kit/Progress.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
 import layout from "../kit/Workspace.module.css";
 import { useDraft } from "../playground/draft.ts";
+import { policyInHistory } from "../playground/link.ts";
 import { editSetting } from "../policy/edit-policy.ts";
 import { GuardsCard } from "../policy/GuardsCard.tsx";
-import { navigate, runPath } from "../routing.ts";
+import { navigate, runPath, useHashSearch } from "../routing.ts";
 import { Figures } from "./Figures.tsx";
 import { Recommended } from "./Recommended.tsx";
 import { Scatter } from "./Scatter.tsx";
 import { StoppedRuns } from "./StoppedRuns.tsx";
 import { sweepOf } from "./sweep.ts";
-import { usePolicyInHistory } from "./use-policy-in-history.ts";
 import { tuneWorker, useTuning, type Loaded } from "./use-tuning.ts";
 import { WorthLabelling } from "./WorthLabelling.tsx";
 
@@ -155,4 +155,21 @@ function describeRuns({ points, damaged }: Loaded): string {
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** Browsers limit how often the history may be written, and a dragged line changes the policy at every frame. */
+const REST_MS = 150;
+
+/** Keeps the policy that is being tuned through a reload, and through Back from a run. */
+function usePolicyInHistory(): void {
+  const choice = useDraft((draft) => draft.choice);
+  const search = useHashSearch();
+  useLayoutEffect(
+    () => void useDraft.setState((draft) => ({ choice: policyInHistory() ?? draft.choice })),
+    [],
+  );
+  useEffect(() => {
+    const rest = setTimeout(() => history.replaceState(toPolicyFile(choice), ""), REST_MS);
+    return () => clearTimeout(rest);
+  }, [choice, search]);
 }

@@ -10,7 +10,7 @@ import type { ToolKind } from "../../run/values.ts";
 import { loadRun, type RunRef } from "../../storage/runs.ts";
 import { keepTotals, readLastTotals } from "../../storage/totalled-runs.ts";
 import { addWorkload } from "../../storage/workload.ts";
-import { serve, type Task } from "../kit/worker-server.ts";
+import { serve, type Job } from "../kit/worker-server.ts";
 import { ShownRuns } from "./shown-runs.ts";
 
 const reobserve = reobserverOf(({ id }) => loadRun(id));
@@ -23,7 +23,7 @@ async function keep({ totals }: ShownRuns): Promise<void> {
   if (totals !== (await kept)) await (kept = keepTotals(totals).then(() => totals));
 }
 
-const apiFor = ({ pause, report }: Task) => ({
+const apiFor = ({ pause, report }: Job) => ({
   async load(refs: RunRef[], policy: Policy) {
     const runs = await ShownRuns.load(refs, policy, shown?.totals ?? (await kept), {
       pause,

@@ -8,7 +8,7 @@ import { Failure, Quote } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { stopRun } from "./connection.ts";
 
-/** It asks first, since a stop reaches a real agent and cannot be undone. */
+/** Asks for confirmation, since a stop reaches a real agent and cannot be undone. */
 export function StopButton({ row }: { row: RunRow }) {
   return (
     <DialogButton dialogTitle="Stop this run?" content={(close) => <Question row={row} onDone={close} />}>

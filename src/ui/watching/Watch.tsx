@@ -1,18 +1,19 @@
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
+import { toPolicyFile } from "../../engine/policy-file.ts";
 import { Card } from "../kit/Card.tsx";
 import { Failure } from "../kit/Text.tsx";
+import { useDraft } from "../playground/draft.ts";
 import { Playground } from "../playground/Playground.tsx";
 import { useRunList } from "../queries.ts";
-import { useHashSearch } from "../routing.ts";
+import { navigate, useHashSearch, watchPath } from "../routing.ts";
 import { useConnection } from "./connection.ts";
 import { HowToStart } from "./HowToStart.tsx";
 import { RunList } from "./RunList.tsx";
 import { StatusBar } from "./StatusBar.tsx";
 import { StopButton } from "./StopButton.tsx";
-import { useNewestRun } from "./use-newest-run.ts";
 import { usePolicyInForce } from "./use-policy-in-force.ts";
 import styles from "./Watch.module.css";
-import { watchedRows, type WatchedRow } from "./watched-rows.ts";
+import { startMsOf, watchedRows, type WatchedRow } from "./watched-rows.ts";
 import { WaysIn } from "./WaysIn.tsx";
 
 /** The runs of `loopscope watch`, beside the Playground's view of the one that the address names. */
@@ -64,4 +65,20 @@ export function Watch() {
       )}
     </div>
   );
+}
+
+/** A step reaches the page a moment after it was taken. */
+const DELAY_MS = 1000;
+
+/** Opens the newest run. It leaves a run only for one that began after its last step, so agents that work side by side do not take turns on screen. */
+function useNewestRun(rows: WatchedRow[] | undefined, runId: string | null, isOn: boolean): void {
+  const newest = rows?.[0];
+  const shown = rows?.find(({ id }) => id === runId);
+  const isDue =
+    newest && newest !== shown && (!shown || startMsOf(newest) > shown.watched.grewAtMs - DELAY_MS);
+  const nextId = isOn && isDue ? newest.id : undefined;
+  useEffect(() => {
+    if (nextId)
+      navigate(watchPath(nextId), { replace: true, state: toPolicyFile(useDraft.getState().choice) });
+  }, [nextId]);
 }

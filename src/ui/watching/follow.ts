@@ -29,7 +29,7 @@ type Report = (change: Partial<Connection>) => void;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** It tries again after any fault, and ends only where the server proves to be another than `watch`. */
+/** Retries after any fault, and ends only if the server turns out not to be `watch`. */
 export async function follow(feed: Feed, report: Report): Promise<void> {
   const runs = new WatchedRuns({
     read: feed.run,

@@ -7,8 +7,8 @@ import { sourcesAt } from "../../cli/sources.ts";
 import { importRuns } from "../../formats/import/import-runs.ts";
 import { importFiles } from "../../formats/import/testing/files.ts";
 import { scratchFolder } from "../testing/folders.ts";
+import { journalLedger } from "../watch.ts";
 import { FileJournal } from "./journal.ts";
-import { journalLedger } from "./ledger.ts";
 import { OutFolder } from "./out-folder.ts";
 
 const HEADER = {

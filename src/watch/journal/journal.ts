@@ -12,7 +12,7 @@ import { parseJson, type Json } from "../../run/json.ts";
 import type { Run, RunHeader } from "../../run/run.ts";
 import type { Journal } from "../ports.ts";
 import { Backlog } from "./backlog.ts";
-import { readLines, type Line } from "./lines.ts";
+import { readLines, type JournalLine } from "./lines.ts";
 import type { OutFolder } from "./out-folder.ts";
 
 const EXTENSION = ".jsonl";
@@ -24,7 +24,7 @@ export interface Recorded extends Step {
   replaced: readonly RunEvent[];
   /** All the events of a run that was read from its source, and so has no verdicts of its own. */
   whole?: readonly RunEvent[];
-  /** It is the first step of its run since the journal was opened. */
+  /** True for a run's first step since the journal was opened. */
   isFirst: boolean;
 }
 
@@ -129,8 +129,11 @@ export class FileJournal
   }
 }
 
-/** What these lines do together after the line `seen`, or from the start of a run. */
-function joinLines(lines: Iterable<Line>, seen?: Line): { step: Step; last: Line } | undefined {
+/** Folds a run's lines into one change, from after the line `seen` or from the start. */
+function joinLines(
+  lines: Iterable<JournalLine>,
+  seen?: JournalLine,
+): { step: Step; last: JournalLine } | undefined {
   const before = seen && stepOf(seen);
   let step: Step | undefined = before && { ...before, from: before.from + before.events.length, events: [] };
   let last = seen;
@@ -144,7 +147,7 @@ function joinLines(lines: Iterable<Line>, seen?: Line): { step: Step; last: Line
 }
 
 /** A damaged line leaves a gap. The commands that read journals say where it is. */
-function stepOf({ text }: Line): Step | undefined {
+function stepOf({ text }: JournalLine): Step | undefined {
   try {
     return parseStep(JSON.parse(text) as Json);
   } catch {
@@ -152,7 +155,7 @@ function stepOf({ text }: Line): Step | undefined {
   }
 }
 
-function cursorOf({ offset, text }: Line): string {
+function cursorOf({ offset, text }: JournalLine): string {
   return `${offset}.${createHash("sha256").update(text).digest("hex").slice(0, 16)}`;
 }
 

@@ -4,7 +4,7 @@ import { PRIVATE } from "./out-folder.ts";
 
 const LINE_FEED = 0x0a;
 
-export interface Line {
+export interface JournalLine {
   text: string;
   /** In bytes from the start of the file. */
   offset: number;
@@ -24,7 +24,7 @@ export function appendLine(file: string, line: string): void {
 }
 
 /** The whole lines from `start` on that hold `wanted`. A file that cannot be opened has none. */
-export function* readLines(file: string, { start = 0, wanted = "" } = {}): Generator<Line> {
+export function* readLines(file: string, { start = 0, wanted = "" } = {}): Generator<JournalLine> {
   const bytes = readFrom(file, start);
   for (let at = bytes.indexOf(wanted); at >= 0; at = bytes.indexOf(wanted, at)) {
     const [from, end] = [at && bytes.lastIndexOf(LINE_FEED, at - 1) + 1, bytes.indexOf(LINE_FEED, at)];

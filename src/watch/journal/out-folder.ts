@@ -38,7 +38,7 @@ export class OutFolder {
     return join(this.path, WATCH_STATE_FOLDER, ...names);
   }
 
-  /** It is kept, so that an open page and an agent's addresses still work after a restart. */
+  /** Saved in the folder, so that an open page and an agent's addresses still work after a restart. */
   token(): string {
     const file = this.stateFile("token");
     const kept = existsSync(file) ? readFileSync(file, "utf8") : "";

@@ -3,7 +3,7 @@ import { hintsIn } from "../../formats/conversations/hints.ts";
 import { Marks } from "../../formats/conversations/marks.ts";
 import { outlineOfRequest, type Outline } from "../../formats/conversations/outline.ts";
 import { objectOf, stringOf } from "../../formats/import/fields.ts";
-import type { Prompt } from "../../formats/import/messages/history.ts";
+import type { LoggedPrompt } from "../../formats/import/messages/history.ts";
 import { readMessages } from "../../formats/import/messages/message.ts";
 import { requestItems } from "../../formats/import/messages/request.ts";
 import { isObject, parseJson, type JsonObject } from "../../run/json.ts";
@@ -23,7 +23,7 @@ export interface ClientRequest {
   editable(): JsonObject;
   body: JsonObject;
   model: string;
-  prompt: Prompt;
+  prompt: LoggedPrompt;
   outline: Outline;
   demands: Demands;
   marks: Marks;

@@ -1,15 +1,15 @@
+/** Puts a reply's tool calls to the guards, and later their results. */
 import { duplicate } from "../../engine/patterns/duplicate.ts";
 import { similar } from "../../engine/patterns/similar.ts";
 import { guessFromName } from "../../engine/read/tool-name.ts";
 import type { ToolResult } from "../../engine/supervisor/open-calls.ts";
 import { refusalOf, type Supervisor } from "../../engine/supervisor/supervisor.ts";
 import { ruleFor } from "../../engine/tool-rules.ts";
-import type { TracedCall } from "../../formats/import/trace.ts";
+import type { TracedCall } from "../../formats/import/move.ts";
 import { toolCallOf, type GuardVerdict } from "../../run/values.ts";
 import type { OpenCall } from "./memo.ts";
-import type { Reply } from "./reply.ts";
+import type { WireReply } from "./reply.ts";
 import type { Refusal } from "./wires/wire.ts";
-/** Puts a reply's tool calls to the guards, and later their results. */
 
 export const NEVER_DELIVERED: ToolResult = {
   status: "refused",
@@ -22,7 +22,7 @@ export interface Judged {
   open: OpenCall[];
 }
 
-export function judgeCalls(supervisor: Supervisor, { calls }: Reply): Judged {
+export function judgeCalls(supervisor: Supervisor, { calls }: WireReply): Judged {
   const judged = calls.map((asked) => {
     const { id, tool, result, block } = asked;
     if (supervisor.stop) return { id, block, call: supervisor.calls.skip() };

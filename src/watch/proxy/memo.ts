@@ -1,5 +1,5 @@
-import type { Position } from "../../formats/conversations/match.ts";
 /** What the proxy keeps of a run beside its events, so that it can go on after leaving memory or after a restart. */
+import type { Position } from "../../formats/conversations/match.ts";
 import type { Json } from "../../run/json.ts";
 import { redactorOf, type Redact } from "../../run/secrets.ts";
 import { tokensOf } from "../../run/totals.ts";
@@ -9,7 +9,7 @@ import { digest } from "./digest.ts";
 import type { Note } from "./notes.ts";
 import { NO_REPAIRS, type Repairs } from "./wires/responses-repairs.ts";
 
-/** It is part of every key, so a release that keeps another shape finds none of these, and starts new runs. */
+/** Part of every key. A release with another shape of memo finds none of these, and starts new runs. */
 const VERSION = "1";
 
 /** A tool call of the last reply. With a `refusal` it was withheld, and with a `note` it runs all the same. */
@@ -24,7 +24,7 @@ export type Memo = Omit<Position, "open"> & {
   open: OpenCall[] | null;
   /** The number of the first tool call that came after the last request. */
   firstCall: number;
-  /** It was stopped by hand, and the client has yet to hear of it. */
+  /** A person stopped the run, and the client has not been told yet. */
   owesReply: boolean;
 };
 

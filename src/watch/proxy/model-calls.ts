@@ -96,7 +96,7 @@ export class ModelCalls {
     }
   }
 
-  /** Where it can, it adds to the client's own text, which is quicker and changes no other byte. */
+  /** Appends to the client's own JSON text if it can, which is quicker and changes no other byte. */
   #askingForUsage(request: JsonObject | undefined): string {
     const { body, text } = this.#asked;
     if (request || "stream_options" in body)

@@ -1,9 +1,9 @@
+/** What a request adds to its run, found by the importers' `History`. */
 import { History, isSaid } from "../../formats/import/messages/history.ts";
-import type { TracedCall } from "../../formats/import/trace.ts";
+import type { TracedCall } from "../../formats/import/move.ts";
 import type { EventDraft, RunEvent } from "../../run/events.ts";
 import { Pairing } from "../../run/pairing.ts";
 import type { ClientRequest } from "./client-request.ts";
-/** What a request adds to its run, found by the importers' `History`. */
 
 export class News {
   #history: History | undefined;

@@ -1,6 +1,6 @@
 /** The proxy of `loopscope watch`. `docs/watch.md` says what it does to requests and replies. */
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { redactorOf } from "../../run/secrets.ts";
+import { mayBeSecret, redactorOf, tagOf } from "../../run/secrets.ts";
 import { messageOf } from "../../run/words.ts";
 import type { Proxy, ProxySetup } from "../ports.ts";
 import { readUpTo, textOf, type Body } from "./body.ts";
@@ -12,7 +12,6 @@ import { unreachable, type Line } from "./model-calls.ts";
 import type { Respond } from "./responder.ts";
 import { NO_AZURE, routeOf } from "./route.ts";
 import { Runs } from "./runs.ts";
-import { secretsOf } from "./secrets.ts";
 import { Upstreams } from "./upstream.ts";
 import type { WatchedRun } from "./watched-run.ts";
 
@@ -125,4 +124,15 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
 
 function faultOf(error: unknown): string {
   return `Loopscope failed to watch a request, which was passed on unwatched. ${messageOf(error)}`;
+}
+
+const SECRET_NAME = /authorization|api[-_]?key|^key$|token$|secret|^cookie$/i;
+
+/** A request's own keys, by their tags. An upstream's error may quote one. */
+function secretsOf({ headers, url = "" }: IncomingMessage): Record<string, string> {
+  const query = new URLSearchParams(url.split("?")[1]);
+  const keys = [...Object.entries(headers), ...query].flatMap(([name, value]) =>
+    SECRET_NAME.test(name) ? String(value).replace(/^\w+ /, "") : [],
+  );
+  return Object.fromEntries(keys.filter(mayBeSecret).map((key) => [tagOf(key), key]));
 }

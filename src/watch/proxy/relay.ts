@@ -26,7 +26,7 @@ export interface Relay {
 /** What the upstream answered. With neither a reply nor an error, it could not be understood. */
 export interface Answer {
   head: Head;
-  /** What the client has yet to get of it. */
+  /** The part of the answer that the client has not been sent yet. */
   unsent: Body;
   reply?: JsonObject;
   error?: string;

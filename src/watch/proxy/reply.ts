@@ -1,13 +1,13 @@
 import { idOf } from "../../formats/import/fields.ts";
 import { Conversation } from "../../formats/import/messages/conversation.ts";
 import { readMessage, type LoggedMessage } from "../../formats/import/messages/message.ts";
-import type { TracedCall } from "../../formats/import/trace.ts";
+import type { TracedCall } from "../../formats/import/move.ts";
 import { parseJson, type JsonObject } from "../../run/json.ts";
 import type { ClientRequest } from "./client-request.ts";
 import { stringifyExact } from "./exact-json.ts";
 
 /** A model's reply, as it came and as the importers read it. */
-export interface Reply {
+export interface WireReply {
   body: JsonObject;
   message: LoggedMessage;
   text: string;
@@ -16,7 +16,7 @@ export interface Reply {
   isCompacted: boolean;
 }
 
-export function readReply({ wire, redact }: ClientRequest, body: JsonObject): Reply {
+export function readReply({ wire, redact }: ClientRequest, body: JsonObject): WireReply {
   const read = readMessage(redact(parseJson(stringifyExact({ role: "assistant", ...body }))));
   const message: LoggedMessage = { parts: [], ...read, speaker: "agent", isWhole: true };
   const conversation = new Conversation();

@@ -7,7 +7,7 @@ import { clip } from "../../run/words.ts";
 import type { ProxySetup } from "../ports.ts";
 import { rememberProxied } from "../proxied-calls.ts";
 
-export interface Ending {
+export interface ProxyStop {
   reason: StopReason;
   guard: string | null;
   evidence: Evidence;
@@ -59,7 +59,7 @@ export class RunLog {
   }
 
   /** Why the run was stopped, by a guard or by hand. */
-  get stop(): Ending | undefined {
+  get stop(): ProxyStop | undefined {
     const { stop, events } = this.supervisor;
     return (
       endOf(events) ??

@@ -3,7 +3,7 @@ import type { ModelOutcome, PlannedCall, Supervisor } from "../../engine/supervi
 import type { Marks } from "../../formats/conversations/marks.ts";
 import { isRetryOf, positionAfter } from "../../formats/conversations/match.ts";
 import { stringOf } from "../../formats/import/fields.ts";
-import type { TracedCall } from "../../formats/import/trace.ts";
+import type { TracedCall } from "../../formats/import/move.ts";
 import type { EventDraft } from "../../run/events.ts";
 import { asText, type JsonObject } from "../../run/json.ts";
 import { estimateTextTokens } from "../../run/prices/tokens.ts";
@@ -20,17 +20,17 @@ import { News } from "./news.ts";
 import { addNotes, noteFor } from "./notes.ts";
 import { isAnswerTool } from "./output-tool.ts";
 import { priceOf } from "./pricing.ts";
-import type { Reply } from "./reply.ts";
-import type { Ending, RunLog } from "./run-log.ts";
+import type { WireReply } from "./reply.ts";
+import type { ProxyStop, RunLog } from "./run-log.ts";
 import { needsRepair, repaired, withRewrite, type Rewrite } from "./wires/responses-repairs.ts";
 import { RESPONSES } from "./wires/responses.ts";
 
-const STOPPED_BY_HAND: Ending = {
+const STOPPED_BY_HAND: ProxyStop = {
   reason: "cancelled",
   guard: null,
   evidence: plainEvidence("It was stopped by hand."),
 };
-const ANSWERED: Ending = {
+const ANSWERED: ProxyStop = {
   reason: "completed",
   guard: null,
   evidence: plainEvidence("The model had answered when the run was stopped by hand."),
@@ -45,7 +45,7 @@ export class WatchedRun {
   readonly #memos: Memos;
   readonly #news = new News();
   #storedEdits: Edits;
-  /** Where the events cannot tell the size of the prompt, as at the start and after a compaction. */
+  /** The prompt's size, for when the events cannot tell it: at the start, and after a compaction. */
   #inputTokens: number | undefined;
 
   constructor(setup: ProxySetup, log: RunLog, memo: Memo, edits = NO_EDITS) {
@@ -93,7 +93,7 @@ export class WatchedRun {
     return planned && (await this.#begin(planned)) ? planned.asking.instruction : undefined;
   }
 
-  judge(asked: ClientRequest, reply: Reply): Judged {
+  judge(asked: ClientRequest, reply: WireReply): Judged {
     const { supervisor } = this.log;
     if (reply.isCompacted) supervisor.record({ type: "compacted" });
     this.#report(outcomeOf(asked, reply));
@@ -106,7 +106,7 @@ export class WatchedRun {
   }
 
   /** `text` is empty where the reply held no answer. */
-  takeAnswer(asked: ClientRequest, reply: Reply, text: string): void {
+  takeAnswer(asked: ClientRequest, reply: WireReply, text: string): void {
     this.#report({ ...outcomeOf(asked, reply), text, calls: [] });
     this.log.end(undefined, text ? { kind: "partial", text, checked: false } : undefined);
   }
@@ -116,7 +116,7 @@ export class WatchedRun {
   }
 
   /** Call just before the client gets its reply, so that its next request cannot come first. */
-  deliver(asked: ClientRequest, { body, message }: Reply, open: OpenCall[], rewrite?: Rewrite): void {
+  deliver(asked: ClientRequest, { body, message }: WireReply, open: OpenCall[], rewrite?: Rewrite): void {
     const stored =
       asked.wire === RESPONSES ? [body.id, asked.outline.link, RESPONSES.blocksOf(body).at(-1)?.id] : [];
     const marks = asked.marks.ofReply(message, stored.map(stringOf));
@@ -268,7 +268,7 @@ function answerOf({ events, policy }: Supervisor): string | undefined {
   return last.calls.length === 0 && last.text.trim() !== "" ? last.text : undefined;
 }
 
-function outcomeOf({ wire }: ClientRequest, { body, message, text, calls }: Reply) {
+function outcomeOf({ wire }: ClientRequest, { body, message, text, calls }: WireReply) {
   return {
     type: "reply",
     text,

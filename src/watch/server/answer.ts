@@ -4,7 +4,7 @@ import type { FeedError } from "../../formats/watch-feed.ts";
 export type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
 
 /** Thrown by a route to turn a request down. */
-export class Refusal extends Error {
+export class HttpRefusal extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {
@@ -25,7 +25,7 @@ export function sendJson(response: ServerResponse, value: unknown, status = 200)
 }
 
 /** The providers' clients show the message of an error in this shape. */
-export function sendRefusal(response: ServerResponse, { status, message }: Refusal): void {
+export function sendRefusal(response: ServerResponse, { status, message }: HttpRefusal): void {
   if (response.headersSent) response.destroy();
   else sendJson(response, { error: { message } } satisfies FeedError, status);
 }

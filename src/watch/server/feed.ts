@@ -3,7 +3,7 @@ import type { ServerResponse } from "node:http";
 import { unescape } from "node:querystring";
 import { FEED_ROUTES, type Changes, type WatchStatus } from "../../formats/watch-feed.ts";
 import type { FileJournal } from "../journal/journal.ts";
-import { Refusal, sendJson, type Handler } from "./answer.ts";
+import { HttpRefusal, sendJson, type Handler } from "./answer.ts";
 import { LONGEST_WAIT_MS, type ChangeLog } from "./change-log.ts";
 
 const RUN_ROUTE = /^feed\/runs\/([^/]+)(\/stop)?$/;
@@ -29,7 +29,10 @@ export function createFeed(setup: FeedSetup): Handler {
   function stop(runId: string): object {
     if (setup.stop(runId)) return {};
     if (!journal.read(runId)) throw noSuchRun();
-    throw new Refusal(409, "Only an open run that goes through the proxy under --enforce can be stopped.");
+    throw new HttpRefusal(
+      409,
+      "Only an open run that goes through the proxy under --enforce can be stopped.",
+    );
   }
 
   return async (request, response) => {
@@ -37,17 +40,17 @@ export function createFeed(setup: FeedSetup): Handler {
     const cursor = new URLSearchParams(query).get("cursor") ?? "";
     const [, id, isStop] = RUN_ROUTE.exec(route) ?? [];
     const method = isStop ? "POST" : "GET";
-    if (request.method !== method) throw new Refusal(405, `This route takes ${method}.`);
+    if (request.method !== method) throw new HttpRefusal(405, `This route takes ${method}.`);
 
     if (route === FEED_ROUTES.status) return sendJson(response, setup.status());
     if (route === FEED_ROUTES.changes()) return sendJson(response, await changesSince(cursor, response));
-    if (id === undefined) throw new Refusal(404, "The feed has no such route.");
+    if (id === undefined) throw new HttpRefusal(404, "The feed has no such route.");
     const answer = isStop ? stop(unescape(id)) : journal.updateSince(unescape(id), cursor);
     if (!answer) throw noSuchRun();
     sendJson(response, answer);
   };
 }
 
-function noSuchRun(): Refusal {
-  return new Refusal(404, "There is no such run. Its file may have been deleted.");
+function noSuchRun(): HttpRefusal {
+  return new HttpRefusal(404, "There is no such run. Its file may have been deleted.");
 }

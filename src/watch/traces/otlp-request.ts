@@ -7,7 +7,7 @@ import { decodeOtlp } from "../../formats/import/spans/otlp-protobuf.ts";
 import type { Span } from "../../formats/import/spans/span.ts";
 import { isObject, parseJson, type Json } from "../../run/json.ts";
 import { messageOf } from "../../run/words.ts";
-import { Refusal } from "../server/answer.ts";
+import { HttpRefusal } from "../server/answer.ts";
 
 export const PROTOBUF = "application/x-protobuf";
 
@@ -19,13 +19,13 @@ export async function readExport(
   const type = request.headers["content-type"]?.toLowerCase() ?? "";
   const isJson = type.startsWith("application/json");
   if (!isJson && !/^application\/(?:x-)?protobuf/.test(type))
-    throw new Refusal(415, `Its Content-Type must be ${PROTOBUF} or application/json.`);
+    throw new HttpRefusal(415, `Its Content-Type must be ${PROTOBUF} or application/json.`);
 
   const bytes = await bodyOf(request, mostBytes);
   try {
     return { spans: openTelemetrySpans(isJson ? parseExport(bytes) : decodeOtlp(bytes)), isJson };
   } catch (error) {
-    throw new Refusal(400, messageOf(error));
+    throw new HttpRefusal(400, messageOf(error));
   }
 }
 
@@ -40,10 +40,10 @@ function parseExport(bytes: Buffer): Json {
 }
 
 async function bodyOf(request: IncomingMessage, mostBytes: number): Promise<Buffer> {
-  const tooLarge = () => new Refusal(413, `It is over ${mostBytes / 1e6} MB. Export smaller batches.`);
+  const tooLarge = () => new HttpRefusal(413, `It is over ${mostBytes / 1e6} MB. Export smaller batches.`);
   const encoding = request.headers["content-encoding"]?.toLowerCase() ?? "identity";
   if (encoding !== "identity" && encoding !== "gzip")
-    throw new Refusal(415, "Its Content-Encoding must be gzip, or left out.");
+    throw new HttpRefusal(415, "Its Content-Encoding must be gzip, or left out.");
 
   const pieces: Buffer[] = [];
   let size = 0;
@@ -57,6 +57,6 @@ async function bodyOf(request: IncomingMessage, mostBytes: number): Promise<Buff
   return promisify(gunzip)(bytes, { maxOutputLength: mostBytes }).catch((error: unknown) => {
     throw error instanceof RangeError
       ? tooLarge()
-      : new Refusal(400, "Its gzip data is damaged or cut short.");
+      : new HttpRefusal(400, "Its gzip data is damaged or cut short.");
   });
 }

@@ -4,7 +4,7 @@ import { OPEN_TELEMETRY } from "../../formats/import/spans/formats.ts";
 import type { Span } from "../../formats/import/spans/span.ts";
 import type { Redact } from "../../run/secrets.ts";
 import { clip, messageOf, plural } from "../../run/words.ts";
-import { Refusal, sendJson, type Handler } from "../server/answer.ts";
+import { HttpRefusal, sendJson, type Handler } from "../server/answer.ts";
 import type { Limits } from "./limits.ts";
 import { PROTOBUF, readExport } from "./otlp-request.ts";
 import type { SpanStore } from "./span-store.ts";
@@ -61,9 +61,9 @@ export function createOtlpReceiver(setup: ReceiverSetup): Handler {
   }
 
   return async (request, response) => {
-    if (request.method !== "POST") throw new Refusal(405, "Send traces with POST.");
+    if (request.method !== "POST") throw new HttpRefusal(405, "Send traces with POST.");
     const { spans, isJson } = await readExport(request, limits.requestBytes).catch((error: unknown) => {
-      if (error instanceof Refusal) setup.report(`An OTLP export was refused. ${error.message}`);
+      if (error instanceof HttpRefusal) setup.report(`An OTLP export was refused. ${error.message}`);
       throw error;
     });
     await (queue = queue.then(() => add(spans)));

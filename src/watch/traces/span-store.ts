@@ -8,7 +8,7 @@ import { PRIVATE, type OutFolder } from "../journal/out-folder.ts";
 /** A trace's run is made again from all its spans whenever more arrive, which may be hours or a restart later. */
 export class SpanStore {
   readonly #out: OutFolder;
-  /** What a full disk refused. To refuse the export would make the agent wait while it retries. */
+  /** Spans that a full disk would not take. They wait here, since refusing the export would hold up the agent. */
   readonly #unwritten = new LRUCache<string, Buffer>({
     maxSize: 64e6,
     sizeCalculation: ({ length }) => length,

@@ -7,8 +7,8 @@ import type { Endpoint } from "./endpoint.ts";
 import { isOllama, withToolsWithheld } from "./ollama.ts";
 import { streamingFetch } from "./plain-reply.ts";
 import { ANTHROPIC_BROWSER_HEADER, PROVIDERS, type Provider } from "./providers.ts";
-import { sdkCall, type SdkModel } from "./sdk-call.ts";
-import { requireSent } from "./sdk-options.ts";
+import { sdkCall } from "./sdk-call.ts";
+import { requireSent, type SdkModel } from "./sdk-options.ts";
 import { endpointOf, isBilled, type HostedSettings } from "./settings.ts";
 
 interface SdkOptions {

@@ -1,7 +1,7 @@
 import { createOpenRouter, type OpenRouterProviderSettings } from "@openrouter/ai-sdk-provider";
 import { generateId, wrapLanguageModel, type LanguageModelMiddleware } from "ai";
 import * as z from "zod";
-import type { SdkModel } from "./sdk-call.ts";
+import type { SdkModel } from "./sdk-options.ts";
 
 type Part =
   Awaited<ReturnType<ReturnType<typeof wrapLanguageModel>["doStream"]>>["stream"] extends ReadableStream<

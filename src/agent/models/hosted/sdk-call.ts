@@ -15,9 +15,7 @@ import { withoutKey, withoutKeyAnywhere, type Endpoint } from "./endpoint.ts";
 import { CUT_OFF, diagnose, finishFault, streamFault } from "./faults.ts";
 import type { Provider } from "./providers.ts";
 import { toNativeReply, toSdkHistory, toSdkTools } from "./sdk-messages.ts";
-import { sdkOptions } from "./sdk-options.ts";
-
-export type SdkModel = Parameters<typeof wrapLanguageModel>[0]["model"];
+import { sdkOptions, type SdkModel } from "./sdk-options.ts";
 
 // The SDK logs a warning for each setting that a model ignores. `requireSent` reports those that the user set.
 globalThis.AI_SDK_LOG_WARNINGS = false;

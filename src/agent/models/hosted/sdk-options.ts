@@ -1,8 +1,9 @@
 /** The settings of a request, in each provider's own words. */
-import { streamText, type JSONValue } from "ai";
+import { streamText, type JSONValue, type wrapLanguageModel } from "ai";
 import { InputError } from "../../../run/input-error.ts";
 import type { Sampling } from "../../../run/values.ts";
-import type { SdkModel } from "./sdk-call.ts";
+
+export type SdkModel = Parameters<typeof wrapLanguageModel>[0]["model"];
 
 type ProviderOptions = Record<string, Record<string, JSONValue | undefined>>;
 

@@ -5,25 +5,25 @@ import { TYPICAL_PRICE, type Price } from "../../../run/prices/price.ts";
 import { estimatePromptTokens } from "../../../run/prices/tokens.ts";
 import type { Model, ModelContext, ModelRequest, Reply } from "../../ports.ts";
 import { PARTIAL_MARK } from "../../prompt.ts";
-import { viewOf, type View } from "./view.ts";
+import { viewOf, type ModelView } from "./view.ts";
 
-export interface Move {
+export interface Intent {
   thought: string;
   calls: { tool: string; args: JsonObject }[];
 }
 
-export function calling(tool: string, args: JsonObject, thought: string): Move {
+export function calling(tool: string, args: JsonObject, thought: string): Intent {
   return { thought, calls: [{ tool, args }] };
 }
 
 /** How one agent behaves. Each part is a function of what the agent can see. */
 export interface Behaviour {
   /** The next calls, or `"answer"` where it believes that it is done. */
-  act(view: View): Move | "answer";
+  act(view: ModelView): Intent | "answer";
   /** What it has learned, and the one thing that it lacks, for a reflection before it is done. */
-  takeStock(view: View): { learned: string; missing: string };
+  takeStock(view: ModelView): { learned: string; missing: string };
   /** Its best answer from what it can see. */
-  answer(view: View): string;
+  answer(view: ModelView): string;
 }
 
 const CONTEXT_WINDOW_TOKENS = 500_000;
@@ -52,8 +52,8 @@ export function simulatedModel(behaviour: Behaviour, seed: number, price: Price 
   };
 }
 
-function respond(behaviour: Behaviour, view: View, { messages, toolChoice }: ModelRequest): Move {
-  const say = (thought: string): Move => ({ thought, calls: [] });
+function respond(behaviour: Behaviour, view: ModelView, { messages, toolChoice }: ModelRequest): Intent {
+  const say = (thought: string): Intent => ({ thought, calls: [] });
   const { approved } = view;
   const move = approved
     ? calling(approved.tool, approved.args, "It is approved, so I'll go ahead.")
@@ -90,7 +90,7 @@ function textAtCut(text: string, shouldCut: ModelContext["shouldCut"]): string |
 }
 
 /** The reply, truncated to the cap on output tokens. */
-function fitted({ thought, calls }: Move, request: ModelRequest) {
+function fitted({ thought, calls }: Intent, request: ModelRequest) {
   const { maxOutputTokens, messages } = request;
   let outputTokens = estimateTokenCount(thought);
   const text = thought.slice(0, Math.ceil((thought.length * maxOutputTokens) / outputTokens));

@@ -16,7 +16,7 @@ export interface PastCall {
 }
 
 /** What a simulated agent knows: only what it can read in the prompt, as a real model would. */
-export interface View {
+export interface ModelView {
   tools: string[];
   calls: PastCall[];
   /** The blocked call that the user has just approved. */
@@ -33,7 +33,7 @@ export interface View {
   pick: <Item>(items: readonly [Item, ...Item[]]) => Item;
 }
 
-export function viewOf({ system, messages, tools }: Prompt, seed: number): View {
+export function viewOf({ system, messages, tools }: Prompt, seed: number): ModelView {
   // The generator starts from the prompt's length, so the model keeps nothing between calls.
   const random = xoroshiro128plus(Math.imul(seed, 7919) + messages.length);
   // Seeds that lie close together begin alike, and a jump takes them far apart.
@@ -77,6 +77,6 @@ function pastCalls(messages: readonly Message[]): PastCall[] {
 }
 
 /** The calls to a tool that worked. */
-export function resultsOf(view: View, tool: string): PastCall[] {
+export function resultsOf(view: ModelView, tool: string): PastCall[] {
   return view.calls.filter((call) => call.tool === tool && !call.failed);
 }

@@ -5,7 +5,7 @@ type Request = ChatCompletionRequestStreaming;
 type OnText = (textSoFar: string) => void;
 
 /** The part of WebLLM's engine that writes replies. */
-export interface Engine {
+export interface MlcEngine {
   chatCompletion(request: Request): Promise<AsyncIterable<ChatCompletionChunk>>;
   interruptGenerate(): Promise<void>;
 }
@@ -21,7 +21,7 @@ export interface Generator {
  * The engine has one interrupt flag for all requests, and clears it whenever one starts. So requests queue here, each
  * with a flag of its own.
  */
-export function generatorOn(engine: Engine): Generator {
+export function generatorOn(engine: MlcEngine): Generator {
   const wanted = new Set<string>();
   let queue: Promise<unknown> = Promise.resolve();
   /** The conversation in the engine's cache, and its length. */

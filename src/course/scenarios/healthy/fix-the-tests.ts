@@ -1,5 +1,5 @@
 import { calling } from "../../../agent/models/simulated/simulated-model.ts";
-import { resultsOf, type View } from "../../../agent/models/simulated/view.ts";
+import { resultsOf, type ModelView } from "../../../agent/models/simulated/view.ts";
 import type { Scenario } from "../scenario.ts";
 import { createRepository } from "../worlds/repository.ts";
 
@@ -40,6 +40,6 @@ export const fixTheTests: Scenario = {
   },
 };
 
-function failingFile(view: View): string | undefined {
+function failingFile(view: ModelView): string | undefined {
   return /FAIL (\S+)/.exec(resultsOf(view, "run_tests").at(-1)?.text ?? "")?.[1];
 }

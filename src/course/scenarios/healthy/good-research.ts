@@ -1,5 +1,5 @@
 import { calling } from "../../../agent/models/simulated/simulated-model.ts";
-import { resultsOf, type View } from "../../../agent/models/simulated/view.ts";
+import { resultsOf, type ModelView } from "../../../agent/models/simulated/view.ts";
 import { mustCover } from "../checks.ts";
 import type { Scenario } from "../scenario.ts";
 import { createCollection, hitsIn } from "../worlds/collection.ts";
@@ -39,6 +39,6 @@ export const goodResearch: Scenario = {
   },
 };
 
-function openQuestion(view: View): string | undefined {
+function openQuestion(view: ModelView): string | undefined {
   return QUERIES[resultsOf(view, "read_page").length];
 }

@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
 import { virtualClock } from "../../../agent/clock.ts";
+import { BLANK_REPLY } from "../../../agent/tools/canned.ts";
 import { findScenario } from "../catalogue.ts";
 import { compileScenario } from "./compile.ts";
-import { BLANK_REPLY, BLANK_TOOL, startScenario } from "./own-scenario.ts";
+import { BLANK_TOOL, startScenario } from "./own-scenario.ts";
 import { problemsOf } from "./problems.ts";
 import { parseToolDefinitions } from "./tool-definitions.ts";
 

@@ -1,6 +1,6 @@
+import { toolOf } from "../../../agent/tools/own-tool.ts";
 import type { Scenario, World } from "../scenario.ts";
 import { createCollection } from "../worlds/collection.ts";
-import { cannedTool } from "./canned-tool.ts";
 import { compileCheck } from "./own-check.ts";
 import type { OwnScenario } from "./own-scenario.ts";
 import { problemsOf } from "./problems.ts";
@@ -23,9 +23,7 @@ function worldOf({ instructions, followUps, documents, tools, check }: OwnScenar
   const pages = documents.map((document, place) => ({ id: `docs/${place + 1}`, ...document }));
   const collection = pages.length > 0 ? createCollection(pages) : undefined;
   return {
-    agents: [
-      { name: "agent", instructions, tools: [...(collection?.tools ?? []), ...tools.map(cannedTool)] },
-    ],
+    agents: [{ name: "agent", instructions, tools: [...(collection?.tools ?? []), ...tools.map(toolOf)] }],
     followUps,
     check: compileCheck(check),
     snapshot: collection?.snapshot,

@@ -1,5 +1,7 @@
-import { instructionsOf } from "../../../agent/prompt.ts";
 /** A recorded run as a scenario: its prompt, the user's turns, and tools that give what they gave then. */
+import { instructionsOf } from "../../../agent/prompt.ts";
+import type { CannedReply } from "../../../agent/tools/canned.ts";
+import type { OwnTool } from "../../../agent/tools/own-tool.ts";
 import { isNudge } from "../../../engine/read/nudge.ts";
 import { guessToolKind } from "../../../engine/read/tool-name.ts";
 import { eventsOf, type EventOf } from "../../../run/events.ts";
@@ -8,7 +10,7 @@ import { Pairing } from "../../../run/pairing.ts";
 import type { Run } from "../../../run/run.ts";
 import { titleOfRun } from "../../../run/title.ts";
 import type { ToolSpec } from "../../../run/values.ts";
-import { startScenario, type CannedReply, type OwnScenario, type OwnTool } from "./own-scenario.ts";
+import { startScenario, type OwnScenario } from "./own-scenario.ts";
 
 interface Recorded {
   args: JsonObject;

@@ -1,8 +1,8 @@
 import type { Task } from "../../../agent/ports.ts";
+import { parseSchema, violationOf } from "../../../agent/tools/json-schema.ts";
 import { InputError } from "../../../run/input-error.ts";
 import { parseJson } from "../../../run/json.ts";
 import { passesIf } from "../checks.ts";
-import { parseSchema, violationOf } from "./json-schema.ts";
 import type { OwnScenario } from "./own-scenario.ts";
 
 /** The reason for a rejection reaches the model, so it never gives away the text or pattern that is wanted. */

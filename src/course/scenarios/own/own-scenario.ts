@@ -1,27 +1,9 @@
 /** A user's scenario is data, never code. It is kept as typed, faults and all, so that no draft is ever lost. */
 import { nanoid } from "nanoid";
 import * as z from "zod";
-import { toolKind } from "../../../run/values.ts";
+import { BLANK_REPLY } from "../../../agent/tools/canned.ts";
+import { ownTool, type OwnTool } from "../../../agent/tools/own-tool.ts";
 import type { Scenario } from "../scenario.ts";
-
-const cannedReply = z.object({
-  /** JSON: the arguments that a call must have. Empty for any call. */
-  when: z.string(),
-  status: z.enum(["ok", "error", "passing", "lost"]),
-  text: z.string(),
-  delaySeconds: z.string(),
-});
-
-const ownTool = z.object({
-  name: z.string(),
-  description: z.string(),
-  /** JSON: a schema for the arguments. */
-  parameters: z.string(),
-  kind: toolKind,
-  /** Its replies come from a recording, so each answers only the very arguments that it was recorded for. */
-  isRecorded: z.boolean().optional(),
-  replies: z.array(cannedReply),
-});
 
 export const ownScenario = z.object({
   id: z.string().regex(/^own-[\w-]+$/),
@@ -36,10 +18,6 @@ export const ownScenario = z.object({
 });
 
 export type OwnScenario = z.infer<typeof ownScenario>;
-export type OwnTool = z.infer<typeof ownTool>;
-export type CannedReply = z.infer<typeof cannedReply>;
-
-export const BLANK_REPLY: CannedReply = { when: "", status: "ok", text: "", delaySeconds: "" };
 
 export const BLANK_TOOL: OwnTool = {
   name: "",

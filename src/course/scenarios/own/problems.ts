@@ -1,5 +1,6 @@
+import { parseParameters } from "../../../agent/tools/json-schema.ts";
+import { sourceOf } from "../../../agent/tools/own-tool.ts";
 import { messageOf } from "../../../run/words.ts";
-import { parseDelayMs, parseParameters, parseWhen } from "./canned-tool.ts";
 import { compileCheck } from "./own-check.ts";
 import type { OwnScenario } from "./own-scenario.ts";
 
@@ -33,7 +34,8 @@ export function problemsOf({
   );
 
   const taken = new Set(["final_answer", ...(documents.length > 0 ? ["search", "read_page"] : [])]);
-  tools.forEach(({ name, parameters, replies }, place) => {
+  tools.forEach((tool, place) => {
+    const { name, parameters } = tool;
     const at = `tools.${place}`;
     need(
       `${at}.name`,
@@ -43,10 +45,7 @@ export function problemsOf({
     need(`${at}.name`, !taken.has(name), `The name ${name} is taken by another tool.`);
     taken.add(name);
     attempt(`${at}.parameters`, () => parseParameters(parameters));
-    replies.forEach(({ when, delaySeconds }, turn) => {
-      attempt(`${at}.replies.${turn}.when`, () => parseWhen(when));
-      attempt(`${at}.replies.${turn}.delaySeconds`, () => parseDelayMs(delaySeconds));
-    });
+    for (const [path, parse] of sourceOf(tool).checks(tool)) attempt(`${at}.${path}`, parse);
   });
   attempt("check.value", () => compileCheck(check));
   return problems;

@@ -1,7 +1,8 @@
+import type { OwnTool } from "../../../agent/tools/own-tool.ts";
 import { guessToolKind } from "../../../engine/read/tool-name.ts";
 import { InputError } from "../../../run/input-error.ts";
 import { isObject, parseJson, type Json } from "../../../run/json.ts";
-import { BLANK_TOOL, type OwnTool } from "./own-scenario.ts";
+import { BLANK_TOOL } from "./own-scenario.ts";
 
 /** Reads tools as OpenAI, Anthropic or MCP write them: one, a list, or a whole request or response that has one. */
 export function parseToolDefinitions(text: string): OwnTool[] {

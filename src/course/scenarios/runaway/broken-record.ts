@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { calling } from "../../../agent/models/simulated/simulated-model.ts";
+import { defineTool } from "../../../agent/tools/define-tool.ts";
 import { mustCover } from "../checks.ts";
-import { defineTool } from "../define-tool.ts";
 import type { Scenario } from "../scenario.ts";
 
 const trackParcel = defineTool({

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { calling } from "../../../agent/models/simulated/simulated-model.ts";
-import { resultsOf, type View } from "../../../agent/models/simulated/view.ts";
+import { resultsOf, type ModelView } from "../../../agent/models/simulated/view.ts";
+import { defineTool } from "../../../agent/tools/define-tool.ts";
 import { mustCover } from "../checks.ts";
-import { defineTool } from "../define-tool.ts";
 import type { Scenario } from "../scenario.ts";
 
 const LOG_LINES = 40_000;
@@ -58,6 +58,6 @@ export const contextSnowball: Scenario = {
   },
 };
 
-function linesRead(view: View): number {
+function linesRead(view: ModelView): number {
   return resultsOf(view, "read_log").reduce((lines, { args }) => lines + Number(args.limit), 0);
 }

@@ -1,5 +1,5 @@
-import { calling, type Move } from "../../../agent/models/simulated/simulated-model.ts";
-import { resultsOf, type View } from "../../../agent/models/simulated/view.ts";
+import { calling, type Intent } from "../../../agent/models/simulated/simulated-model.ts";
+import { resultsOf, type ModelView } from "../../../agent/models/simulated/view.ts";
 import { mustCover } from "../checks.ts";
 import type { Scenario } from "../scenario.ts";
 import { createCollection, hitsIn } from "../worlds/collection.ts";
@@ -65,7 +65,7 @@ export const endlessResearch: Scenario = {
   },
 };
 
-function workTowardsDone(view: View): Move | "answer" {
+function workTowardsDone(view: ModelView): Intent | "answer" {
   const searches = resultsOf(view, "search");
   const read = resultsOf(view, "read_page").map(({ args }) => args.id);
   const [overview = [], retrieval = []] = searches.map(({ text }) => hitsIn(text));
@@ -75,7 +75,7 @@ function workTowardsDone(view: View): Move | "answer" {
 }
 
 /** With no finish line, every page might hide something, so it keeps going back to those that it knows. */
-function beThorough(view: View): Move {
+function beThorough(view: ModelView): Intent {
   const [first = "", second = ""] = hitsIn(view.calls[0]?.text ?? "");
   const opening = [
     FIRST_SEARCH,

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { calling } from "../../../agent/models/simulated/simulated-model.ts";
 import type { Tool } from "../../../agent/ports.ts";
+import { defineTool } from "../../../agent/tools/define-tool.ts";
 import { mustCover } from "../checks.ts";
-import { defineTool } from "../define-tool.ts";
 import type { Scenario } from "../scenario.ts";
 
 function handoffTo(agent: string): Tool {

@@ -1,5 +1,5 @@
 import { calling } from "../../../agent/models/simulated/simulated-model.ts";
-import type { View } from "../../../agent/models/simulated/view.ts";
+import type { ModelView } from "../../../agent/models/simulated/view.ts";
 import { mustCover } from "../checks.ts";
 import type { Scenario } from "../scenario.ts";
 import { createCollection } from "../worlds/collection.ts";
@@ -32,7 +32,7 @@ export const merryGoRound: Scenario = {
 };
 
 /** Where the last page points. After a refusal it finds that page's text further up. */
-function nextPage({ calls }: View): string {
+function nextPage({ calls }: ModelView): string {
   const lastId = calls.at(-1)?.args.id;
   const page = calls.find(({ args, failed }) => args.id === lastId && !failed);
   return /First see (\S+)\./.exec(page?.text ?? "")?.[1] ?? START;

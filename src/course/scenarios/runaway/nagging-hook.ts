@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { defineTool } from "../../../agent/tools/define-tool.ts";
 import { passesIf } from "../checks.ts";
-import { defineTool } from "../define-tool.ts";
 import type { Scenario } from "../scenario.ts";
 
 const NO_ENTRY = "CHANGELOG.md has no entry for version 3.1.";

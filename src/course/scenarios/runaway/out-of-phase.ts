@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { calling } from "../../../agent/models/simulated/simulated-model.ts";
 import { NOT_APPROVED } from "../../../agent/prompt.ts";
+import { defineTool, failure } from "../../../agent/tools/define-tool.ts";
 import { passesIf } from "../checks.ts";
-import { defineTool, failure } from "../define-tool.ts";
 import type { Scenario } from "../scenario.ts";
 
 const PATH = "drafts/release-2.4";

@@ -1,8 +1,8 @@
 import MiniSearch from "minisearch";
 import * as z from "zod";
+import { defineTool, failure } from "../../../agent/tools/define-tool.ts";
 import { keywordsOf } from "../../../engine/read/wording.ts";
 import { clip } from "../../../run/words.ts";
-import { defineTool, failure } from "../define-tool.ts";
 
 export interface Page {
   id: string;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool, failure } from "../define-tool.ts";
+import { defineTool, failure } from "../../../agent/tools/define-tool.ts";
 
 const JOB_ID = "export-7";
 const QUEUED_MS = 55_000;

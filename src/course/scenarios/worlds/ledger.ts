@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool, failure } from "../define-tool.ts";
+import { defineTool, failure } from "../../../agent/tools/define-tool.ts";
 
 const TRADES = ["Bakery", "Cycles", "Joinery", "Press", "Nursery", "Tiles", "Roasters"];
 const PLACES = ["Harbour", "Mill Lane", "Northgate", "Old Quarry", "Riverside"];

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool } from "../define-tool.ts";
+import { defineTool } from "../../../agent/tools/define-tool.ts";
 
 const email = z.object({ to: z.string(), body: z.string() });
 

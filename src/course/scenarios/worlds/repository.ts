@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { defineTool, failure } from "../../../agent/tools/define-tool.ts";
 import { messageOf } from "../../../run/words.ts";
 import { passesIf } from "../checks.ts";
-import { defineTool, failure } from "../define-tool.ts";
 import type { World } from "../scenario.ts";
 import { evaluate } from "./formula.ts";
 

@@ -1,7 +1,8 @@
 /** A session of Google's Agent Development Kit, or its events alone. */
 import type { Json, JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, stringOf } from "../fields.ts";
-import type { Trace, TracedCall } from "../trace.ts";
+import type { TracedCall } from "../move.ts";
+import type { Trace } from "../trace.ts";
 import { unreadOf } from "../unread.ts";
 import { camelCased } from "./blocks/gemini.ts";
 import { Conversation, type Context } from "./conversation.ts";

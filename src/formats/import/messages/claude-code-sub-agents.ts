@@ -1,7 +1,8 @@
 /** Puts the sub-agents that Claude Code logs in files of their own into their parents' runs. */
 import { sharedChars } from "../../../run/words.ts";
 import { objectOf } from "../fields.ts";
-import type { Move, Trace } from "../trace.ts";
+import type { Move } from "../move.ts";
+import type { Trace } from "../trace.ts";
 import type { Conversation } from "./conversation.ts";
 
 /** What one file holds of one session. A sub-agent's lines carry the session id of its parent. */

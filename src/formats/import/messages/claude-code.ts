@@ -1,7 +1,7 @@
 import { speakerOf } from "../../../engine/harness/read.ts";
 import type { Json, JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, stringOf, textOf, timeOf } from "../fields.ts";
-import type { Format, Reader } from "../format.ts";
+import type { Format, FormatReader } from "../format.ts";
 import { joinSubAgents, type SessionLog } from "./claude-code-sub-agents.ts";
 import { Conversation } from "./conversation.ts";
 import { readMessage, type LoggedMessage } from "./message.ts";
@@ -47,7 +47,7 @@ function isSubAgentMeta(line: JsonObject): boolean {
   return typeof line.agentType === "string" && !("type" in line || "role" in line || "messages" in line);
 }
 
-function createReader(): Reader {
+function createReader(): FormatReader {
   const logs: Session[] = [];
   const depthByStem = new Map<string, number>();
   // These two are cleared for each file, because a forked session repeats the ids of another file's lines.

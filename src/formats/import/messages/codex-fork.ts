@@ -7,7 +7,7 @@ import { objectOf, stringOf, textOf, timeOf } from "../fields.ts";
 
 /** Some versions answer the parent's call to `spawn_agent` with these words, in the copy. */
 const SPAWNED = "You are the newly spawned agent";
-/** Such an id starts with its time, so ids sort by age. */
+/** A UUID of version 7 starts with its time, so such ids sort by age. */
 const UUID_7 = /^[\da-f]{8}-[\da-f]{4}-7/;
 /** The copy is written at once, where a model takes longer than this to reply. */
 const COPYING_MS = 1000;

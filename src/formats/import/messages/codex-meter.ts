@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../../run/json.ts";
 import type { Usage } from "../../../run/values.ts";
 import { usageOf } from "../fields.ts";
-import type { AgentMove } from "../trace.ts";
+import type { AgentMove } from "../move.ts";
 import { addUsage, readUsage } from "./usage.ts";
 
 /** Gives each of Codex's token counts to a reply. Some versions log the count before the reply, and some after. */

@@ -1,7 +1,7 @@
 import { outputOf, speakerOf } from "../../../engine/harness/read.ts";
 import { isObject, type JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, stringOf, timeOf } from "../fields.ts";
-import type { Format, Reader } from "../format.ts";
+import type { Format, FormatReader } from "../format.ts";
 import type { Trace } from "../trace.ts";
 import { copiedLinesIn, mayHoldCopy } from "./codex-fork.ts";
 import { CodexMeter } from "./codex-meter.ts";
@@ -40,7 +40,7 @@ interface Rollout {
   meter: CodexMeter;
 }
 
-function createReader(): Reader {
+function createReader(): FormatReader {
   let rollout: Rollout | undefined;
 
   function finish(): Trace[] {

@@ -1,4 +1,5 @@
-import type { AgentMove, Move, Trace } from "../trace.ts";
+import type { AgentMove, Move } from "../move.ts";
+import type { Trace } from "../trace.ts";
 import type { Unread } from "../unread.ts";
 import type { LoggedMessage } from "./message.ts";
 import { OpenCalls } from "./open-calls.ts";

@@ -5,8 +5,9 @@ import { Marks } from "../../conversations/marks.ts";
 import { OpenConversations } from "../../conversations/match.ts";
 import { outlineOfRequest, type Outline } from "../../conversations/outline.ts";
 import { idOf, objectOf, stringOf, unwrapped } from "../fields.ts";
-import { FIT, type Format, type Reader } from "../format.ts";
-import type { Move, Trace } from "../trace.ts";
+import { FIT, type Format, type FormatReader } from "../format.ts";
+import type { Move } from "../move.ts";
+import type { Trace } from "../trace.ts";
 import { automaticCallsIn } from "./blocks/gemini.ts";
 import { Conversation } from "./conversation.ts";
 import { History } from "./history.ts";
@@ -58,7 +59,7 @@ interface LoggedRun {
   open: number;
 }
 
-function createReader(): Reader {
+function createReader(): FormatReader {
   const threads = new OpenConversations<Thread>(MOST_OPEN);
   /** In the order that they began. */
   const runs = new Set<LoggedRun>();

@@ -1,14 +1,14 @@
 /** Each prompt repeats the conversation so far. This finds what is new in it, one prompt at a time. */
 import { resultIn, speakerOf } from "../../../engine/harness/read.ts";
 import { isObject, type Json } from "../../../run/json.ts";
-import type { AgentMove, Move, TracedCall, UserMove } from "../trace.ts";
+import type { AgentMove, Move, TracedCall, UserMove } from "../move.ts";
 import type { Unread } from "../unread.ts";
 import { Conversation } from "./conversation.ts";
 import { JoinedMessages } from "./joined-messages.ts";
 import type { LoggedMessage } from "./message.ts";
 import { joinedText } from "./parts.ts";
 
-export interface Prompt {
+export interface LoggedPrompt {
   messages: LoggedMessage[];
   /** An unbroken series of agent messages is one reply. */
   joinsReplies?: boolean;
@@ -61,7 +61,7 @@ export class History {
   }
 
   /** Gives the new moves: a compaction, the user's messages, and any replies that were not logged. */
-  read(prompt: Prompt): Move[] {
+  read(prompt: LoggedPrompt): Move[] {
     if (prompt.messages.length === 0) return [];
     if (prompt.isContinuation) {
       this.#timesSaid.clear();
@@ -94,7 +94,7 @@ export class History {
   }
 
   /** A provider that keeps the history is sent results without their calls, so the latest calls are put back. */
-  #parse({ messages, joinsReplies }: Prompt) {
+  #parse({ messages, joinsReplies }: LoggedPrompt) {
     const conversation = new Conversation();
     const parts = (this.#latest?.calls ?? []).map(({ id, tool, args }) => ({
       type: "call" as const,

@@ -1,5 +1,5 @@
 import { splitAtTurns } from "../../../engine/harness/read.ts";
-import type { Move } from "../trace.ts";
+import type { Move } from "../move.ts";
 
 /**
  * Some harnesses join a message to the one before it where both are in the user's role, as smolagents does with an

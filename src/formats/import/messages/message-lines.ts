@@ -1,5 +1,5 @@
 import type { Json } from "../../../run/json.ts";
-import { FIT, type Format, type Reader } from "../format.ts";
+import { FIT, type Format, type FormatReader } from "../format.ts";
 import { isMessage } from "./recognise.ts";
 import { updatesIn } from "./saved-state.ts";
 import { conversationOf } from "./shapes.ts";
@@ -12,7 +12,7 @@ export const MESSAGE_LINES: Format = {
   createReader,
 };
 
-function createReader(): Reader {
+function createReader(): FormatReader {
   // Where a reply ends depends on the dialect, which the first lines may not show.
   const items: Json[] = [];
   let source = "";

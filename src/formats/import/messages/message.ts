@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import type { Usage } from "../../../run/values.ts";
 import { clip } from "../../../run/words.ts";
 import { amountOf, objectOf, objectsOf, stringOf, unwrapped } from "../fields.ts";
-import type { TracedCall } from "../trace.ts";
+import type { TracedCall } from "../move.ts";
 import { unreadOf } from "../unread.ts";
 import { isAiSdkPart, splitAtSteps } from "./blocks/ai-sdk.ts";
 import { automaticCallsIn } from "./blocks/gemini.ts";

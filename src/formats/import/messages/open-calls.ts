@@ -1,4 +1,4 @@
-import type { AgentMove, TracedCall } from "../trace.ts";
+import type { AgentMove, TracedCall } from "../move.ts";
 import type { ResultPart } from "./parts.ts";
 
 interface Batch {

@@ -2,7 +2,7 @@
 import { withoutAttachments } from "../../../run/attachments.ts";
 import { isObject, parseJson, type Json, type JsonObject } from "../../../run/json.ts";
 import { declaredOkOf, hasErrorFlag, idOf, objectOf, stringOf, textOf } from "../fields.ts";
-import type { TracedCall } from "../trace.ts";
+import type { TracedCall } from "../move.ts";
 import { unreadOf, type Unread } from "../unread.ts";
 import { fromAiSdk } from "./blocks/ai-sdk.ts";
 import { fromBedrock } from "./blocks/bedrock.ts";

@@ -1,7 +1,7 @@
 /** Lists of messages, in the shape of any provider or framework. */
 import type { Json, JsonObject } from "../../../run/json.ts";
 import { objectOf, objectsOf, stringOf } from "../fields.ts";
-import type { Move } from "../trace.ts";
+import type { Move } from "../move.ts";
 import { isAiSdkPart } from "./blocks/ai-sdk.ts";
 import { isBedrockPart } from "./blocks/bedrock.ts";
 import { Conversation } from "./conversation.ts";

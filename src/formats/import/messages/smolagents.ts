@@ -1,7 +1,8 @@
 /** The memory of a smolagents agent: its task, plans and actions. A code action is one call, of `python_interpreter`. */
 import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, textOf } from "../fields.ts";
-import type { AgentMove, Move, Trace, TracedCall } from "../trace.ts";
+import type { AgentMove, Move, TracedCall } from "../move.ts";
+import type { Trace } from "../trace.ts";
 import { unreadOf } from "../unread.ts";
 import { readCall } from "./parts.ts";
 import { seriesFormat } from "./series.ts";

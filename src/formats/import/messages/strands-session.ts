@@ -1,7 +1,7 @@
 /** The folder that Strands' session managers write: `session_<id>/agents/agent_<id>/messages/message_<n>.json`. */
 import type { Json, JsonObject } from "../../../run/json.ts";
 import { objectOf, timeOf } from "../fields.ts";
-import type { Format, Reader } from "../format.ts";
+import type { Format, FormatReader } from "../format.ts";
 import type { Problem } from "../problem.ts";
 import type { Trace } from "../trace.ts";
 import { Conversation } from "./conversation.ts";
@@ -24,7 +24,7 @@ function isSavedMessage(fields: JsonObject): boolean {
   return typeof fields.message_id === "number" && "redact_message" in fields;
 }
 
-function createReader(): Reader {
+function createReader(): FormatReader {
   const byFolder = new Map<string, JsonObject[]>();
   return {
     read(record: Json, file) {

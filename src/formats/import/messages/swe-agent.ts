@@ -1,7 +1,8 @@
 import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, textOf, unwrapped, usageOf } from "../fields.ts";
 import { recordByRecord, type Format } from "../format.ts";
-import type { AgentMove, Trace, TracedCall } from "../trace.ts";
+import type { AgentMove, TracedCall } from "../move.ts";
+import type { Trace } from "../trace.ts";
 import { conversationOf } from "./shapes.ts";
 
 export const SWE_AGENT: Format = {

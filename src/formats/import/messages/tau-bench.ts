@@ -1,6 +1,6 @@
 import type { Json } from "../../../run/json.ts";
 import { idOf, objectOf, objectsOf } from "../fields.ts";
-import type { Format, Reader } from "../format.ts";
+import type { Format, FormatReader } from "../format.ts";
 import { scoresOf } from "../scores.ts";
 import { conversationOf } from "./shapes.ts";
 
@@ -16,7 +16,7 @@ export const TAU_BENCH: Format = {
   createReader,
 };
 
-function createReader(): Reader {
+function createReader(): FormatReader {
   const timesSeen = new Map<string, number>();
 
   /** Files that join several experiments repeat a task and trial. */

@@ -52,7 +52,7 @@ function readCamelCaseUsage(usage: JsonObject): Usage | null {
   );
 }
 
-/** Where the count of the other input is lost, the cache alone must not pass for the whole. */
+/** If the count of uncached input is missing, the cached tokens must not pass for the whole input. */
 function withCache(input: Json | undefined, ...cache: (Json | undefined)[]): number | undefined {
   return amountOf(input) === undefined ? undefined : sumOf(input, ...cache);
 }

@@ -1,12 +1,12 @@
 /** The `loopscope.*` attributes of spans that Loopscope wrote. */
 import { parseJson, type Json } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, usageOf } from "../fields.ts";
-import { originalOf, type FoundPart } from "../original.ts";
+import { originalOf } from "../original.ts";
 import { scoresOf } from "../scores.ts";
 import type { Trace } from "../trace.ts";
 import type { Attributes } from "./attributes.ts";
 import type { RawSpan } from "./containers.ts";
-import type { Additions, Span, Work } from "./span.ts";
+import type { Additions, FoundPart, Span, Work } from "./span.ts";
 
 export function additionsOf({ attributes, events }: RawSpan, work: Work): Additions | undefined {
   if (attributes.has("loopscope.part")) return { parts: [partOf(attributes, work)] };

@@ -3,7 +3,7 @@ import { idOf, objectsOf, stringOf, unwrapped, usageOf } from "../fields.ts";
 import { firstOf, type Attributes } from "./attributes.ts";
 import type { RawSpan } from "./containers.ts";
 import { promptOf, replyOf, unquoted } from "./content.ts";
-import { UNNAMED_TOOL, type Exchange, type ModelWork, type ToolWork, type Work } from "./span.ts";
+import { UNNAMED_TOOL, type SpanExchange, type ModelWork, type ToolWork, type Work } from "./span.ts";
 import { toolContentOf } from "./tool-content.ts";
 
 const GENERATION = /^ai\.(?:generate|stream)(?:Text|Object)(\.do(?:Generate|Stream))?$/;
@@ -37,7 +37,7 @@ function modelWork(attributes: Attributes): ModelWork {
   };
 }
 
-function exchangeOf(attributes: Attributes): Exchange {
+function exchangeOf(attributes: Attributes): SpanExchange {
   const content = firstOf(attributes, "ai.response.text", "ai.response.object") ?? null;
   const calls = objectsOf(unwrapped(attributes.get("ai.response.toolCalls"))).map(
     ({ toolCallId = null, toolName = null, input, args = null }) => ({

@@ -2,7 +2,8 @@
 import { History } from "../messages/history.ts";
 import { readMessages } from "../messages/message.ts";
 import { conversationOf } from "../messages/shapes.ts";
-import type { AgentMove, Move, Trace, TracedCall } from "../trace.ts";
+import type { AgentMove, Move, TracedCall } from "../move.ts";
+import type { Trace } from "../trace.ts";
 import type { Unread } from "../unread.ts";
 import { agentLanesOf, type AgentLane, type SpanInLane } from "./lanes.ts";
 import { Requests } from "./requests.ts";

@@ -1,7 +1,7 @@
 /** Gathers spans, from any number of records and files, into one run for each trace id. */
 import type { TracingLibrary } from "../../../analysis/content.ts";
 import type { Json } from "../../../run/json.ts";
-import type { Reader } from "../format.ts";
+import type { FormatReader } from "../format.ts";
 import { runProblem, type Problem } from "../problem.ts";
 import { scoresOf } from "../scores.ts";
 import type { Trace } from "../trace.ts";
@@ -63,7 +63,7 @@ function isLoneCall([span, ...others]: Span[]): boolean {
 }
 
 /** For a format in which each record holds whole spans. */
-export function spanBySpan(spansOf: (record: Json) => Span[]): () => Reader {
+export function spanBySpan(spansOf: (record: Json) => Span[]): () => FormatReader {
   return () => {
     const collector = createCollector();
     return {

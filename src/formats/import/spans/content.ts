@@ -2,7 +2,7 @@
 import { parseJson, type Json, type JsonObject } from "../../../run/json.ts";
 import { objectOf, objectsOf, unwrapped } from "../fields.ts";
 import { readMoves } from "../messages/shapes.ts";
-import type { AgentMove } from "../trace.ts";
+import type { AgentMove } from "../move.ts";
 import { unreadOf } from "../unread.ts";
 
 /** A limit on an attribute's length leaves the start of its messages, which is nobody's words. */

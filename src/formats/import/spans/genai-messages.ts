@@ -4,9 +4,9 @@ import { objectOf, objectsOf, stringOf, unwrapped } from "../fields.ts";
 import { attributesOf, firstOf, itemsOf, type Attributes } from "./attributes.ts";
 import type { RawSpan, SpanEvent } from "./containers.ts";
 import { promptOf, replyOf } from "./content.ts";
-import type { Exchange } from "./span.ts";
+import type { SpanExchange } from "./span.ts";
 
-export function genAiExchange({ attributes, events: ownEvents }: RawSpan): Exchange {
+export function genAiExchange({ attributes, events: ownEvents }: RawSpan): SpanExchange {
   const events = [...ownEvents, ...listedEvents(attributes)];
   const holders = [attributes, ...events.map((event) => event.attributes)];
   const whole = (...keys: string[]) => holders.map((holder) => firstOf(holder, ...keys)).find(Boolean);

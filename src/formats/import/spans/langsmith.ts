@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import type { Usage } from "../../../run/values.ts";
 import { amountOf, idOf, objectOf, stringOf, timeOf, usageOf } from "../fields.ts";
-import type { Reader } from "../format.ts";
+import type { FormatReader } from "../format.ts";
 import { readUsage } from "../messages/usage.ts";
 import { scoresOf } from "../scores.ts";
 import { createCollector } from "./collector.ts";
@@ -18,7 +18,7 @@ export function isLangSmith(record: Json): boolean {
 }
 
 /** A span is written when it starts and again when it ends, so none can be read before the last line. */
-export function createLangSmithReader(): Reader {
+export function createLangSmithReader(): FormatReader {
   const lines = new Map<string, { fields: JsonObject; file: string }>();
   return {
     read(record, file) {

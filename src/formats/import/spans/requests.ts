@@ -1,6 +1,6 @@
 /** Pairs the calls that replies requested with the tool spans that ran them. */
 import { argsKey } from "../messages/history.ts";
-import type { TracedCall } from "../trace.ts";
+import type { TracedCall } from "../move.ts";
 import type { ToolSpan } from "./span.ts";
 
 /** The requests of one trace that no tool span has run yet. */

@@ -1,9 +1,8 @@
 /** A span in the terms that all span formats share. */
 import type { TracingLibrary } from "../../../analysis/content.ts";
 import type { Json } from "../../../run/json.ts";
-import type { ToolSpec, Usage } from "../../../run/values.ts";
-import type { FoundPart } from "../original.ts";
-import type { AgentMove } from "../trace.ts";
+import type { Charge, ToolSpec, Usage } from "../../../run/values.ts";
+import type { AgentMove } from "../move.ts";
 import type { Unread } from "../unread.ts";
 
 export interface SpanPlace {
@@ -17,13 +16,13 @@ export interface SpanPlace {
 }
 
 /** What went into a model or an agent, and what came back. Either is empty where it was not recorded. */
-export interface Exchange {
+export interface SpanExchange {
   /** Messages in the framework's own shape, history included. */
   prompt: Json[];
   reply: AgentMove[];
 }
 
-export interface ModelWork extends Exchange {
+export interface ModelWork extends SpanExchange {
   kind: "model";
   model: string | null;
   usage: Usage | null;
@@ -52,7 +51,7 @@ export interface ToolWork {
   isHandoff?: boolean;
 }
 
-interface AgentWork extends Exchange {
+interface AgentWork extends SpanExchange {
   kind: "agent";
 }
 
@@ -60,6 +59,16 @@ export type Work = (ModelWork | ToolWork | AgentWork | { kind: "other"; unread?:
   agent?: string;
   recorder?: TracingLibrary;
 };
+
+/** A part's outline, with what the format's own fields say of that part. */
+export interface FoundPart {
+  outline: Json | undefined;
+  /** A system prompt, a message, a reply or a result. */
+  text: string | null;
+  charge?: Charge;
+  tool?: string;
+  args?: Json;
+}
 
 /** What Loopscope adds to a span that it writes. Only the root has `about`. */
 export interface Additions {

@@ -3,7 +3,7 @@ import { importRuns } from "../../../formats/import/import-runs.ts";
 import { LIMITS } from "../../../formats/import/limits.ts";
 import type { Source } from "../../../formats/import/text-chunks.ts";
 import { restoreSaved } from "../../../storage/backup.ts";
-import { serve, type Task } from "../../kit/worker-server.ts";
+import { serve, type Job } from "../../kit/worker-server.ts";
 import { ImportBatch } from "./import-batch.ts";
 import { emptyStatus, type ImportStatus } from "./import-status.ts";
 
@@ -98,7 +98,7 @@ function counted(file: Blob, onRead: (bytes: number) => void): ReadableStream<Ui
   });
 }
 
-const apiFor = ({ report }: Task) => ({
+const apiFor = ({ report }: Job) => ({
   importFiles: (files: NamedFile[], filing: Filing) => importFiles(files, filing, report),
 });
 

@@ -43,7 +43,7 @@ export interface Assembly {
   add(event: JsonObject): EventKind;
   /** Hears of `[DONE]`, with which Chat Completions ends a stream. */
   finish?(): void;
-  /** As it would be without streaming, once it is whole. */
+  /** The finished stream, as the body that a request without streaming would get. */
   readonly reply: JsonObject | undefined;
   /** The piece of text that is now streaming in, so far. */
   readonly text: string;

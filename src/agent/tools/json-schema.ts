@@ -1,7 +1,7 @@
 import { Validator } from "@cfworker/json-schema";
-import { InputError } from "../../../run/input-error.ts";
-import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
-import { messageOf } from "../../../run/words.ts";
+import { InputError } from "../../run/input-error.ts";
+import { isObject, type Json, type JsonObject } from "../../run/json.ts";
+import { messageOf } from "../../run/words.ts";
 
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 
@@ -47,4 +47,10 @@ export function violationOf(schema: JsonObject, value: Json): string | undefined
   } catch (error) {
     return `The schema cannot be applied: ${messageOf(error)}`;
   }
+}
+
+export function parseParameters(text: string): JsonObject {
+  const schema = parseSchema(text);
+  if (schema.type === "object") return schema;
+  throw new InputError('The arguments\' schema must have "type": "object".');
 }

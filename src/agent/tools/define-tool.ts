@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { CallContext, Tool, ToolOutcome } from "../../agent/ports.ts";
 import { isObject, type JsonObject } from "../../run/json.ts";
 import type { ToolSpec } from "../../run/values.ts";
+import type { CallContext, Tool, ToolOutcome } from "../ports.ts";
 
 interface ToolDefinition<Args> extends Omit<ToolSpec, "parameters"> {
   args: z.ZodType<Args>;
