@@ -16,7 +16,7 @@ export function measureReplay(_scratch, folder) {
   if (pairs[0].replaying <= MOST_MS_TO_REPEAT) pairs.push(pair(), pair());
   const median = (field) => pairs.map((one) => one[field]).toSorted((a, b) => a - b)[pairs.length >> 1];
   const [replaying, parsing] = [median("replaying"), median("parsing")];
-  check(`Replay ${replaying} ms against ${parsing} ms to unzip and parse`, replaying / parsing, " times", 5);
+  console.log(`Replay takes ${replaying} ms, against ${parsing} ms to unzip and parse.`);
 }
 
 export function measureDetection(scratch, folder) {

@@ -41,11 +41,22 @@ export function findBrowser() {
   return process.exit(1);
 }
 
+/** Playwright's headless shell opens a page in half the time of a whole Chromium. It is installed if it is missing. */
+export async function hasHeadlessShell() {
+  const starts = () =>
+    chromium
+      .launch()
+      .then((browser) => browser.close().then(() => true))
+      .catch(() => false);
+  return (await starts()) || (succeeds("npx playwright install chromium --only-shell") && starts());
+}
+
+/** With `CHROME_PATH` empty in `env`, Playwright uses its headless shell. */
 export function runPlaywright(args, env = {}) {
   const cli = join("node_modules", "@playwright", "test", "cli.js");
   const { status } = spawnSync(process.execPath, [cli, "test", "--config", "e2e", ...args], {
     stdio: "inherit",
-    env: { ...process.env, ...env, CHROME_PATH: findBrowser() },
+    env: { ...process.env, ...env, CHROME_PATH: env.CHROME_PATH ?? findBrowser() },
   });
   process.exitCode = status ?? 1;
 }

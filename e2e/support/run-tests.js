@@ -1,3 +1,4 @@
-import { runPlaywright } from "./browser.js";
+import { hasHeadlessShell, runPlaywright } from "./browser.js";
 
-runPlaywright(process.argv.slice(2));
+const usesShell = !process.env.CHROME_PATH && (await hasHeadlessShell());
+runPlaywright(process.argv.slice(2), usesShell ? { CHROME_PATH: "" } : {});

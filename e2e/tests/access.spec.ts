@@ -73,22 +73,24 @@ const SCREENS = {
   },
 };
 
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds no violation on any screen in ${colorScheme}`, async ({ page, app }) => {
-    test.slow();
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    for (const [name, goThere] of Object.entries(SCREENS)) {
-      await goThere(page, app);
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect
-        .soft(
-          violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-          name,
-        )
-        .toEqual([]);
+test("axe finds no violation on any screen, in light or dark", async ({ page, app }) => {
+  test.slow();
+  // Dark differs from light in its colours alone.
+  const scans = {
+    light: (axe) => axe,
+    dark: (axe) => axe.withRules(["color-contrast", "link-in-text-block"]),
+  };
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  for (const [name, goThere] of Object.entries(SCREENS)) {
+    await goThere(page, app);
+    for (const [colorScheme, narrow] of Object.entries(scans)) {
+      await page.emulateMedia({ colorScheme });
+      const { violations } = await narrow(new AxeBuilder({ page }).setLegacyMode()).analyze();
+      const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+      expect.soft(faults, `${name}, ${colorScheme}`).toEqual([]);
     }
-  });
-}
+  }
+});
 
 test("at 390 px the Playground and a lesson need no sideways scrolling", async ({ page, app }) => {
   await page.setViewportSize({ width: 390, height: 800 });

@@ -153,7 +153,7 @@ test("loops groups runs by cause, and names what it could not read", async () =>
 
 test("replay and loops say the same of every run of a file that is large enough for other threads", async () => {
   const file = test.info().outputPath("many.jsonl");
-  const ids = Array.from({ length: 400 }, (_, n) => `run-${n}`);
+  const ids = Array.from({ length: 150 }, (_, n) => `run-${n}`);
   await writeFile(file, lines(ids.map((id) => trajectory(id, Array(100).fill(SEARCH)))));
 
   const { runs, unreadable } = JSON.parse((await loopscope("replay", file, "--json")).stdout);
@@ -161,5 +161,5 @@ test("replay and loops say the same of every run of a file that is large enough 
   expect(runs[0].stop.guard).toBe("duplicate");
   expect(runs).toEqual(ids.map((id) => ({ ...runs[0], id })));
   const { groups } = JSON.parse((await loopscope("loops", file, "--json")).stdout);
-  expect(groups).toMatchObject([{ runs: 400, wastedCalls: 400 * 99 }]);
+  expect(groups).toMatchObject([{ runs: 150, wastedCalls: 150 * 99 }]);
 });

@@ -7,7 +7,7 @@ test("one click compares a run with its unguarded twin", async ({ page, app }) =
   await app.open("stuck-repeat");
   await app.runInstantly();
   await app.button("Compare with unguarded").click();
-  await expect(page.getByRole("row", { name: /^Outcome/ })).toContainText(/by Duplicates.*by Fuse/);
+  await expect(page.getByRole("row", { name: /^Outcome/ })).toContainText(/\(Repeat\).*\(Fuse\)/);
   await expect(page.getByRole("row", { name: /^Preset/ })).toContainText(/Balanced.*Unguarded/);
   await expect(page.getByRole("row", { name: "Step limit 25 off" })).toBeVisible();
   await expect(page.getByRole("row", { name: "2 first difference" })).toContainText("refused");

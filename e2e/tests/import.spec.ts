@@ -41,7 +41,7 @@ test("a folder becomes a collection, whose runs open with their repeats and wher
   await expect(page.getByText("Passed over 1 file: last-week/photo.png.")).toBeVisible();
   await expect(app.field("Collection")).toHaveValue("last-week");
   await expect(page.getByRole("region", { name: "This collection" })).toContainText(
-    /4 calls in 1 run brought nothing new.*Cannot be tested.*Deadline/,
+    /1 run went into a loop, and wasted 4 calls.*Cannot be tested.*Deadline/,
   );
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
@@ -50,7 +50,7 @@ test("a folder becomes a collection, whose runs open with their repeats and wher
 
   await page.getByRole("link", { name: "ticket-1" }).click();
   await expect(app.outcome).toContainText(
-    /failed.*cost estimated.*4 calls brought nothing new\. They cost \$0\.01 of \$0\.02/,
+    /failed.*cost estimated.*1 loop wasted 4 calls, 4\.4k tokens, about \$0\.01/,
   );
   await expect(app.rows.filter({ hasText: "= repeats 1" })).toHaveCount(4);
   await expect(app.whatIf).toContainText("would have stopped at call 3");

@@ -103,7 +103,7 @@ test("a small screen shows the list or one cause", async ({ page, app }) => {
 test("Runs gives each task its verdict and worst loop, and filters by both", async ({ page, app }) => {
   await app.importFile("week.jsonl", lines(WEEK));
   await expect(page.getByRole("row", { name: "Why was I charged twice?" })).toContainText(
-    /9f3a01.*Would stop after call \d+ by No new evidence.*Loop: Same error/,
+    /9f3a01.*Would stop after call \d+ Same error.*Loop: Same error/,
   );
   await expect(page.getByRole("row", { name: "When do you close?" })).toContainText("Would not stop");
   await expect(page.getByRole("columnheader", { name: /Policy|Refused|Started/ })).toHaveCount(0);

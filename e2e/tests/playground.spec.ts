@@ -31,7 +31,7 @@ test("the timeline, map, gauge and inspector show why a run was stopped", async 
     "= repeats 2 · refused",
     "≈ rewords 1 · refused",
     "reflection",
-    "stopped by Duplicates",
+    "stopped: Reworded search",
     "forced answer",
   ]) {
     await expect(app.rows.filter({ hasText: marker }).first()).toBeVisible();
@@ -167,7 +167,7 @@ test("leaving by the address bar keeps the scenario and preset", async ({ page, 
 for (const [scenario, row, why] of [
   ["broken-record", /repeated text/, "does not count as an answer"],
   ["nagging-hook", "warned", "The model was told"],
-  ["passing-the-buck", "stopped by Delegation depth", "Measured 6; the limit is 5"],
+  ["passing-the-buck", "stopped: Delegation", "handed down from sub-agent to sub-agent 6 times"],
 ]) {
   test(`the timeline and the inspector explain ${scenario}`, async ({ app }) => {
     await app.open(scenario);

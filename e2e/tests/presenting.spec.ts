@@ -36,9 +36,9 @@ async function stepToTheAnswer() {
   }
 }
 
+// The lowest and the narrowest of the usual projectors.
 for (const [width, height] of [
   [1280, 720],
-  [1366, 768],
   [1024, 768],
 ]) {
   test(`at ${width}×${height} every step of every lesson shows the question, map, call and gauge`, async ({

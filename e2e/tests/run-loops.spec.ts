@@ -37,7 +37,7 @@ test("a run that is refused eight times shows the words, the cause and the guard
 
   await band(page, "Same error, calls 2–9").click();
   await expect(page).toHaveURL(/&loop=2$/);
-  await expect(card(page)).toContainText(/8 calls met the same error.*billing\.read.*Waste: 7 calls/);
+  await expect(card(page)).toContainText(/Calls 2 to 9 met the same error.*billing\.read.*Waste: 7 calls/);
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   expect(await app.copy(card(page).getByRole("button", { name: "Copy" }))).toContain("same error");
 

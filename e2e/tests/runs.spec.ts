@@ -13,7 +13,7 @@ test.beforeEach(async ({ page, app }) => {
     lines([
       looping("stuck", scored(0.2)),
       trajectory("brief", [SEARCH], scored(0.9)),
-      trajectory("twice", [SEARCH, SEARCH]),
+      trajectory("twice", [SEARCH, SEARCH, SEARCH, SEARCH]),
     ]),
   );
   await expect(app.titles).toContainText(["stuck", "twice", "brief"]);

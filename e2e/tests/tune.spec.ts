@@ -64,8 +64,8 @@ test("a refused poll counts as a cut, and the card mends it with a rule for that
     "Reflection on → off",
     "Step limit 25 → 4",
     "Call limit",
-    "Token budget",
     "Cost budget",
+    "Token budget",
     "read_report: kind poll",
   ]);
   await expect(card).toContainText("Good runs cut: 0 of 6");

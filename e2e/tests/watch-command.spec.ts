@@ -54,7 +54,7 @@ test("an observed agent runs as it would have, and leaves runs that every comman
   const { ended, out } = await watch(AGENT, { OPENAI_BASE_URL: `${upstream.url}/v1`, OPENAI_API_KEY: KEY });
   const { status, stdout, stderr } = await ended;
   expect([status, stdout]).toEqual([7, ""]);
-  expect(stderr).toContain("Policy: loops-only\n  Loop guards: Duplicates (3 strikes)");
+  expect(stderr).toContain("Policy: loops-only\n  Loop guards: Send once, Duplicates (3 strikes)");
   expect(stderr).toContain("Budgets: none");
   expect(stderr).toContain('loopscope: Would stop "When is \\u001b[31mhigh tide?"');
   expect(stderr).toMatch(/Watched 1 run: 10 model calls, 10 tool calls, about \$0\.\d+\. .*1 stop observed/);

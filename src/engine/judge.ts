@@ -27,6 +27,8 @@ export class Judge {
   /** The watchers of the guards that count by turn, one set for each sub-agent. All others are in `#shared`. */
   readonly #lanes = new Map<string | undefined, Watchers>();
   readonly #refused = new Set<number>();
+  /** The agents that were warned of a loop, and have made no progress since. */
+  readonly #warned = new WeakSet<Watchers>();
 
   /** Given a `log`, it stops no loop, and only notes them there. */
   constructor(policy: Policy, log?: StretchLog) {
@@ -41,6 +43,7 @@ export class Judge {
     const lane = this.#laneOf(seen);
 
     if (seen.type === "request" && seen.lostCalls) this.#ask(lane, { type: "loss", calls: seen.lostCalls });
+    if (seen.type === "result" && isProgress(seen)) this.#warned.delete(lane);
     const verdicts = this.#ask(lane, seen);
     if (verdicts.length === 0) return verdicts;
     if (seen.type === "call" && verdicts.some(({ action }) => action === "refuse")) {
@@ -90,7 +93,13 @@ export class Judge {
       const watchers = guard.isPerTurn ? lane : this.#shared;
       if (watchers[rank] === undefined) watchers[rank] = this.#watcherOf(guard) ?? null;
       const found = watchers[rank]?.(seen, this.meter, verdicts);
-      if (found) verdicts.push({ guard: guard.key, toolCall: this.meter.toolCall, ...found });
+      if (!found) continue;
+      // Several guards may count one loop, and the model needs to hear of it once.
+      if (found.action === "warn" && guard.isPerTurn && guard.patterns) {
+        if (this.#warned.has(lane)) continue;
+        this.#warned.add(lane);
+      }
+      verdicts.push({ guard: guard.key, toolCall: this.meter.toolCall, ...found });
     }
     return verdicts;
   }

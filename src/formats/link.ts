@@ -35,6 +35,9 @@ const runLink = policyLink.extend({
 
 type RunLink = z.infer<typeof runLink>;
 
+/** In a result, a figure that is not compared. */
+const ANY = "*";
+
 export function toRunLink(run: Run, settings: RunSettings, release: string): string {
   const { scenario, seed, switches, price } = settings;
   // A stored run may be older than its scenario's prompt.
@@ -67,11 +70,12 @@ export function parseRunLink(text: string) {
 
 /**
  * Up to version 2, every prompt that did not say what done means said "Be thorough". Some tools had other descriptions
- * too, which moves the tokens, so only the counts of events, steps and calls are compared.
+ * too, and a loop could draw several warnings, so only the counts of steps and calls are compared.
  */
 function fromVersion2(link: RunLink): RunLink {
   const scenario = findScenario(link.scenario);
-  const result = link.result.split(" ", 3).join(" ");
+  const [, steps, calls] = link.result.split(" ");
+  const result = `${ANY} ${steps} ${calls}`;
   if (link.switches.defineDone || (scenario.urging && link.instructions === undefined))
     return { ...link, result };
   const written = link.instructions ?? scenario.createWorld().agents[0].instructions;
@@ -92,7 +96,7 @@ export function parsePolicyLink(text: string) {
 /** Whether a run has each figure that a link gives. */
 export function isSameResult(run: Run, result: string): boolean {
   const figures = resultOf(run).split(" ");
-  return result.split(" ").every((figure, place) => figure === figures[place]);
+  return result.split(" ").every((figure, place) => figure === ANY || figure === figures[place]);
 }
 
 function resultOf({ events }: Run): string {

@@ -87,7 +87,8 @@ function limitFor(seen: ResultSeen, max: number, maxPassing: number): number {
 }
 
 function guessAbout(failures: readonly ResultSeen[]): string | undefined {
-  return failures.at(-1)?.failure === "declared"
+  const last = failures.at(-1);
+  return last?.failure === "declared" || last?.isExact
     ? undefined
     : "they failed, since only their wording says so";
 }

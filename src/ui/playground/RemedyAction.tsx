@@ -1,18 +1,14 @@
 import { Play } from "lucide-react";
-import { stringify } from "safe-stable-stringify";
-import { paragraphs } from "../../agent/prompt.ts";
-import { withChange } from "../../analysis/loops/limits.ts";
-import type { Remedy } from "../../analysis/loops/loop.ts";
-import { taskOf } from "../../course/scenarios/task.ts";
 import { Button } from "../kit/Button.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { offerUndo } from "../kit/undo.ts";
 import { useIsSimulated } from "../models/model-choice.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
-import { changeDraft, useDraft, type Draft } from "./draft.ts";
+import { changeDraft, useDraft } from "./draft.ts";
 import { changePolicy, goTo, goToLoop } from "./link.ts";
 import { start, stop, useLive } from "./live.ts";
+import { changeFor, type Applicable } from "./remedy.ts";
 
 interface RemedyActionProps {
   shown: ShownRun;
@@ -93,22 +89,4 @@ export function RemedyAction({ shown: { run }, loopId, remedy }: RemedyActionPro
       <Play size={12} fill="currentColor" /> Apply and run
     </Button>
   );
-}
-
-/** What a loop's remedy changes in the settings of the next run. */
-
-export type Applicable = Exclude<Remedy, { target: "cause" }>;
-type Settings = Pick<Draft, "scenario" | "request" | "instructions" | "switches" | "choice">;
-
-/** Returns `undefined` if the settings already include the remedy. */
-export function changeFor(remedy: Applicable, settings: Settings): Partial<Settings> | undefined {
-  if (remedy.target === "prompt") {
-    const { instructions } = taskOf(settings).agents[0];
-    return instructions.includes(remedy.line)
-      ? undefined
-      : { instructions: paragraphs(instructions, remedy.line) };
-  }
-  const { preset, policy: before } = settings.choice;
-  const policy = withChange(before, remedy.change);
-  return stringify(policy) === stringify(before) ? undefined : { choice: { preset, policy } };
 }

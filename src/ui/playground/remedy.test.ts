@@ -4,7 +4,7 @@ import { runScenario } from "../../course/scenarios/run-scenario.ts";
 import { choosePreset } from "../../engine/presets.ts";
 import { showLoops } from "../timeline/shown-loops.ts";
 import { show } from "../timeline/shown-run.ts";
-import { changeFor } from "./RemedyAction.tsx";
+import { changeFor } from "./remedy.ts";
 
 const play = async ({ choice, ...settings }) => show(await runScenario({ ...settings, ...choice, seed: 1 }));
 const callsOf = ({ timeline }) => timeline.calls.map(({ request }) => [request.tool, request.args]);

@@ -1,10 +1,5 @@
 import { useState } from "react";
-import {
-  expectedAt,
-  isHousekeeping,
-  isUnsearched,
-  passedOverLines,
-} from "../../../formats/import/trace-file.ts";
+import { passedOverLines } from "../../../formats/import/trace-file.ts";
 import { plural } from "../../../run/words.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Card } from "../../kit/Card.tsx";
@@ -18,6 +13,7 @@ import { collectionPath, navigate } from "../../routing.ts";
 import { cancelImport, startImport, useImportJob, type ImportJob } from "./import-job.ts";
 import { collectionOf } from "./import-status.ts";
 import type { NamedFile } from "./import.worker.ts";
+import { namedFiles } from "./named-files.ts";
 import { SpendingOffer } from "./SpendingOffer.tsx";
 
 const MOST_PROBLEMS = 20;
@@ -108,28 +104,4 @@ function countsOf({ status: { added, replaced, labelled, known, restored } }: Im
   ]
     .filter(Boolean)
     .join(" ");
-}
-
-/**
- * A browser lists every file under a chosen folder. A skipped subfolder, such as node_modules, is collapsed to one
- * entry.
- */
-export function namedFiles(files: File[]): NamedFile[] {
-  const unsearched = new Set<string>();
-  return files.flatMap((file): NamedFile[] => {
-    const name = (file.webkitRelativePath || (file as { path?: string }).path || file.name).replace(
-      /^\.?\//,
-      "",
-    );
-    const [folder = "", ...inside] = name.split("/");
-    if (inside.length === 0) return [{ name, file }];
-    if (inside.some(isHousekeeping)) return [];
-
-    const depth = inside.slice(0, -1).findIndex(isUnsearched) + 1;
-    if (depth === 0) return [{ name, file, inFolder: { folder, expected: expectedAt(inside.join("/")) } }];
-    const entry = [folder, ...inside.slice(0, depth), ""].join("/");
-    if (unsearched.has(entry)) return [];
-    unsearched.add(entry);
-    return [{ name: entry, file: new Blob(), inFolder: { folder, expected: "other" } }];
-  });
 }

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { namedFiles } from "./ImportCard.tsx";
+import { namedFiles } from "./named-files.ts";
 
 it("applies the folder rule inside folders only, and makes node_modules one entry", () => {
   const paths = [
