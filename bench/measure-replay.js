@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { BIN, check, measure } from "./support.js";
+import { BIN, measure } from "./support.js";
 
 const replay = (path, policy) => measure([BIN, "replay", path, "--policy", policy, "--json"]);
 

@@ -28,7 +28,7 @@ export class Judge {
   readonly #lanes = new Map<string | undefined, Watchers>();
   readonly #refused = new Set<number>();
   /** The agents that were warned of a loop, and have made no progress since. */
-  readonly #warned = new WeakSet<Watchers>();
+  readonly #warned = new Set<Watchers>();
 
   /** Given a `log`, it stops no loop, and only notes them there. */
   constructor(policy: Policy, log?: StretchLog) {
@@ -105,15 +105,18 @@ export class Judge {
   }
 
   #watcherOf(guard: Guard): Watcher | undefined {
-    const policy = this.#policy;
-    const settingsOf = (key: string) => isGuardKey(key) && policy[key];
+    const settings = this.#settingsOf(guard.key);
+    if (!(settings ? guard.watch : guard.watchWhenOff)) return undefined;
     const context: Context = {
-      tools: policy.tools,
-      isOn: (key) => settingsOf(key) !== false,
+      tools: this.#policy.tools,
+      isOn: (key) => this.#settingsOf(key) !== false,
       open: (describe) => new Stretch(guard.key, describe, this.#log),
     };
-    const settings = settingsOf(guard.key);
     return settings ? guard.watch?.(settings, context) : guard.watchWhenOff?.(context);
+  }
+
+  #settingsOf(key: string) {
+    return isGuardKey(key) && this.#policy[key];
   }
 
   /** An exempt tool earns no strikes, and its progress still clears the strikes of others. */

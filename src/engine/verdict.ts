@@ -20,8 +20,8 @@ export function stop(reason: StopReason, sentence: string, facts?: Facts): Verdi
 }
 
 /** A guard gives one verdict at a time, and a stop comes before any other. */
-export function strongest(verdicts: (VerdictDraft | undefined)[]): VerdictDraft | undefined {
-  return verdicts.find((verdict) => verdict?.action === "stop") ?? verdicts.find(Boolean);
+export function stronger(a: VerdictDraft | undefined, b: VerdictDraft | undefined): VerdictDraft | undefined {
+  return a?.action !== "stop" && b?.action === "stop" ? b : (a ?? b);
 }
 
 /** Whether these verdicts, given on a call, keep it from running. */

@@ -1,7 +1,8 @@
 import { Dexie } from "dexie";
 import { stringify } from "safe-stable-stringify";
 import type { OwnTool } from "../agent/tools/own-tool.ts";
-import { newScenarioId, type OwnScenario } from "../course/scenarios/own/own-scenario.ts";
+import type { OwnScenario } from "../course/scenarios/own/own-scenario.ts";
+import { newScenarioId } from "../course/scenarios/scenario.ts";
 import { db } from "./database.ts";
 
 export async function listOwnScenarios(): Promise<OwnScenario[]> {

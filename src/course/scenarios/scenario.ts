@@ -1,3 +1,4 @@
+import { nanoid } from "nanoid";
 import type { Behaviour } from "../../agent/models/simulated/simulated-model.ts";
 import type { Task } from "../../agent/ports.ts";
 
@@ -19,4 +20,12 @@ export interface Scenario extends Pick<Task, "request" | "done"> {
   problem?: string;
   /** Whether the provider turns away the run's nth request, whichever model serves it. */
   providerIsDown?(request: number): boolean;
+}
+
+export function newScenarioId(): string {
+  return `own-${nanoid(10)}`;
+}
+
+export function isOwnScenarioId(id: string): boolean {
+  return id.startsWith("own-");
 }

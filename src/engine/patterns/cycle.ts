@@ -2,7 +2,7 @@ import { nameCalls } from "../../run/words.ts";
 import { defineGuard } from "../guard.ts";
 import { hasContent, isProgress, isWaiting, type ResultSeen } from "../observation.ts";
 import { counted, range, whole } from "../setting.ts";
-import { strongest } from "../verdict.ts";
+import { stronger } from "../verdict.ts";
 import { CYCLE, REPEAT } from "./going-nowhere.ts";
 import { GRACE, patienceFor, type Description, type OpenStretch, type Stretch } from "./stretch.ts";
 
@@ -21,7 +21,7 @@ export const cycle = defineGuard({
   sees: ["result"],
   watch({ laps }, { open }) {
     const [inOrder, inAnyOrder] = [watchLaps(laps, open), watchRevisits(laps, open)];
-    return (seen) => (isWaiting(seen) ? undefined : strongest([inOrder(seen), inAnyOrder(seen)]));
+    return (seen) => (isWaiting(seen) ? undefined : stronger(inOrder(seen), inAnyOrder(seen)));
   },
 });
 

@@ -2,7 +2,7 @@ import { nameCalls } from "../../run/words.ts";
 import { defineGuard, type Watcher } from "../guard.ts";
 import { hasContent, isProgress, type Repeat } from "../observation.ts";
 import { counted, flag, range, whole } from "../setting.ts";
-import { stop, strongest, verdictOf, type VerdictDraft } from "../verdict.ts";
+import { stop, stronger, verdictOf, type VerdictDraft } from "../verdict.ts";
 import { REPEAT, REREAD } from "./going-nowhere.ts";
 import { GRACE, patienceFor } from "./stretch.ts";
 import { Strikes, type Strike } from "./strikes.ts";
@@ -43,7 +43,10 @@ function watchResults(window: number, limit: number, strikes: Strikes): Duplicat
     const counts = own ? [sinceProgress, own] : [sinceProgress];
     const exact = counts.find((count) => count.exact.tries >= limit)?.exact;
     const allowed = (limit + (strike.mayHaveActed ? GRACE : 0)) * patience;
-    return exact?.stop(exact.items.length, limit) ?? strongest(counts.map(({ all }) => all.judge(allowed)));
+    return (
+      exact?.stop(exact.items.length, limit) ??
+      stronger(sinceProgress.all.judge(allowed), own?.all.judge(allowed))
+    );
   }
 
   return (seen) => {

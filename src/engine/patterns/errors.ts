@@ -2,7 +2,7 @@ import { nameCalls } from "../../run/words.ts";
 import { defineGuard } from "../guard.ts";
 import { hasResults, isEdit, isProgress, type ResultSeen } from "../observation.ts";
 import { counted, range, whole } from "../setting.ts";
-import { strongest } from "../verdict.ts";
+import { stronger } from "../verdict.ts";
 import type { Pattern } from "./pattern.ts";
 import { GRACE, patienceFor, type Description, type OpenStretch, type Stretch } from "./stretch.ts";
 
@@ -69,7 +69,7 @@ export const errors = defineGuard({
   watch({ max, maxPassing, maxAfterChanges }, { open }) {
     const meetsAgain = watchCauses(max, maxPassing, open);
     const outlastsChanges = watchSymptoms(Math.max(max, maxAfterChanges), maxPassing, open);
-    return (seen) => strongest([meetsAgain(seen), outlastsChanges(seen)]);
+    return (seen) => stronger(meetsAgain(seen), outlastsChanges(seen));
   },
 });
 

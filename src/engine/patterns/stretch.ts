@@ -53,16 +53,20 @@ export class Stretch<Item extends Attempt = Attempt> {
   isLoop = false;
   /** It is a loop if the run ends now, as a long wait is. The guard takes this back if the run gets further. */
   isLoopIfLast = false;
-  readonly describe: () => Description;
+  readonly #describe: (stretch: never) => Description;
   readonly #tryOfItem: number[] = [];
   readonly #log: StretchLog | undefined;
   #warnedAt = Infinity;
 
   constructor(guard: string, describe: (stretch: Stretch<Item>) => Description, log?: StretchLog) {
     this.guard = guard;
-    this.describe = () => describe(this);
+    this.#describe = describe;
     this.#log = log;
     log?.opened.push(this);
+  }
+
+  describe(): Description {
+    return this.#describe(this as never);
   }
 
   get calls(): number[] {

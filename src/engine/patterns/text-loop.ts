@@ -1,7 +1,7 @@
-import { defineGuard, type Watcher } from "../guard.ts";
-import { hasCalls, hasContent, hasSteps } from "../observation.ts";
+import { defineGuard } from "../guard.ts";
+import { hasCalls, hasContent, hasSteps, type Observation } from "../observation.ts";
 import { range, whole } from "../setting.ts";
-import { strongest } from "../verdict.ts";
+import { stronger, type VerdictDraft } from "../verdict.ts";
 import type { Pattern } from "./pattern.ts";
 import type { Description, OpenStretch, Stretch } from "./stretch.ts";
 
@@ -56,17 +56,23 @@ export const textLoop = defineGuard({
   loosen: ({ replies, inReply }) => ({ replies: replies + 2, inReply: inReply * 2 }),
   sees: ["charge", "call"],
   watch({ replies, inReply }, { open }) {
-    const byLane = new Map<string | undefined, Watcher<"charge" | "call">[]>();
-    return (seen, ...rest) => {
-      const watchers = byLane.get(seen.lane) ?? [watchWithin(inReply, open), watchAcross(replies, open)];
-      byLane.set(seen.lane, watchers);
-      return strongest(watchers.map((watcher) => watcher(seen, ...rest)));
+    const byLane = new Map<string | undefined, Record<"within" | "across", ReplyWatcher>>();
+    return (seen) => {
+      let lane = byLane.get(seen.lane);
+      if (!lane)
+        byLane.set(
+          seen.lane,
+          (lane = { within: watchWithin(inReply, open), across: watchAcross(replies, open) }),
+        );
+      return stronger(lane.within(seen), lane.across(seen));
     };
   },
 });
 
+type ReplyWatcher = (seen: Extract<Observation, { type: "charge" | "call" }>) => VerdictDraft | undefined;
+
 /** A reply that goes over the same words. Several such replies in a row are one stretch. */
-function watchWithin(limit: number, open: OpenStretch): Watcher<"charge" | "call"> {
+function watchWithin(limit: number, open: OpenStretch): ReplyWatcher {
   let looping: Stretch<{ reply: number; repeats: number }> | undefined;
   return (seen) => {
     if (seen.type !== "charge" || !seen.reply) return undefined;
@@ -86,7 +92,7 @@ function describeWithin({ items }: Stretch<{ reply: number; repeats: number }>):
 }
 
 /** Replies in a row that say nothing new and call no tool. */
-function watchAcross(limit: number, open: OpenStretch): Watcher<"charge" | "call"> {
+function watchAcross(limit: number, open: OpenStretch): ReplyWatcher {
   let stale: Stretch | undefined;
   return (seen) => {
     const reply = seen.type === "charge" ? seen.reply : null;

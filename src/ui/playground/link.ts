@@ -1,8 +1,7 @@
 /** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, `run=ID` for a run on this device, and `loop=N` for one of its loops. */
 import { useLayoutEffect, useMemo } from "react";
 import { findScenario, SCENARIOS } from "../../course/scenarios/catalogue.ts";
-import { isOwnScenarioId } from "../../course/scenarios/own/own-scenario.ts";
-import type { Scenario } from "../../course/scenarios/scenario.ts";
+import { isOwnScenarioId, type Scenario } from "../../course/scenarios/scenario.ts";
 import { parseSeed } from "../../course/scenarios/seed.ts";
 import { parsePolicy, toPolicyFile } from "../../engine/policy-file.ts";
 import { choosePreset, type PolicyChoice } from "../../engine/presets.ts";

@@ -1,9 +1,8 @@
 /** A user's scenario is data, never code. It is kept as typed, faults and all, so that no draft is ever lost. */
-import { nanoid } from "nanoid";
 import * as z from "zod";
 import { BLANK_REPLY } from "../../../agent/tools/canned.ts";
 import { ownTool, type OwnTool } from "../../../agent/tools/own-tool.ts";
-import type { Scenario } from "../scenario.ts";
+import { newScenarioId, type Scenario } from "../scenario.ts";
 
 export const ownScenario = z.object({
   id: z.string().regex(/^own-[\w-]+$/),
@@ -26,14 +25,6 @@ export const BLANK_TOOL: OwnTool = {
   kind: "read",
   replies: [BLANK_REPLY],
 };
-
-export function newScenarioId(): string {
-  return `own-${nanoid(10)}`;
-}
-
-export function isOwnScenarioId(id: string): boolean {
-  return id.startsWith("own-");
-}
 
 /** A blank scenario, or one that starts from another's task and prompt. */
 export function startScenario(from?: Scenario): OwnScenario {
