@@ -106,7 +106,7 @@ export class Judge {
 
   #watcherOf(guard: Guard): Watcher | undefined {
     const settings = this.#settingsOf(guard.key);
-    if (!(settings ? guard.watch : guard.watchWhenOff)) return undefined;
+    if (!((settings ? "watch" : "watchWhenOff") in guard)) return undefined;
     const context: Context = {
       tools: this.#policy.tools,
       isOn: (key) => this.#settingsOf(key) !== false,
