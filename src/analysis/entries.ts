@@ -21,8 +21,11 @@ export interface View {
   system: string;
   /** The last web page that it was shown, or "". */
   page: string;
-  /** What was said in the user's role since its last reply, or "". */
+  /** The last message in the user's role, or "", and how many there have been. */
   message: string;
+  messages: number;
+  /** How often its history has been compacted. */
+  compactions: number;
   /** The number of the run's last tool call. */
   lastCall: number;
 }

@@ -1,5 +1,6 @@
 import { Meter } from "../engine/budgets/meter.ts";
 import { findGuard } from "../engine/guards.ts";
+import { speakerOf } from "../engine/harness/read.ts";
 import { guardLabel } from "../engine/names.ts";
 import type { CallSeen, Observation, ReplySeen } from "../engine/observation.ts";
 import { rewordingOf } from "../engine/patterns/similar.ts";
@@ -56,6 +57,7 @@ export class Timeline {
   readonly #finder = new LoopFinder();
   /** By lane. */
   readonly #views = new Map<string | undefined, View>();
+  #isGuarded = false;
   #isOver = false;
   #nowMs = 0;
   #found: { length: number; isOver: boolean; findings: Finding[]; waste: RunWaste } | undefined;
@@ -184,11 +186,22 @@ export class Timeline {
   }
 
   #viewAt(event: RunEvent, seen: Observation | undefined): View {
-    let view = this.#views.get(event.lane) ?? { system: "", page: "", message: "", lastCall: 0 };
+    let view = this.#views.get(event.lane) ?? {
+      system: "",
+      page: "",
+      message: "",
+      messages: 0,
+      compactions: 0,
+      lastCall: 0,
+    };
     const { toolCall: lastCall } = this.meter;
+    if (event.type === "leg-started") this.#isGuarded = Boolean(event.policy);
     if (event.type === "leg-started") view = { ...view, system: event.system };
-    if (event.type === "user-said") view = { ...view, message: event.text };
-    if (event.type === "model-replied" && view.message) view = { ...view, message: "" };
+    // What Loopscope itself tells the model is no cause of a loop.
+    if (event.type === "user-said" && !(this.#isGuarded && this.#isAside(event)))
+      view = { ...view, message: event.text, messages: view.messages + 1 };
+    if (event.type === "compacted" || (event.type === "user-said" && speakerOf(event.text) === "summary"))
+      view = { ...view, compactions: view.compactions + 1 };
     if (event.type === "tool-returned" && seen?.type === "result" && seen.signs.includes("page"))
       view = { ...view, page: event.text ?? "" };
     if (view.lastCall !== lastCall) view = { ...view, lastCall };

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { parseBaseUrl } from "../agent/models/hosted/endpoint.ts";
 import type { Model } from "../agent/ports.ts";
+import { adviceFor } from "../analysis/advice.ts";
+import { Timeline } from "../analysis/timeline.ts";
 import { runScenario } from "../course/scenarios/run-scenario.ts";
 import { parseSeed } from "../course/scenarios/seed.ts";
 import { toLoopscopeJson } from "../formats/export/loopscope.ts";
@@ -86,6 +88,7 @@ function outcomeLines(run: Run): string[] {
   const record = terminalRecord(run);
   const { reason, evidence, answer, callsOverReservation } = record;
   const model = eventsOf(run.events, "leg-started")[0]?.model;
+  const advice = adviceFor(run, Timeline.of(run));
   const unchecked = reason === "completed" && !answer.checked ? " (unchecked)" : "";
   return [
     `${endHeadline(record)}${unchecked}. ${evidence.sentence}`,
@@ -94,6 +97,7 @@ function outcomeLines(run: Run): string[] {
     ...(callsOverReservation > 0
       ? [`${plural(callsOverReservation, "call")} used more than was reserved.`]
       : []),
+    ...(advice ? [`What to change: ${advice}`] : []),
     answer.kind === "none"
       ? "No answer."
       : `${answer.kind === "final" ? "Final" : "Partial"} answer: ${answer.text}`,

@@ -47,6 +47,8 @@ export interface Guard<Key extends string = string, Values = object, Type extend
   explanation: string;
   /** The id of the lesson that teaches it. */
   lesson: string;
+  /** What to change where it ends a run in which no loop is found. */
+  advice?: string;
   settings: { [Name in keyof Values]: Setting<Values[Name]> };
   /** The main setting, which has a slider. `format` never rounds, so different values look different. */
   main?: { key: string; stops: number[]; format: (value: number) => string };

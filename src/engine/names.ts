@@ -9,6 +9,7 @@ import type { ToolRule } from "./tool-rules.ts";
 
 export const RULE_LABELS: Record<keyof ToolRule, string> = {
   kind: "Kind",
+  identifiedBy: "Identified by",
   maxCalls: "Most calls",
   exempt: "Exempt from the loop guards",
   approval: "Needs approval",

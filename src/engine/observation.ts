@@ -132,6 +132,8 @@ export interface ResultSeen extends OfCall, Pick<ResultFacts, "failure" | "cause
   answeredAt: number | null;
   /** This call has had this result before, and nothing has been written since. */
   isRevisit: boolean;
+  /** Many of the calls shortly before it made progress. */
+  followsWork: boolean;
   /** Equal for results that say in the very same words that something is broken. */
   symptom: number | null;
   /** Behind the proxy, a refused call that is no send runs all the same, so the agent does see its result. */

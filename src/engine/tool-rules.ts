@@ -3,9 +3,15 @@ import * as z from "zod";
 import { toolKind, type ToolSpec } from "../run/values.ts";
 import { flagSchema, oneOfSchema, wholeSchema } from "./setting.ts";
 
+const NAMES = 'a list of argument names, such as ["path"]';
+
 export const toolRule = z
   .strictObject({
     kind: oneOfSchema(toolKind.options),
+    /** The arguments that say whether two calls are the same. The others are ignored. */
+    identifiedBy: z
+      .array(z.string({ error: "the name of an argument" }), { error: NAMES })
+      .min(1, { error: NAMES }),
     maxCalls: wholeSchema(0),
     /** The loop guards leave its calls alone. */
     exempt: flagSchema,
@@ -33,7 +39,16 @@ export function ruledToolsOf({ tools }: ToolRules): ToolSpec[] {
   );
 }
 
-/** Only the tools' kinds. Two policies with the same kinds give the same observations. */
-export function kindsOf(rules: ToolRules): ToolRules {
-  return { tools: Object.fromEntries(ruledToolsOf(rules).map(({ name, kind }) => [name, { kind }])) };
+/** Only the rules that say how calls are read. Two policies that agree in these give the same observations. */
+export function kindsOf({ tools }: ToolRules): ToolRules {
+  const rules = Object.entries(tools).flatMap(([name, { kind, identifiedBy }]) =>
+    (kind ?? identifiedBy) ? [[name, { ...(kind && { kind }), ...(identifiedBy && { identifiedBy }) }]] : [],
+  );
+  return { tools: Object.fromEntries(rules) };
+}
+
+/** Equal where two policies read a tool's calls alike. */
+export function readingOf(rules: ToolRules, tool: string): string {
+  const { kind, identifiedBy } = ruleFor(rules, tool) ?? {};
+  return JSON.stringify([kind, identifiedBy]);
 }

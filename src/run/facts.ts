@@ -13,9 +13,10 @@ import { count } from "./values.ts";
  * - `pause` lets time pass, as `sleep 5` does;
  * - `press` sends a key, whose effect its result does not show;
  * - `watch` looks at something that may still be drawing, such as a screen, or a terminal into which it types nothing;
+ * - `follow` reads the log of a job, which grows by itself;
  * - `note` keeps the agent's own thoughts, and neither learns nor changes anything.
  */
-const effect = z.enum(["read", "write", "pause", "press", "watch", "note", "unknown"]);
+const effect = z.enum(["read", "write", "pause", "press", "watch", "follow", "note", "unknown"]);
 export type Effect = z.infer<typeof effect>;
 
 export const callFacts = z.object({
@@ -60,6 +61,8 @@ export type CallFacts = z.infer<typeof callFacts>;
  * - `pending`: the work is still under way;
  * - `more`: another page follows;
  * - `trouble`: it succeeded, and says that something else is failing;
+ * - `objection`: that trouble is a reviewer turning the work down;
+ * - `offloaded`: the output was too large, and this only says where it was put;
  * - `skipped`: the call was never carried out.
  */
 const sign = z.enum([
@@ -74,6 +77,8 @@ const sign = z.enum([
   "pending",
   "more",
   "trouble",
+  "objection",
+  "offloaded",
   "skipped",
 ]);
 export type Sign = z.infer<typeof sign>;
@@ -98,8 +103,14 @@ export const resultFacts = z.object({
 });
 export type ResultFacts = z.infer<typeof resultFacts>;
 
-/** Who wrote a message in the user's role. A `summary` is written by the harness, and replaces the history. */
-export const messageFacts = z.object({ speaker: z.enum(["person", "harness", "summary"]) });
+/**
+ * Who wrote a message in the user's role. A `summary` is written by the harness, and replaces the history. Where the
+ * message only says again what an earlier one said, its author does not matter: it is a `repeat`, or a `question` that
+ * is asked again.
+ */
+export const messageFacts = z.object({
+  speaker: z.enum(["person", "harness", "summary", "repeat", "question"]),
+});
 export type MessageFacts = z.infer<typeof messageFacts>;
 
 const reflectionFacts = z.object({

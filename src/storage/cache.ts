@@ -5,7 +5,7 @@ import type { Survey } from "../analysis/survey.ts";
 import type { RunTotals } from "../analysis/tune/running-totals.ts";
 import type { Sample } from "../analysis/tune/sample.ts";
 import type { GuardKey } from "../engine/policy.ts";
-import { ruleFor, type ToolRules } from "../engine/tool-rules.ts";
+import { readingOf, type ToolRules } from "../engine/tool-rules.ts";
 import type { ToolKind } from "../run/values.ts";
 
 /** A digest of the engine's source, which `vite.config.ts` works out. Any change to a guard gives another. */
@@ -15,8 +15,8 @@ declare const ENGINE_VERSION: string;
 export interface Observed {
   /** That of its row at the time. */
   stamp: string;
-  /** The tools that it calls, each with the kind that it was seen as and the kind that a policy gave it. */
-  tools: { name: string; kind: ToolKind; ruled: ToolKind | undefined }[];
+  /** The tools that it calls, each with the kind that it was seen as and what a policy said of reading it. */
+  tools: { name: string; kind: ToolKind; ruled: string }[];
   /** The guards that its content lets be tested. */
   tested: GuardKey[];
 }
@@ -86,7 +86,5 @@ export async function forgetCached(ids: string[]): Promise<void> {
 
 /** Whether observing the run now would give the same. Without `kinds`, any will do. */
 export function isCurrent({ stamp, tools }: Observed, stampNow: string, kinds?: ToolRules): boolean {
-  return (
-    stamp === stampNow && (!kinds || tools.every(({ name, ruled }) => ruleFor(kinds, name)?.kind === ruled))
-  );
+  return stamp === stampNow && (!kinds || tools.every(({ name, ruled }) => readingOf(kinds, name) === ruled));
 }

@@ -6,7 +6,7 @@ import { Timeline } from "../analysis/timeline.ts";
 import { sampleFrom, toolKindsOf, type Sample } from "../analysis/tune/sample.ts";
 import { choiceOf } from "../engine/policy-file.ts";
 import { PRESETS } from "../engine/presets.ts";
-import { ruleFor, type ToolRules } from "../engine/tool-rules.ts";
+import { readingOf, type ToolRules } from "../engine/tool-rules.ts";
 import { cachedRuns, isCurrent, type DerivedRun, type Observed } from "./cache.ts";
 import { stampOf } from "./run-row.ts";
 import { followRun, type RunRef } from "./runs.ts";
@@ -114,7 +114,7 @@ async function derive(id: string, asked: ToolRules | undefined): Promise<[string
   const kinds = asked ?? own;
   const timeline = Timeline.of(run, own);
   const hasOwnKinds = timeline.calls.every(
-    ({ request: { tool } }) => ruleFor(kinds, tool)?.kind === ruleFor(own, tool)?.kind,
+    ({ request: { tool } }) => readingOf(kinds, tool) === readingOf(own, tool),
   );
   const observed = sampleFrom(run, hasOwnKinds ? timeline.recording : Recording.of(run.events, kinds));
   const { recording, ...sample } = observed;
@@ -124,7 +124,7 @@ async function derive(id: string, asked: ToolRules | undefined): Promise<[string
     tools: [...toolKindsOf(observed)].map(([name, kind]) => ({
       name,
       kind,
-      ruled: ruleFor(kinds, name)?.kind,
+      ruled: readingOf(kinds, name),
     })),
     tested: testabilityOf(recording, PRESETS.balanced).tested,
     survey: surveyOf(run, timeline),

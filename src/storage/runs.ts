@@ -1,3 +1,4 @@
+import { Dexie } from "dexie";
 import { stringify } from "safe-stable-stringify";
 import { closingEvents } from "../agent/interrupted.ts";
 import { runEvent, type RunEvent } from "../run/events.ts";
@@ -24,7 +25,19 @@ export async function listRuns(): Promise<RunRow[]> {
       }),
     );
   });
-  return pages.flat().toSorted((a, b) => b.storedAtMs - a.storedAtMs);
+  const rows = pages.flat();
+  void mendOnce(rows.filter(({ state }) => state === "damaged")).catch(() => undefined);
+  return rows.toSorted((a, b) => b.storedAtMs - a.storedAtMs);
+}
+
+const triedToMend = new Set<string>();
+
+/** A tab of 0.1.0 that stayed open during the upgrade may have stored rows since. They only look damaged. */
+async function mendOnce(damaged: RunRow[]): Promise<void> {
+  if (damaged.every(({ id }) => triedToMend.has(id))) return;
+  for (const { id } of damaged) triedToMend.add(id);
+  const { upgradeRows } = await import("./upgrade.ts");
+  await Dexie.ignoreTransaction(() => upgradeRows(db));
 }
 
 function listed(row: RunRow, running: ReadonlySet<string>): RunRow {

@@ -1,7 +1,7 @@
 import "fake-indexeddb/auto";
 import { readdirSync, readFileSync } from "node:fs";
 import { Dexie } from "dexie";
-import { beforeEach, expect, it } from "vitest";
+import { beforeEach, expect, it, vi } from "vitest";
 import { parseLoopscopeFile } from "../formats/import/loopscope-file.ts";
 import { fingerprintOf } from "../run/same-run.ts";
 import { db } from "./database.ts";
@@ -103,4 +103,25 @@ it("ends a stored library run with its later file, and never reopens it with an 
   const justBeforeTheEnd = { ...open, events: stopped.events.slice(0, -1) };
   expect([await store(stopped), await store(justBeforeTheEnd)]).toEqual([["replaced"], ["known"]]);
   expect(await listRuns()).toMatchObject([{ status: "ended" }]);
+});
+
+it("opens with its runs where the disk has no room for the spans, and moves those later", async () => {
+  const { put } = IDBObjectStore.prototype;
+  const full = vi.spyOn(IDBObjectStore.prototype, "put").mockImplementation(function (...args) {
+    if (this.name === "spans") throw new DOMException("The disk is full.", "QuotaExceededError");
+    return put.apply(this, args);
+  });
+  await restore("0.2.0");
+  expect([(await listRuns()).length > 0, await db.spans.count()]).toEqual([true, 0]);
+
+  full.mockRestore();
+  db.close();
+  await db.open();
+  expect(await db.spans.count()).toBeGreaterThan(0);
+});
+
+it("upgrades a row that an open tab of 0.1.0 stores afterwards", async () => {
+  await restore("0.1.0");
+  await db.runs.bulkPut(released("database.json").stores.runs.rows);
+  await expect.poll(async () => (await listRuns()).filter(({ state }) => state)).toEqual([]);
 });

@@ -6,20 +6,43 @@ import { fingerprintOf } from "../run/same-run.ts";
 import { taskOf } from "../run/title.ts";
 import type { RunRow } from "./run-row.ts";
 
-/** The databases of 0.2.0, and where each of their tables goes. Its cache is only deleted. */
+/** The databases of 0.2.0, and where each of their tables goes. Its cache is only deleted, which makes room. */
 const SIDE_DATABASES: Record<string, Record<string, string>> = {
-  "loopscope-spans": { traces: "spans" },
-  "loopscope-watch": { cursors: "feedCursors", seen: "feedRuns" },
   "loopscope-observations": {},
+  "loopscope-watch": { cursors: "feedCursors", seen: "feedRuns" },
+  "loopscope-spans": { traces: "spans" },
 };
 
-/** Tabs and workers may all open the database at once, so one transaction does it all, and the others find it done. */
+/**
+ * Tabs and workers may all open the database at once, so each step can be done twice. A step that fails, as on a full
+ * disk, is tried again at the next opening.
+ */
 export async function finishUpgrade(db: Dexie): Promise<void> {
-  const moved = (await Promise.all(Object.entries(SIDE_DATABASES).map((side) => tablesOf(...side)))).flat();
-  await db.transaction("rw", db.tables, async (transaction) => {
-    if (!(await transaction.table("upgrades").get(1))) return;
-    for (const { into, rows, keys } of moved) await transaction.table(into).bulkPut(rows, keys as string[]);
+  const steps = await Promise.allSettled([moveSideDatabases(db), upgradeRows(db)]);
+  if (steps.every(({ status }) => status === "fulfilled")) await db.table("upgrades").delete(1);
+}
 
+async function moveSideDatabases(db: Dexie): Promise<void> {
+  for (const [name, tables] of Object.entries(SIDE_DATABASES)) {
+    const moved = await tablesOf(name, tables);
+    await db.transaction("rw", db.tables, async (transaction) => {
+      for (const { into, keys, rows, hasOwnKeys } of moved) {
+        const table = transaction.table(into);
+        const present = await table.bulkGet(keys);
+        const isMissing = (_: unknown, place: number) => present[place] === undefined;
+        await table.bulkPut(
+          rows.filter(isMissing),
+          (hasOwnKeys ? undefined : keys.filter(isMissing)) as string[],
+        );
+      }
+    });
+    // A tab of the old release may hold it open, and nothing needs to wait for that.
+    void Dexie.delete(name);
+  }
+}
+
+export function upgradeRows(db: Dexie): Promise<void> {
+  return db.transaction("rw", db.tables, async (transaction) => {
     async function upgraded(row: RunRow): Promise<RunRow> {
       const chunks = transaction.table<{ events: RunEvent[] }>("chunks").where("[runId+from]");
       const own = await chunks.between([row.id, 0], [row.id, Infinity]).toArray();
@@ -32,10 +55,7 @@ export async function finishUpgrade(db: Dexie): Promise<void> {
     for (const row of await runs.filter(isFromFirstRelease).toArray()) await runs.put(await upgraded(row));
     for (const deleted of await trash.filter(({ row }) => isFromFirstRelease(row)).toArray())
       await trash.put({ ...deleted, row: await upgraded(deleted.row) });
-    await transaction.table("upgrades").delete(1);
   });
-  // A tab of the old release may hold one open, and nothing needs to wait for that.
-  for (const name of Object.keys(SIDE_DATABASES)) void Dexie.delete(name);
 }
 
 async function tablesOf(name: string, tables: Record<string, string>) {
@@ -44,8 +64,8 @@ async function tablesOf(name: string, tables: Record<string, string>) {
     await side.open();
     const read = Object.entries(tables).map(async ([from, into]) => {
       const table = side.table<unknown, string>(from);
-      const keys = table.schema.primKey.keyPath ? undefined : await table.toCollection().primaryKeys();
-      return { into, keys, rows: await table.toArray() };
+      const keys = await table.toCollection().primaryKeys();
+      return { into, keys, rows: await table.toArray(), hasOwnKeys: Boolean(table.schema.primKey.keyPath) };
     });
     return await Promise.all(read);
   } catch (error) {

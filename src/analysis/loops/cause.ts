@@ -1,6 +1,6 @@
 /** The line that a loop quotes from its run. Each pattern names one of these ways to choose it. */
 import type { Pattern } from "../../engine/patterns/pattern.ts";
-import { commonest, type Some } from "../../run/lists.ts";
+import { commonest, groupBy, type Some } from "../../run/lists.ts";
 import type { CallEntry, ModelEntry } from "../entries.ts";
 import type { Finding } from "./finder.ts";
 import {
@@ -117,18 +117,14 @@ function queryOf({ request }: CallEntry): string {
   return `“${openingOf(longest, 60)}”`;
 }
 
-/** The reply that was given most often or, within one reply, the sentence. */
+/** The reply that was given most often or, within one reply, the sentence that fills most of it. */
 function ofWords(replies: ModelEntry[]): Cause {
   const texts = replies.map(({ outcome }) => outcome?.text ?? "");
   const sentences = (text = "") =>
     text.split(/(?<=[.!?])\s+|(?<=[。！？\n])/).flatMap((one) => one.trim() || []);
   const isWithinOne = replies.length === 1 && Boolean(replies[0]?.reply?.repeats);
-  const cause = openingOf(commonest(isWithinOne ? sentences(texts[0]) : texts, (text) => text)[0] ?? "");
+  const alike = [...groupBy(isWithinOne ? sentences(texts[0]) : texts, (text) => text).values()];
+  const weightOf = (same: string[]) => same.length * (isWithinOne ? (same[0]?.length ?? 0) : 1);
+  const cause = openingOf(alike.toSorted((a, b) => weightOf(b) - weightOf(a))[0]?.[0] ?? "");
   return { cause, gist: gistOf(cause) };
-}
-
-/** The message that most of these replies answer, or "". */
-export function nagOf(replies: readonly ModelEntry[]): string {
-  const alike = commonest(replies, ({ view }) => gistOf(openingOf(view.message)));
-  return alike.length > replies.length / 2 ? openingOf(alike[0]?.view.message ?? "", 120) : "";
 }

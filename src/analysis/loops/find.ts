@@ -9,7 +9,7 @@ import { isReflection, type CallEntry } from "../entries.ts";
 import { Timeline } from "../timeline.ts";
 import { causeOf } from "./cause.ts";
 import type { Finding } from "./finder.ts";
-import { helps, tryLimits } from "./limits.ts";
+import { helps, keyOf, tryLimits } from "./limits.ts";
 import type { Loop, LoopEnd, Remedy, RunLoops, Waste } from "./loop.ts";
 import { LEFT_OUT_RESULT, leftOutCauseIn } from "./quote.ts";
 import { remediesFor } from "./remedies.ts";
@@ -46,7 +46,7 @@ export function runLoopsOf(run: Run, timeline = Timeline.of(run), success = succ
 
 /** In order of their start. */
 export function loopsOf(
-  run: Pick<Run, "events">,
+  run: Pick<Run, "events" | "source">,
   timeline: Timeline,
   knownLimits?: RunLoops["limits"],
 ): Loop[] {
@@ -68,9 +68,12 @@ export function loopsOf(
       end: endOf(finding),
     };
     const limit = pattern.limits.find((one) => helps(one, span, limits));
-    const ofPolicy: Remedy[] = limit
-      ? [{ target: "policy", detail: "It would have acted inside this loop.", ...limit }]
-      : [];
+    const stopCall = limit && limits[keyOf(limit)]?.stopCall;
+    const detail =
+      stopCall && stopCall <= lastCall
+        ? `That stops this run at call ${stopCall}.`
+        : "That acts inside this loop.";
+    const ofPolicy: Remedy[] = limit ? [{ target: "policy", detail, ...limit }] : [];
     return {
       kind: pattern.kind,
       wastedCalls: wasted.flatMap((entry) => (entry.type === "call" ? entry.request.call : [])),
@@ -79,7 +82,7 @@ export function loopsOf(
       key: JSON.stringify([pattern.kind, tools.toSorted(), cause.gist]),
       sentence,
       waste: waste.byLoop[place] as Waste,
-      remedies: [...remediesFor(finding, cause), ...ofPolicy],
+      remedies: [...remediesFor(finding, cause, run.source?.format), ...ofPolicy],
       sketch: sketchOf(finding, timeline.calls),
       ...span,
     };

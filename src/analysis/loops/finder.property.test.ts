@@ -78,3 +78,26 @@ it("says that merry-go-round goes round six pages, although it is stopped after 
     loops: [{ kind: "cycle", firstCall: 2, lastCall: 10, sentence: expect.stringContaining("same 6 calls") }],
   });
 });
+
+it("stops no run for a loop before the model has been told of it, and has gone on", async () => {
+  const policies = [
+    { extends: "loops-only" },
+    ...Object.entries({ ...STRICT, cycle: true }).map(([key, to]) => ({ extends: "unguarded", [key]: to })),
+  ];
+  let stops = 0;
+  await fc.assert(
+    fc.asyncProperty(anyMoves, fc.constantFrom(...policies), async (moves, file) => {
+      const timeline = Timeline.of(await imported(trace("run", [...moves, []])));
+      const { stop, verdicts } = replay(timeline.recording, parsePolicy(file).policy);
+      if (!stop) return;
+      stops += 1;
+      const replyOf = (call) => timeline.calls[call - 1].asked.reply;
+      const last = replyOf(stop.toolCall);
+      const wasTold = verdicts.some(({ told, toolCall }) => told && replyOf(toolCall) < last);
+      const inLastReply = stop.evidence.calls.filter((call) => replyOf(call) === last);
+      expect(wasTold || inLastReply.length > 1).toBe(true);
+    }),
+    { seed: 26, numRuns: 400 },
+  );
+  expect(stops).toBeGreaterThan(100);
+});

@@ -52,6 +52,7 @@ export function tryLimits(run: Pick<Run, "events">, recording: Recording): RunLo
       recording.moments.find((one) => one.index === index)?.verdicts.some((real) => real.action === action);
     outcomes[key] = {
       actsAt: acts.filter((verdict) => !happened(verdict)).map(({ index }) => index),
+      stopCall: stop?.toolCall ?? null,
       savedCalls: stop ? calls - stop.toolCall : 0,
       savedUsd: stop ? savedUsdOf(itemisedUsdOf(run), replayed) : null,
     };

@@ -35,7 +35,12 @@ interface Advice {
 
 export type Remedy =
   | (Advice & { target: "cause" })
-  | (Advice & { target: "prompt"; /** To add to the system prompt. */ line: string })
+  | (Advice & {
+      target: "prompt";
+      line: string;
+      /** A coding agent's file of instructions. Without one, the line goes in the system prompt. */
+      file?: string;
+    })
   | (Advice & {
       target: "policy";
       change: Limit["change"];
@@ -81,6 +86,8 @@ export interface Loop {
 export interface LimitOutcome {
   /** The event indexes of its first refusal and its stop, except any that the run really got. */
   actsAt: number[];
+  /** The call at which it would stop the run, if it would. */
+  stopCall: number | null;
   savedCalls: number;
   savedUsd: number | null;
 }

@@ -106,7 +106,8 @@ export function additionOf(remedy: Remedy): string | undefined {
 /** A whole remedy as plain text. */
 export function remedyText(remedy: Remedy): string {
   const [text, addition] = [`${remedy.title} ${remedy.detail}`, additionOf(remedy)];
-  return addition ? `${text} Add to the ${remedy.target}: ${addition}` : text;
+  const place = (remedy.target === "prompt" && remedy.file) || `the ${remedy.target}`;
+  return addition ? `${text} Add to ${place}: ${addition}` : text;
 }
 
 /** A remedy as a line of a terminal or a bug report. */

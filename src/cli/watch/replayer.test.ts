@@ -10,7 +10,7 @@ const page = (n) => ["read_page", { page: n }, `Chapter ${n}: ${n * 7919} ships 
 const outline = (verdicts) => verdicts.map(({ action, guard, toolCall }) => [action, guard, toolCall]);
 
 async function loopingAfter(pages) {
-  const calls = [...Array.from({ length: pages }, (_, n) => page(n)), SEARCH, SEARCH, SEARCH];
+  const calls = [...Array.from({ length: pages }, (_, n) => page(n)), ...Array(5).fill(SEARCH)];
   return (await importFiles({ run: JSON.stringify(trajectory("a", calls)) }, { pieceBytes: 1e6 })).runs[0];
 }
 

@@ -15,6 +15,8 @@ export const tokens = defineGuard({
   label: "Token budget",
   explanation: "Limits the tokens read and written, over all calls. It needs no price.",
   lesson: "cost-ceiling",
+  advice:
+    "Each call sends again all that came before it. Return less from the tools, or drop old results, before you raise the budget.",
   settings: { max: whole("Most tokens", 400_000), ...MEASURING },
   main: {
     key: "max",
@@ -34,6 +36,8 @@ export const cost = defineGuard({
   explanation:
     "Stops the run at the budget. When checked before each model call, it stops as soon as that call could go over.",
   lesson: "cost-ceiling",
+  advice:
+    "Each call pays again for all that came before it. Return less from the tools, or drop old results, before you raise the budget.",
   settings: { maxUsd: positive("Budget in dollars", 1), ...MEASURING },
   main: { key: "maxUsd", stops: decades(0.01, 4), format: inDollars },
   formatFigure: formatUsd,

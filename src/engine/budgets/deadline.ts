@@ -19,6 +19,8 @@ export const deadline = defineGuard({
   label: "Deadline",
   explanation: "Stops when time is up, leaving room for any forced answer. Pauses do not count.",
   lesson: "no-brakes",
+  advice:
+    "Find the calls that took longest, and give each a time-out of its own, before you allow more time.",
   settings: { maxSeconds: positive("Seconds", 600) },
   main: {
     key: "maxSeconds",

@@ -9,6 +9,7 @@ export const context = defineGuard({
   explanation:
     "Stops a run before it overflows a known context window, which leaves room for a forced answer.",
   lesson: "cost-ceiling",
+  advice: "Return less from the tools, or summarise old results, so that the conversation fits the model.",
   settings: {},
   formatFigure: formatTokens,
   sees: ["request"],
@@ -27,6 +28,7 @@ export const fuse = defineGuard({
   label: "Fuse",
   explanation: "Ends a guarded run that has no step limit. An imported trace is replayed without it.",
   lesson: "no-brakes",
+  advice: "Set a step limit, and say in the prompt what counts as done.",
   settings: {},
   sees: ["request"],
   watchWhenOff({ isOn }) {

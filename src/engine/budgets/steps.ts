@@ -9,6 +9,8 @@ export const steps = defineGuard({
   label: "Step limit",
   explanation: "Stops after this many model calls that may use tools.",
   lesson: "step-limit",
+  advice:
+    "If the last steps were still useful, raise the limit. If not, say in the prompt what counts as done.",
   settings: { max: whole("Most steps", 25) },
   main: {
     key: "max",

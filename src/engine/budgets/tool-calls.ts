@@ -11,6 +11,8 @@ export const toolCalls = defineGuard({
   explanation:
     "Limits the number of tool calls. A step limit does not do this, because one reply can ask for hundreds.",
   lesson: "cost-ceiling",
+  advice:
+    "Give the agent a tool that takes many items in one call, or tell it to make a few calls at a time.",
   settings: { max: whole("Most calls in a run", 100), perReply: whole("Most calls in one reply", 20) },
   main: { key: "max", stops: [...range(1, 9), ...decades(10, 3)], format: inFull },
   canTest: hasCalls,

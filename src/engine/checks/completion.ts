@@ -10,6 +10,8 @@ export const completion = defineGuard({
   label: "Answer check",
   explanation: "Turns down an answer that fails the task's check, and says why.",
   lesson: "done-is-a-claim",
+  advice:
+    "Give the agent a way to run the check itself, and tell it to do so before it answers. Let it say that it cannot finish.",
   settings: { maxRejections: whole("Rejections until it stops", 3) },
   main: { key: "maxRejections", stops: range(1, 8), format: counted("rejection") },
   canTest: (seen) => seen.some((one) => one.type === "answer" && one.check !== null),

@@ -8,6 +8,8 @@ export const measure = defineGuard({
   label: "Task's measure",
   explanation: "Stops when the task's own measure, such as failing tests, no longer improves.",
   lesson: "wandering",
+  advice:
+    "Its calls were new, and none brought the goal nearer. Show it the measure after each step, and tell it to give up on an approach that does not move it.",
   settings: { steps: whole("Steps without improvement", 6) },
   main: { key: "steps", stops: range(1, 25), format: counted("step") },
   canTest: (seen) => seen.some(({ type }) => type === "measure"),

@@ -8,6 +8,8 @@ export const permissions = defineGuard({
   explanation:
     "Blocks a call that the task's current phase does not allow. A tool that needs approval is blocked even with this off.",
   lesson: "handing-over",
+  advice:
+    "Offer the agent only the tools that it may use at each stage, and say in the prompt which actions need a person.",
   settings: {},
   sees: ["call"],
   watch: (_settings, rules) => watchCalls(rules, { checksPhases: true }),

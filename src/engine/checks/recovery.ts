@@ -9,6 +9,8 @@ export const retries = defineGuard({
   explanation:
     "Retries after a transient error, such as a 503, and waits longer each time. Retries count against the run's budgets.",
   lesson: "retry-or-stop",
+  advice:
+    "More retries will not outlast an outage. Keep the run, and resume it once the provider is back, or on another model.",
   settings: { max: whole("Most retries", 3) },
   main: { key: "max", stops: range(1, 8), format: inFull },
   sees: [],
@@ -25,6 +27,7 @@ export const reconcile = defineGuard({
   explanation:
     "When the reply to a write or a send is lost, checks whether the call took effect before retrying it.",
   lesson: "retry-or-stop",
+  advice: "Give the tool a way to look up whether a call took effect, such as an idempotency key.",
   settings: {},
   sees: ["doubt"],
   watch: () => blockOnDoubt,

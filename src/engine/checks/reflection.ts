@@ -11,6 +11,8 @@ export const reflection = defineGuard({
   explanation:
     "Asks the model every few steps what it still needs. Stops if it cannot answer and names nothing specific, or names the same thing twice in a row.",
   lesson: "wandering",
+  advice:
+    "Say in the prompt what counts as done, and allow a partial answer where something cannot be found.",
   settings: {
     every: whole("Steps between reflections", 3),
     naive: flag("Classic rule: compare the whole text"),

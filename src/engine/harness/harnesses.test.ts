@@ -1,6 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { HARNESSES } from "./harnesses.ts";
-import { outputOf, resultIn, speakerOf, splitAtTurns, withoutHandles } from "./read.ts";
+import {
+  callsInScript,
+  isBlanked,
+  outputOf,
+  resultIn,
+  speakerOf,
+  splitAtTurns,
+  withoutHandles,
+} from "./read.ts";
 
 const RETRY = "\nNow let's retry: take care not to repeat previous errors! Try another way.";
 
@@ -9,12 +17,15 @@ const SAMPLES = {
   "Any harness": {
     header: ["(exit_code=1)\nhello", "Exit code 1 means that grep found nothing"],
     footer: ["hello\n[Command exited with status 2]", "hello\nThe job had exit code 2 last night"],
+    blanked: ["[Old tool result content cleared]", "Cleared 3 results"],
+    offloaded: ["Output too large (80 KB). It was saved to /tmp/a.txt", "The result was saved to /tmp/a.png"],
     empty: ["(no output)", "The file has no output section"],
     handle: ['button "Pay" (ref: s2e14)', "Paid, ref: 5521"],
     unknownTool: ["Unknown tool: weather", "The tool is in the shed"],
     notice: ["<system-reminder>Be brief.</system-reminder>", "<system-reminder>x</system-reminder> Fix it."],
   },
   "Claude Code": {
+    unfinished: ["Command running in background with ID: b1", "Command finished"],
     aside: [`hello\n<system-reminder>${"Mind this. ".repeat(200)}</system-reminder>`, "<p>hello</p>"],
     error: ["<tool_use_error>No such file</tool_use_error>", "log.ts:4: <tool_use_error>"],
     notice: ["<command-name>/cost</command-name>", "<command>ls</command> fails"],
@@ -33,6 +44,12 @@ const SAMPLES = {
     summary: ["Another language model started to solve this problem and", "Another language model is faster"],
   },
   "Codex code mode": {
+    stamp: [
+      'Script completed\nWall time 1 seconds\nOutput:\n{"chunk_id":"a1","output":""}',
+      '{"chunk_id":"a1","text":""}',
+    ],
+    unfinished: ['{"session_id":4,"output":""}', '{"session_id":4,"user":"ada"}'],
+    scriptCall: ["text(await tools.exec_command({}))", "text(ALL_TOOLS.join())"],
     header: ["Script completed\nWall time 0.2 seconds\nOutput:\nhello", "Script completed\nhello"],
     running: ["Script running with cell ID 4\nWall time 9.0 seconds\nOutput:\n", "Script running late"],
     failed: [
@@ -41,6 +58,9 @@ const SAMPLES = {
     ],
   },
   "Gemini CLI": {
+    envelope: ["<untrusted_context>\nhello\n</untrusted_context>", "<context>hello</context>"],
+    unfinished: ["Command moved to background (PID: 4).", "The file was moved to backgrounds/"],
+    notice: ["<session_context>\nToday is Monday.\n</session_context>", "System: what is a loop?"],
     header: ["Command: a\nb\nDirectory: (root)\nOutput: hello\nProcess Group PGID: 7", "Output: 12 volts"],
     footer: [
       "Output: hello\nError: (none)\nExit Code: 1\nSignal: (none)\nProcess Group PGID: 7",
@@ -75,6 +95,7 @@ const SAMPLES = {
     result: ["EXECUTION RESULT of [execute_bash]:\nhello", "EXECUTION RESULT of the plan: poor"],
   },
   "SWE-agent": {
+    blanked: ["Old environment output: (40 lines omitted)", "40 lines omitted from the summary"],
     empty: [
       "Your command ran successfully and did not produce any output.",
       "Your command ran successfully twice.",
@@ -141,6 +162,12 @@ const IS_READ_AS = {
   header: isUnwrapped,
   footer: isUnwrapped,
   aside: isUnwrapped,
+  envelope: isUnwrapped,
+  stamp: (text) => !outputOf(text).text.includes("chunk_id"),
+  blanked: isBlanked,
+  offloaded: (text) => outputOf(text).isOffloaded,
+  unfinished: (text) => outputOf(text).isRunning,
+  scriptCall: (text) => callsInScript(text).length > 0,
   empty: (text) => outputOf(text).text === "",
   running: (text) => outputOf(text).isRunning,
   failed: (text) => outputOf(text).hasFailed,

@@ -12,6 +12,18 @@ export interface Harness {
   footer?: RegExp;
   /** The name of a tag that it adds after an output, with any length of text in it. */
   aside?: RegExp;
+  /** The name of a tag that it puts round a whole output. */
+  envelope?: RegExp;
+  /** What it stamps afresh on each output that has its header. */
+  stamp?: RegExp;
+  /** What it leaves in a saved history in place of a result that it has dropped. */
+  blanked?: RegExp;
+  /** How its notice opens where it has put an output that is too large into a file. */
+  offloaded?: RegExp;
+  /** How an output opens while its command is still at work. */
+  unfinished?: RegExp;
+  /** A call to one of its tools inside a script that the model wrote. The first group is the tool. */
+  scriptCall?: RegExp;
   /** What it writes in place of no output. */
   empty?: RegExp;
   /** Its header says that the command has not finished. */
@@ -42,6 +54,10 @@ export const HARNESSES: Record<string, Harness> = {
     header: new RegExp(`^${EXIT_LINE}(?:\\n|$)`, "i"),
     footer: new RegExp(`(?:^|\\n)${EXIT_LINE}$`, "i"),
     empty: /^[([<](?:\w+ ){0,3}(?:no (?:output|content)|empty)[)\]>]$/i,
+    blanked:
+      /^[([<](?=.{0,60}\b(?:outputs?|results?|contents?|observations?|responses?)\b)(?=.{0,80}\b(?:removed|cleared|pruned|elided|omitted|evicted|dropped|compacted)\b).{0,120}[)\]>]$/i,
+    offloaded:
+      /^(?=[^]*\b(?:result|output|response)\b)(?=[^]*\b(?:stored|saved|written|offloaded|persisted)\b)(?=[^]*\b(?:too (?:large|long|big)|truncated|exceed\w*|characters|tokens|preview)\b)/i,
     unknownTool:
       /\b(?:no (?:such )?tool (?:named|available|called)|unknown tool|(?:unavailable|invalid) tool|not a valid tool)\b|\btool\b[^.\n]{1,60}\b(?:not found|does not exist)/i,
     notice: /^<(?:system|hook)[\w-]*[ >]|^\[(?:system|auto(?:mated)?(?:[ -]\w+)?)\]/i,
@@ -52,6 +68,7 @@ export const HARNESSES: Record<string, Harness> = {
   "Claude Code": {
     aside: /^system-reminder$/,
     error: /^<tool_use_error>/,
+    unfinished: /^Command running in background with ID/,
     notice:
       /^(?:<(?:command-|local-command-|bash-(?:input|stdout|stderr)|task-notification|ide_)|\[Request interrupted by user|Stop hook feedback:)/,
     summary: /^This session is being continued from a previous conversation/,
@@ -68,12 +85,18 @@ export const HARNESSES: Record<string, Harness> = {
     header: /^Script (?:completed|failed|terminated|running with cell ID \S+)\nWall time:? .*\nOutput:\n?/,
     running: /^Script running/,
     failed: /^Script failed/,
+    stamp: /"(?:chunk_id|wall_time_seconds|original_token_count)": ?"?[\w.+-]+"?,\s*/g,
+    unfinished: /^\{\s*"session_id": ?\d+,\s*"output"/,
+    scriptCall: /\btools\.(\w+)\(/g,
   },
   "Gemini CLI": {
     header:
       /^(?=Command: |Output: |Stdout: )(?=[^]*\nProcess Group PGID: \S{1,12}$)(?:Command: [^]*?\nDirectory: .{0,500}\n)?(?:Output|Stdout): /,
     footer:
       /(?:\nStderr: \(empty\))?(?:\nError: \(none\))?(?:\nExit Code: (?:(?<code>-?\d+)|\(none\)))?(?:\n(?:Signal|Background PIDs): .*){0,2}\nProcess Group PGID: \S+$/,
+    envelope: /^untrusted_context$/,
+    unfinished: /^Command moved to background/,
+    notice: /^(?:<session_context>|System: Potential loop detected)/,
     summary: /^<state_snapshot>/,
   },
   opencode: {
@@ -96,6 +119,7 @@ export const HARNESSES: Record<string, Harness> = {
     result: /^EXECUTION RESULT of \[\w+\]:\n/,
   },
   "SWE-agent": {
+    blanked: /^Old environment output: \(\d+ lines omitted\)$/,
     empty: /^Your command ran successfully and did not produce any output\.$/,
     error: /^Your proposed edit has introduced new syntax error/,
   },
@@ -140,3 +164,10 @@ export const HARNESSES: Record<string, Harness> = {
   "Chrome DevTools MCP": { handle: /\buid=(\d+_\d+) /g },
   BrowserGym: { handle: /\[(?<=(?:^|[\n\t*])\[)([a-z]?\d+)\] ?(?=[a-z<])/gi },
 };
+
+/** Agents whose users cannot change the system prompt or the built-in tools, and the file that takes their instructions. */
+export const CODING_AGENTS = [
+  { name: /\bClaude Code\b/, instructionsFile: "CLAUDE.md" },
+  { name: /\bCodex\b|\bopencode\b/i, instructionsFile: "AGENTS.md" },
+  { name: /\bGemini CLI\b/, instructionsFile: "GEMINI.md" },
+];

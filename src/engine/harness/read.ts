@@ -1,6 +1,6 @@
 import type { MessageFacts } from "../../run/facts.ts";
 import { asText, isObject, parseJson } from "../../run/json.ts";
-import { HARNESSES, type Harness } from "./harnesses.ts";
+import { CODING_AGENTS, HARNESSES, type Harness } from "./harnesses.ts";
 
 const COLUMNS = new Map<keyof Harness, RegExp[]>();
 for (const harness of Object.values(HARNESSES))
@@ -14,6 +14,7 @@ const matches = (column: keyof Harness, text: string) =>
 /** A footer is looked for in this much of the end, so that a long output costs no more than a short one. */
 const FOOTER_CHARS = 600;
 const UNKNOWN_TOOL_CHARS = 200;
+const NOTICE_CHARS = 400;
 const TAG_CHARS = 50;
 
 /** A tool's result, parted from what the harness put round it. */
@@ -27,6 +28,8 @@ export interface Output {
   isError: boolean;
   /** Where the call failed, the reason is that there is no such tool. */
   isUnknownTool: boolean;
+  /** The output was too large, and the text only says where it was put. */
+  isOffloaded: boolean;
 }
 
 /** Reversed so that "Any harness" is tried last: it could match only the first line of a specific harness's header. */
@@ -35,37 +38,61 @@ const WRAPPERS = Object.values(HARNESSES)
   .toReversed();
 
 export function outputOf(result: string): Output {
-  const whole = withoutAsides(result.trim());
+  const whole = withoutEnvelope(withoutAsides(result.trim()));
   const { text, exitCode, isRunning = false, hasFailed = false } = fieldsOf(whole) ?? unwrapped(whole);
   return {
     text: matches("empty", text) ? "" : text,
     exitCode,
-    isRunning,
+    isRunning: isRunning || matches("unfinished", text),
     hasFailed,
     isError: hasFailed || matches("error", text),
     isUnknownTool: matches("unknownTool", text.slice(0, UNKNOWN_TOOL_CHARS)),
+    isOffloaded: matches("offloaded", text.slice(0, NOTICE_CHARS)),
   };
+}
+
+/** Whether a saved result is only the harness's note that it was dropped. */
+export function isBlanked(result: string): boolean {
+  return result.length <= NOTICE_CHARS && matches("blanked", result.trim());
+}
+
+/** The tools that a script calls, each with the text from its arguments up to the next call. */
+export function callsInScript(script: string): { tool: string; rest: string }[] {
+  const found = patternsOf("scriptCall").flatMap((pattern) => [...script.matchAll(pattern)]);
+  return found.map(({ index, 1: tool = "" }, place) => ({
+    tool,
+    rest: script.slice(index, found[place + 1]?.index),
+  }));
 }
 
 type Unwrapped = Pick<Output, "text" | "exitCode"> & Partial<Pick<Output, "isRunning" | "hasFailed">>;
 
-/** Only one wrapper comes off. What is inside is the command's own output, which may speak of other exit codes. */
+/** Only one exit code is taken. What is inside its wrapper is the command's own output, which may speak of others. */
 function unwrapped(whole: string): Unwrapped {
-  for (const { header, footer, running, failed } of WRAPPERS) {
+  for (const { header, footer, running, failed, stamp } of WRAPPERS) {
     const head = header?.exec(whole);
     const start = head?.[0].length ?? 0;
     const tail = Math.max(start, whole.length - FOOTER_CHARS);
     const foot = footer?.exec(whole.slice(tail));
     if (!head && !foot) continue;
     const code = head?.groups?.code ?? foot?.groups?.code;
+    const inside = whole.slice(start, foot ? tail + foot.index : undefined).trim();
+    const text = stamp ? inside.replace(stamp, "") : inside;
     return {
-      text: whole.slice(start, foot ? tail + foot.index : undefined).trim(),
+      text,
       exitCode: code === undefined ? null : Number(code),
       isRunning: running?.test(head?.[0] ?? ""),
       hasFailed: failed?.test(head?.[0] ?? ""),
+      ...(code === undefined && fieldsOf(text)),
     };
   }
   return { text: whole, exitCode: null };
+}
+
+function withoutEnvelope(text: string): string {
+  const tag = /^<([\w-]+)>/.exec(text.slice(0, TAG_CHARS))?.[1];
+  const isEnvelope = tag && matches("envelope", tag) && text.endsWith(`</${tag}>`);
+  return isEnvelope ? text.slice(`<${tag}>`.length, -`</${tag}>`.length).trim() : text;
 }
 
 function withoutAsides(result: string): string {
@@ -143,4 +170,10 @@ export function elementOf(page: string, handle: string): string | undefined {
     }
   }
   return undefined;
+}
+
+/** For a run of a coding agent, which is known by the name of its log's format or by how its system prompt opens. */
+export function instructionsFileOf(format: string, system: string): string | undefined {
+  const opening = `${format}\n${system.slice(0, NOTICE_CHARS)}`;
+  return CODING_AGENTS.find(({ name }) => name.test(opening))?.instructionsFile;
 }

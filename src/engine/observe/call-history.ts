@@ -2,7 +2,7 @@ import type { ResultFacts, Sign } from "../../run/facts.ts";
 import type { CallSeen, Gain, Repeat, ResultSeen } from "../observation.ts";
 import { effectOf, isSameResult, type Call, type NewCall } from "./call.ts";
 import { gainOfFirst, gainOfRepeat } from "./gain.ts";
-import { Milestones, type Effects } from "./milestones.ts";
+import { Milestones, type Effects, type Repeated } from "./milestones.ts";
 import { RunningCalls } from "./running-calls.ts";
 
 /** Signs that the same call may return something else next time. A web page, for one, may still be loading. */
@@ -38,6 +38,10 @@ export class CallHistory {
 
   compact(): void {
     this.#milestones.compact(this.#lastAsked?.call ?? 0);
+  }
+
+  hearAgain(lastCall: number, message: Repeated): void {
+    this.#milestones.hearAgain(lastCall, message);
   }
 
   /** The last calls were lost on their way, so the next does not follow them. */
@@ -110,7 +114,8 @@ export class CallHistory {
       this.#milestones.isCurrent(last.call) && !this.#milestones.hasReasonToRepeat(last.call);
     // If the tool's kind is uncertain, or the arguments differ in noise, the call must first return the same result
     // twice.
-    const isTrusted = kind === "read" && trust !== "doubtful" && facts.exact === last.facts.exact;
+    const isTrusted =
+      kind === "read" && effect !== "follow" && trust !== "doubtful" && facts.exact === last.facts.exact;
     const isProved = effect === "read" && kind !== "poll" && past.isStuck;
     const resultKnown = isUntouched && !mayMove && !raced && !last.raced && (isTrusted || isProved);
     const followsCompaction = last.call <= this.#milestones.compactedAt;
@@ -119,7 +124,7 @@ export class CallHistory {
 
   #gainOf(made: Call, result: ResultFacts, past: Past | undefined): Gain {
     const { kind, effect, facts, followsItself } = made;
-    const { effects, mayRereadUpTo } = this.#milestones;
+    const { effects, mayRereadUpTo, heardAgain } = this.#milestones;
     if (!past) {
       return gainOfFirst(result, {
         effect,
@@ -131,6 +136,7 @@ export class CallHistory {
         followsEcho: this.#lastAnswered?.result.signs.includes("echo") ?? false,
       });
     }
+    const heard = past.last.call < heardAgain.at ? heardAgain : undefined;
     const hasReasonToRepeat = this.#milestones.hasReasonToRepeat(past.last.call);
     // After a change, an error that differs in one name may well be another error.
     const isSame = isSameResult(made, result, past.result) && !(result.failure && hasReasonToRepeat);
@@ -138,9 +144,11 @@ export class CallHistory {
       effect,
       followsItself,
       hasReasonToRepeat,
-      isPoll: kind === "poll",
+      isPoll: kind === "poll" || effect === "follow",
+      isDraw: isDraw(made, result, past),
       hasMoved: !isSame && !past.contents.has(result.content),
-      followsPause: this.#lastAnswered?.last.effect === "pause",
+      isAskedFor: heard?.followsAnswer ?? false,
+      followsPause: this.#lastAnswered?.last.effect === "pause" || (heard?.isQuestion ?? false),
     });
   }
 
@@ -153,10 +161,10 @@ export class CallHistory {
       isSameResult(made, result, past.result) &&
       !this.#milestones.hasReasonToRepeat(past.last.call);
     const answeredAt = this.#answers.get(`${tool} ${content}`) ?? 0;
-    // Where a search finds nothing, trying other words is the right thing to do.
+    // Where a search finds nothing, trying other words or another pattern is the right thing to do.
     const isAnswered =
       answeredAt > Math.max(effects.changedAt, mayRereadUpTo) &&
-      !(signs.includes("miss") && facts.hasFreeText);
+      !(signs.includes("miss") && (facts.hasFreeText || (!past && kind === "read")));
     // A failure with no output, or a "not found" for a newly asked item, does not mean that anything is broken.
     const isNoSymptom = signs.includes("silent") || (signs.includes("miss") && gain === "familiar" && !past);
     return {
@@ -176,7 +184,9 @@ export class CallHistory {
       fingerprint: `${mayRereadUpTo} ${facts.signature} ${content}`,
       symptom: (failure ? !isNoSymptom : signs.includes("trouble")) ? content : null,
       isExact: isStuck && effect === "read" && effects.actedAt <= past.last.call,
-      isRevisit: (past?.contents.get(content) ?? 0) > Math.max(wroteAt, mayRereadUpTo),
+      isRevisit:
+        (past?.contents.get(content) ?? 0) > Math.max(wroteAt, mayRereadUpTo) && !isDraw(made, result, past),
+      followsWork: this.#milestones.hasWorked(call),
       answeredAt: isAnswered ? answeredAt : isStuck && !signs.includes("miss") ? past.last.call : null,
     };
   }
@@ -191,6 +201,18 @@ export class CallHistory {
     this.#causes.add(result.cause);
     if (!result.failure) this.#succeeded.add(call);
   }
+}
+
+/** An action that is made again and again, and gives one of a few short results each time, as a die does. */
+function isDraw({ effect, followsItself }: Call, result: ResultFacts, past: Past | undefined): boolean {
+  const isOneOfSeveral = past !== undefined && past.contents.size > 1 && past.contents.has(result.content);
+  return (
+    isOneOfSeveral &&
+    effect === "unknown" &&
+    followsItself &&
+    !result.failure &&
+    result.signs.includes("terse")
+  );
 }
 
 /** Missing content never equals anything. */

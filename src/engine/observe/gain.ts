@@ -40,10 +40,13 @@ export function gainOfFirst({ failure, novelty, signs }: ResultFacts, call: Firs
 interface RepeatedCall {
   effect: Effect;
   isPoll: boolean;
+  isDraw: boolean;
   /** The result differs from every earlier result of this call. */
   hasMoved: boolean;
   followsItself: boolean;
   followsPause: boolean;
+  /** The request that led to it has been made again, after an answer. */
+  isAskedFor: boolean;
   /** Since it was last made, something has changed, or the agent has followed up its result. */
   hasReasonToRepeat: boolean;
 }
@@ -52,10 +55,10 @@ interface RepeatedCall {
 export function gainOfRepeat({ failure, signs }: ResultFacts, call: RepeatedCall): Gain {
   const { effect } = call;
   if (call.hasMoved) return "change";
-  if (effect === "write") return "nothing";
+  if (effect === "write") return call.isAskedFor ? "familiar" : "nothing";
   const isLook = effect === "watch" || (effect === "read" && signs.includes("page"));
   const mayHideProgress = effect === "press" ? signs.includes("short") : isLook && call.followsItself;
   const mayBeWaiting = mayHideProgress || (call.isPoll && effect !== "press") || signs.includes("pending");
   if ((!failure && mayBeWaiting) || effect === "pause" || call.followsPause) return "wait";
-  return call.hasReasonToRepeat ? "familiar" : "nothing";
+  return call.hasReasonToRepeat || call.isDraw ? "familiar" : "nothing";
 }

@@ -11,8 +11,18 @@ export class Effects {
   readonly sent = new Map<number, number>();
 }
 
+/** A message that says again what an earlier one said. */
+export interface Repeated {
+  /** Whoever asks a question again is waiting for its answer to change. */
+  isQuestion: boolean;
+  /** The agent had finished, so it may be meant to do the same once more, even a send. */
+  followsAnswer: boolean;
+}
+
 /** How many recent lists are remembered. An item in one of them is a reason to read something again. */
 const MOST_LISTS = 20;
+/** An agent is at work if this many of its last calls made progress. */
+const WORK = { useful: 8, among: 20 };
 
 /**
  * The numbers of the last calls at which something changed for one agent. They decide whether repeating a call is
@@ -28,7 +38,10 @@ export class Milestones {
   mayRereadUpTo = 0;
   /** The last call that tried a new action of unknown effect, such as a reboot or a click. */
   #triedAt = 0;
-  #progressAt = 0;
+  /** The last message that only said again what an earlier one said, and the first call after it. */
+  heardAgain: Repeated & { at: number } = { at: 0, isQuestion: false, followsAnswer: false };
+  /** The latest calls that made progress. */
+  #useful: number[] = [];
   /**
    * Calls whose results served as a list: the agent later looked into an item that they name. Going back to one is
    * reasonable.
@@ -44,8 +57,20 @@ export class Milestones {
    * compaction.
    */
   compact(lastCall: number): void {
-    if (this.#progressAt > this.compactedAt) this.mayRereadUpTo = lastCall;
+    if ((this.#useful.at(-1) ?? 0) > this.compactedAt) this.mayRereadUpTo = lastCall;
     this.compactedAt = lastCall;
+  }
+
+  /** A message that is said again starts nothing afresh. It is a reason to make a call again, so none is refused. */
+  hearAgain(lastCall: number, message: Repeated): void {
+    this.effects.actedAt = this.#triedAt = lastCall + 1;
+    this.heardAgain = { at: lastCall + 1, ...message };
+    if (message.followsAnswer) this.effects.sent.clear();
+  }
+
+  /** Whether the agent has been doing useful work shortly before this call. */
+  hasWorked(call: number): boolean {
+    return call - (this.#useful.at(-WORK.useful) ?? -Infinity) <= WORK.among;
   }
 
   /** Takes in a finished call. `repeats` is the number of the last call with the same signature, if there was one. */
@@ -60,7 +85,8 @@ export class Milestones {
     const isAction = effect === "unknown" || effect === "press" || (effect === "write" && kind === "auto");
     if (gain === "change" || (gain === "unknown" && !isHarmless)) effects.changedAt = call;
     if (gain === "change" || !isHarmless) effects.actedAt = call;
-    if (gain === "change" || gain === "evidence" || gain === "unknown") this.#progressAt = call;
+    if (gain === "change" || gain === "evidence" || gain === "unknown")
+      this.#useful = [...this.#useful.slice(1 - WORK.useful), call];
     if (gain === "change" && !repeats) this.wroteAt = call;
     if (gain === "evidence" && isAction) this.#triedAt = call;
     if (kind === "send" && !failed && gain !== "unknown" && !effects.sent.has(facts.signature))

@@ -29,6 +29,8 @@ export class Observer {
   #replyCount = 0;
   #leg: EventOf<"leg-started"> | undefined;
   #isRelayed = false;
+  /** No tool has been called since the last reply. */
+  #hasAnswered = false;
   #turn = newTurn();
   #lastCall: EventOf<"tool-requested"> | undefined;
   /** The blocked call that a person has let be made once. */
@@ -109,6 +111,11 @@ export class Observer {
   #seeMessage(event: EventOf<"user-said">): Seen | undefined {
     const { speaker } = this.#reader.message(event);
     if (speaker === "summary") this.#callsOf(event).compact();
+    if (speaker === "repeat" || speaker === "question")
+      this.#callsOf(event).hearAgain(this.#lastCall?.call ?? 0, {
+        isQuestion: speaker === "question",
+        followsAnswer: this.#hasAnswered,
+      });
     if (speaker !== "person") return undefined;
     // A new message may ask for a second send. One that resumes a run asks only for the rest of the same work.
     if (!this.#reader.isResuming) {
@@ -130,6 +137,7 @@ export class Observer {
     const reflection = facts.reflection && { afterStep: turn.steps, ...facts.reflection };
     this.#replies.set(lane, { reply: (this.#replyCount += 1), listed: calls.length });
     if (purpose === "step") turn.steps += 1;
+    this.#hasAnswered = true;
     const outputTokens = estimated ? null : (charge.usage?.outputTokens ?? null);
     return {
       type: "charge",
@@ -147,7 +155,7 @@ export class Observer {
     const isApproved =
       this.#approved?.tool === event.tool && stringify(this.#approved.args) === stringify(event.args);
     if (isApproved) this.#approved = undefined;
-    this.#lastCall = event;
+    [this.#lastCall, this.#hasAnswered] = [event, false];
     const asked = {
       call,
       tool,

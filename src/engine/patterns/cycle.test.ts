@@ -5,9 +5,9 @@ const lapsOf = (period, count) =>
   times(count, (n) => call("read_page", { id: `p${n % period}` }, page(n % period)));
 
 it.each([
-  [1, 5],
-  [2, 6],
-  [6, 12],
+  [1, 6],
+  [2, 7],
+  [6, 13],
   [20, 31],
 ])("stops a cycle of %i calls at call %i", (period, toolCall) => {
   expect(judge(lapsOf(period, 60), only({ cycle: {} })).stop).toEqual({ guard: "cycle", toolCall });

@@ -69,15 +69,13 @@ function watchLaps(laps: number, open: OpenStretch) {
     }
     if (streak > period || streak >= LOOP_REPEATS) round.isLoop = true;
     const measured = Math.floor(round.items.length / period);
-    if (exactInARow >= streak) return round.stop(measured, laps);
-
-    // An action may have an effect that no result shows, so it gets a warning and one more lap.
     if (!warned) {
       warned = { period, reply: seen.reply };
       return round.warn(measured, laps);
     }
-    const isOutlasted =
-      seen.reply !== warned.reply && streak >= needed(period, seen) + Math.max(period, GRACE);
+    // An action may have an effect that no result shows, so it gets one more lap.
+    const afterWarning = exactInARow >= streak ? 1 : Math.max(period, GRACE);
+    const isOutlasted = seen.reply !== warned.reply && streak >= needed(period, seen) + afterWarning;
     return isOutlasted ? round.stop(measured, laps) : undefined;
   };
 }
@@ -131,9 +129,10 @@ function watchRevisits(laps: number, open: OpenStretch) {
   };
 }
 
-function describeRevisits({ calls, lastCall }: Stretch<ResultSeen>): Description {
+function describeRevisits({ items, calls, lastCall }: Stretch<ResultSeen>): Description {
+  const inPlace = items.filter(({ fingerprint }, place) => fingerprint === items[place - 1]?.fingerprint);
   return {
-    pattern: CYCLE,
+    pattern: inPlace.length > items.length / 2 ? REPEAT : CYCLE,
     sentence: `${calls.length} of calls ${calls[0]} to ${lastCall} went back to a result that the run already had.`,
     advice: "Note down what you have found and move on, or answer with what you have.",
     guess: "they had no effect",

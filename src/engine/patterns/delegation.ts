@@ -18,6 +18,7 @@ const DELEGATION: Pattern = {
   remedies: ({ tool }) => [
     tool !== "" && {
       title: `Take ${tool} away from sub-agents.`,
+      changesTool: true,
       detail: "Each sub-agent had that tool, and used it to pass its task on.",
     },
     {

@@ -4,7 +4,7 @@ import { hasContent, isProgress, type Repeat } from "../observation.ts";
 import { counted, flag, range, whole } from "../setting.ts";
 import { stop, stronger, verdictOf, type VerdictDraft } from "../verdict.ts";
 import { REPEAT, REREAD } from "./going-nowhere.ts";
-import { GRACE, patienceFor } from "./stretch.ts";
+import { GRACE, leewayFor, patienceFor, Stretch } from "./stretch.ts";
 import { Strikes, type Strike } from "./strikes.ts";
 
 /** One call that is repeated this often is a loop, also where its effect is unknown and the guard lets it go on. */
@@ -37,14 +37,17 @@ function watchResults(window: number, limit: number, strikes: Strikes): Duplicat
   /** By call, since parallel calls are all seen before the first result. */
   const repeats = new Map<number, Repeat>();
 
+  let leeway = 0;
+
   function judge(strike: Strike, patience = 1): VerdictDraft | undefined {
     const [sinceProgress, own] = strikes.add(strike);
     if (own?.all.hasCloseTries(own.all.fair + LOOP_REPEATS * patience)) own.all.isLoop = true;
-    const counts = own ? [sinceProgress, own] : [sinceProgress];
-    const exact = counts.find((count) => count.exact.tries >= limit)?.exact;
-    const allowed = (limit + (strike.mayHaveActed ? GRACE : 0)) * patience;
+    const exact = [sinceProgress, own].find(
+      (count) => count && isOutOfStrikes(count.exact, limit + leeway),
+    )?.exact;
+    const allowed = (limit + Math.max(leeway, strike.mayHaveActed ? GRACE : 0)) * patience;
     return (
-      exact?.stop(exact.items.length, limit) ??
+      exact?.stop(exact.items.length, limit + leeway) ??
       stronger(sinceProgress.all.judge(allowed), own?.all.judge(allowed))
     );
   }
@@ -56,7 +59,14 @@ function watchResults(window: number, limit: number, strikes: Strikes): Duplicat
     }
     if (seen.type === "refusal") {
       const { call, reply } = seen;
-      const verdict = judge({ call, reply, repeat: repeats.get(call), isExact: true, mayHaveActed: false });
+      const verdict = judge({
+        call,
+        reply,
+        repeat: repeats.get(call),
+        isExact: true,
+        isRefused: true,
+        mayHaveActed: false,
+      });
       // The refusal is itself the warning.
       return verdict?.action === "stop" ? verdict : undefined;
     }
@@ -70,15 +80,25 @@ function watchResults(window: number, limit: number, strikes: Strikes): Duplicat
 
     const { call, reply, gain, cause, answeredAt, isExact } = seen;
     const repeat = repeats.get(call);
+    leeway = leewayFor(seen);
     if (isProgress(seen)) strikes.forgive({ all: gain === "change" });
     if (gain === "familiar" && repeat) strikes.forgiveCall(repeat);
     // An error may be transient, so a repeated one is left to the `errors` guard.
     if (gain !== "nothing" || cause !== null || answeredAt === null || call - answeredAt > window)
       return undefined;
     const sentence = `Call ${call} got the same result as call ${answeredAt}.`;
-    const strike = { call, reply, repeat, isExact, mayHaveActed: seen.effect !== "read" };
+    const strike = { call, reply, repeat, isExact, isRefused: false, mayHaveActed: seen.effect !== "read" };
     return judge(strike, patienceFor(seen)) ?? verdictOf("mark", sentence, { calls: [answeredAt, call] });
   };
+}
+
+/** Exact strikes need no warning, if the model has seen a refusal and gone on, or has repeated itself within one reply. */
+function isOutOfStrikes({ tries, items }: Stretch<Strike>, limit: number): boolean {
+  const reply = items.at(-1)?.reply;
+  const isTold = () => items.some((one) => one.isRefused && one.reply !== reply);
+  return (
+    tries >= limit && (isTold() || items.filter((one) => one.isRefused && one.reply === reply).length > 1)
+  );
 }
 
 /** The usual first attempt. It never looks at results, so it also refuses polls and retests. */

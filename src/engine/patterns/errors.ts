@@ -13,16 +13,19 @@ const SAME_ERROR: Pattern = {
   specificity: 7,
   headline: (tools) => `The agent keeps meeting the same error from ${tools}`,
   cause: "error",
-  limits: [
-    { title: "Stop at the fifth equal error.", change: { errors: { max: 5 } } },
-    { title: "Stop at the third equal error.", change: { errors: { max: 3 } } },
-  ],
-  remedies: ({ results }) => [
+  limits: [5, 3].map((max) => ({ title: `Set “Same error” to ${max}.`, change: { errors: { max } } })),
+  remedies: ({ results, signs }) => [
+    signs.includes("offloaded") && {
+      title: "Have it read a large result in parts.",
+      detail: "The file that holds the result is too large as well, so each read only makes another.",
+      line: "If a result is too large and is saved to a file, do not read that file whole. Search it, or read a range of its lines.",
+    },
     {
       title: "Tell it when to stop trying.",
-      detail: results.every(({ signature }) => signature === results[0]?.signature)
-        ? "It made the failed call again unchanged."
-        : "It varied the call, and left the cause alone.",
+      detail:
+        new Set(results.map(({ signature }) => signature)).size > Math.max(2, results.length / 2)
+          ? "It varied the call, and left the cause alone."
+          : "It made the failed call again unchanged.",
       line: "If you meet the same error twice, do not try the same way again. Deal with what the error says, or stop and report it.",
     },
   ],
@@ -36,14 +39,33 @@ const FUTILE_EDITS: Pattern = {
   headline: (tools) => `The agent keeps editing, and ${tools} reports the same error`,
   cause: "error",
   alsoWastes: isEdit,
-  limits: [{ title: "Stop when one error outlasts six tries.", change: { errors: { maxAfterChanges: 6 } } }],
-  remedies: () => [
+  limits: [
     {
-      title: "Make it find the cause before it edits again.",
-      detail: "The error did not change by a word, so the edits missed its cause.",
-      line: "If two edits in a row leave the same error, stop editing. Find the exact place and value that cause it, and only then change something.",
+      title: "Switch on “Same error”, which also counts across edits.",
+      change: { errors: { maxAfterChanges: 6 } },
     },
   ],
+  remedies: ({ signs }) =>
+    signs.includes("objection")
+      ? [
+          {
+            title: "Limit the rounds of review, and then ask a person.",
+            detail:
+              "The reviewer gave the same findings after every rewrite, so more rounds will not satisfy it.",
+          },
+          {
+            title: "Make it answer the findings.",
+            detail: "Its rewrites changed other things.",
+            line: "Before you rewrite, list the reviewer's findings, and change what each one names. If a finding comes back twice, stop and say why you cannot meet it.",
+          },
+        ]
+      : [
+          {
+            title: "Make it find the cause before it edits again.",
+            detail: "The error did not change by a word, so the edits missed its cause.",
+            line: "If two edits in a row leave the same error, stop editing. Find the exact place and value that cause it, and only then change something.",
+          },
+        ],
 };
 
 export const errors = defineGuard({
@@ -151,18 +173,23 @@ function watchSymptoms(limit: number, maxPassing: number, open: OpenStretch) {
   const bySymptom = new Map<number, Stretch<Report>>();
   /** The error that each check last reported. A check is one command of a shell, or else a whole tool. */
   const reported = new Map<number | string, number>();
+  const timeOuts: number[] = [];
   let editedAt = 0;
 
   return (seen: ResultSeen) => {
     const { call, tool, kind, symptom, signs } = seen;
     // One new command may write a file and then run it.
     if (isEdit(seen) || (seen.effect === "write" && kind === "auto" && !seen.isStuck)) editedAt = call;
+    // A wait that times out is no sign of trouble while another look shows the job moving.
+    if (seen.gain === "change" && seen.effect !== "write")
+      for (const timeOut of timeOuts.splice(0)) bySymptom.delete(timeOut);
     const check = kind === "auto" ? seen.signature : tool;
     const before = reported.get(check);
     // A check that has something new to say shows that the changes have an effect.
     if (before !== undefined && before !== symptom && isProgress(seen)) bySymptom.delete(before);
     if (symptom === null || seen.gain === "wait") return undefined;
     reported.set(check, symptom);
+    if (signs.includes("transient")) timeOuts.push(symptom);
 
     let reports = bySymptom.get(symptom);
     if (reports && call - reports.lastCall <= SYMPTOM_WINDOW) {

@@ -2,9 +2,9 @@
 import type { Pattern } from "./pattern.ts";
 
 const HANDOFF = /transfer|hand_?off|delegate|escalate/i;
-const AT_TWO_LAPS = { title: "Stop when the same calls go round again.", change: { cycle: { laps: 2 } } };
+const AT_TWO_LAPS = { title: "Set “Cycles” to 2 laps.", change: { cycle: { laps: 2 } } };
 const AT_THREE_STRIKES = {
-  title: "Refuse a call whose result is known, and stop at the third.",
+  title: "Refuse a call whose result is known: set “Duplicates” to 3 strikes.",
   change: { duplicate: { strikes: 3, naive: false } },
 };
 
@@ -22,10 +22,12 @@ export const REPEAT: Pattern = {
       (signs.includes("silent")
         ? {
             title: `Make ${tool} say what happened.`,
+            changesTool: true,
             detail: "Its result says next to nothing, so the agent cannot tell whether the call worked.",
           }
         : signs.includes("miss") && {
             title: `Make ${tool} say what to try when it finds nothing.`,
+            changesTool: true,
             detail:
               "The agent does not take the empty result as an answer. Say that it is final, and name what does exist.",
           }),
@@ -79,6 +81,7 @@ export const REREAD: Pattern = {
   remedies: () => [
     {
       title: "Keep what was learned in the summary, or return less at a time.",
+      changesTool: true,
       detail: "What the agent reads is compacted away before it is used, so it reads it again.",
     },
     {
@@ -97,14 +100,12 @@ export const NOTHING_NEW: Pattern = {
   isCatchAll: true,
   headline: (tools) => `The agent varies its calls to ${tools}, and learns nothing`,
   cause: "result",
-  limits: [
-    { title: "Stop after five tries that bring nothing new.", change: { stall: { max: 5 } } },
-    AT_THREE_STRIKES,
-  ],
+  limits: [{ title: "Set “No new evidence” to 5 calls.", change: { stall: { max: 5 } } }, AT_THREE_STRIKES],
   remedies: ({ tool, signs, isOpenEnded }) => [
     !isOpenEnded &&
       signs.includes("miss") && {
         title: `Make ${tool} say when there is no more to find.`,
+        changesTool: true,
         detail: "It gives the same empty answer to each request, and the agent takes none of them as final.",
       },
     signs.includes("echo")

@@ -41,8 +41,6 @@ export interface LoopFacts {
   /** The results of the calls that fit the pattern, as far as they ran. */
   results: ResultSeen[];
   replies: ReplySeen[];
-  /** The opening of the message that most of those replies answer, or "". */
-  prompt: string;
 }
 
 export interface Advice {
@@ -52,4 +50,6 @@ export interface Advice {
   detail: string;
   /** To add to the system prompt. Advice without one is about the cause. */
   line?: string;
+  /** It means changing the tool itself, which a coding agent's user cannot do. */
+  changesTool?: boolean;
 }

@@ -16,6 +16,7 @@ const SENT_AGAIN: Pattern = {
   remedies: ({ tool, results }) => [
     results.filter(({ failure }) => !failure).length > 1 && {
       title: `Give ${tool} an idempotency key.`,
+      changesTool: true,
       detail:
         "It accepted the same thing again. With a key made from the recipient and the content, a repeat does nothing.",
     },

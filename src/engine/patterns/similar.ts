@@ -15,13 +15,15 @@ const REWORDING: Pattern = {
   cause: "queries",
   limits: [
     {
-      title: "Refuse a rewording once one has found nothing new, and stop at the third refusal.",
+      title:
+        "Refuse a rewording once one has found nothing new: switch on “Reworded calls” and “Duplicates”.",
       change: { similar: { threshold: 0.6 }, duplicate: { strikes: 3, naive: false } },
     },
   ],
   remedies: ({ tool, signs }) => [
     !signs.includes("miss") && {
       title: `Make ${tool} say when it has no other hits.`,
+      changesTool: true,
       detail:
         "Each wording brought back what the agent already had, and it went on as if there might be more.",
     },

@@ -4,7 +4,7 @@ import { hasContent, isProgress, isWaiting, type ResultSeen } from "../observati
 import { counted, range, whole } from "../setting.ts";
 import { NOTHING_NEW } from "./going-nowhere.ts";
 import type { Pattern } from "./pattern.ts";
-import { patienceFor, type Description, type Stretch } from "./stretch.ts";
+import { leewayFor, patienceFor, type Description, type Stretch } from "./stretch.ts";
 
 /** A run that ends on this many unchanged polls was in a loop. A wait that ends in progress may take far more. */
 const LOOP_POLLS = 10;
@@ -22,8 +22,8 @@ const ENDLESS_WAIT: Pattern = {
   })),
   remedies: ({ tool, signs }) => [
     signs.includes("pending") && {
-      title: "Find out why the job does not move, and wait inside the tool.",
-      detail: `${tool} says each time that the work is unfinished. A tool that waits until a deadline and then fails costs one step.`,
+      title: "Find out why the job does not move.",
+      detail: `${tool} says each time that the work is unfinished. One call that waits until a deadline costs one step, however long it takes.`,
     },
     {
       title: "Say how long to wait.",
@@ -42,36 +42,49 @@ export const stall = defineGuard({
   settings: {
     max: whole("Calls until it stops", 5, { min: 2 }),
     pollPatience: whole("Unchanged polls until it stops", 30),
+    pollSeconds: whole("Or seconds with no change; 0 counts polls", 0, { min: 0 }),
   },
   main: { key: "max", stops: range(2, 15), format: counted("call") },
   patterns: [NOTHING_NEW, ENDLESS_WAIT],
   canTest: hasContent,
-  loosen: ({ max, pollPatience }) => ({ max: max + 1, pollPatience: pollPatience + 10 }),
+  loosen: ({ max, pollPatience, pollSeconds }) => ({
+    max: max + 1,
+    pollPatience: pollPatience + 10,
+    pollSeconds: Math.ceil(1.5 * pollSeconds),
+  }),
   isPerTurn: true,
   sees: ["refusal", "result", "loss"],
-  watch({ max, pollPatience }, { open }) {
+  watch({ max, pollPatience, pollSeconds }, { open }) {
     /** These start afresh at any progress. */
     let idle: Stretch<Refusal | ResultSeen> | undefined;
     let waits: Stretch<ResultSeen> | undefined;
     let polls = 0;
+    let leeway = 0;
+    let progressMs: number | undefined;
 
     return (seen) => {
       if (seen.type === "loss") {
         idle?.takeBack(seen.calls);
         return undefined;
       }
-      if (seen.type === "refusal") return (idle ??= open(describeIdle)).add(seen).judge(max);
+      if (seen.type === "refusal") return (idle ??= open(describeIdle)).add(seen).judge(max + leeway);
+      leeway = leewayFor(seen);
       if (isWaiting(seen)) {
         waits ??= open(describeWaits);
         if (seen.effect !== "pause") polls += 1;
         waits.isLoopIfLast = polls >= LOOP_POLLS;
-        return waits.add(seen).judge(pollPatience);
+        // A trace that records no times can only be judged by its polls.
+        const seconds = (seen.atMs - (progressMs ??= seen.atMs)) / 1000;
+        waits.add(seen);
+        return pollSeconds > 0 && seconds > 0
+          ? waits.judgeBy(seconds, pollSeconds)
+          : waits.judge(pollPatience);
       }
       if (seen.gain === "nothing")
-        return (idle ??= open(describeIdle)).add(seen).judge(max * patienceFor(seen));
+        return (idle ??= open(describeIdle)).add(seen).judge(max * patienceFor(seen) + leeway);
       if (!isProgress(seen)) return undefined;
       if (waits) waits.isLoopIfLast = false;
-      [idle, waits, polls] = [undefined, undefined, 0];
+      [idle, waits, polls, progressMs] = [undefined, undefined, 0, seen.atMs];
       return undefined;
     };
   },

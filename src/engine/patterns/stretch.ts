@@ -118,6 +118,15 @@ export class Stretch<Item extends Attempt = Attempt> {
     return isWarned ? this.stop(tries, limit) : this.warn(tries, limit);
   }
 
+  /** Like `judge`, for a limit on something other than its tries. The warning comes at four fifths of the limit. */
+  judgeBy(measured: number, limit: number): VerdictDraft | undefined {
+    if (this.tries > this.#warnedAt)
+      return measured >= limit ? this.stop(Math.round(measured), limit) : undefined;
+    if (this.tries === this.#warnedAt || measured < 0.8 * limit) return undefined;
+    this.#warnedAt = this.tries;
+    return this.warn(Math.round(measured), limit);
+  }
+
   warn(measured: number, limit: number): VerdictDraft | undefined {
     if (this.#log) return undefined;
     const { sentence, advice, guess } = this.describe();
@@ -143,4 +152,9 @@ function withGuess(sentence: string, guess: string | undefined): string {
  */
 export function patienceFor({ signs }: Pick<ResultSeen, "signs">): number {
   return signs.includes("page") ? 2 : 1;
+}
+
+/** The tries that a limit gains in a run that has been making progress, where a few idle calls are only a stumble. */
+export function leewayFor({ followsWork }: Pick<ResultSeen, "followsWork">): number {
+  return followsWork ? GRACE : 0;
 }

@@ -12,6 +12,7 @@ export interface Strike {
   repeat: Repeat | undefined;
   /** It certainly gained nothing: it was refused, or it was a read with the same result and no action in between. */
   isExact: boolean;
+  isRefused: boolean;
   /** It is an action, which may have had an effect that its result does not show. */
   mayHaveActed: boolean;
 }
@@ -69,7 +70,7 @@ export class Strikes {
       // If the same call is made twice in a row, the first of the two counts as a strike too.
       if (repeat.followsItself)
         for (const stretch of stretchesFor(strike, own))
-          stretch.addFair({ ...strike, call: call - 1 }, call - 1);
+          stretch.addFair({ ...strike, call: call - 1, isRefused: false }, call - 1);
     }
     // The same call many times in one reply is already a loop, so each call counts as a separate try.
     for (const stretch of stretchesFor(strike, own)) stretch.add(strike, call);

@@ -1,3 +1,4 @@
+import { formatCount } from "../../run/words.ts";
 import { defineGuard } from "../guard.ts";
 import { hasCalls, hasContent, hasSteps, type Observation } from "../observation.ts";
 import { range, whole } from "../setting.ts";
@@ -15,28 +16,13 @@ const REPEATED_TEXT: Pattern = {
   headline: () => "The agent says the same again, and calls no tool",
   cause: "words",
   limits: [{ title: "Stop when replies only repeat themselves.", change: { textLoop: {} } }],
-  remedies({ replies, prompt }) {
-    if (replies.every(({ repeats }) => repeats > 1))
-      return [
-        {
-          title: "Change the model's sampling settings.",
-          detail:
-            "The model got stuck inside one reply, where no instruction reaches it. Try a repetition penalty, a higher temperature or a lower cap on output.",
-        },
-      ];
-    if (prompt === "") return [];
-    return [
-      {
-        title: "Limit how often the agent is sent back.",
-        detail: `The replies answer the same message: “${prompt}”`,
-      },
-      {
-        title: "Tell it to act on an objection.",
-        detail: "It answered the same message with the same words.",
-        line: "If your answer is sent back, do not give it again. Do what the message asks, or say plainly why you cannot.",
-      },
-    ];
-  },
+  remedies: ({ replies }) => [
+    replies.every(({ repeats }) => repeats > 1) && {
+      title: "Change the model's sampling settings.",
+      detail:
+        "The model got stuck inside one reply, where no instruction reaches it. Try a repetition penalty, a higher temperature or a lower cap on output.",
+    },
+  ],
 };
 
 /** Unlike the other loop guards, this counts on across turns, since a hook or another agent may be starting them. */
@@ -87,7 +73,7 @@ function watchWithin(limit: number, open: OpenStretch): ReplyWatcher {
 function describeWithin({ items }: Stretch<{ reply: number; repeats: number }>): Description {
   return {
     pattern: REPEATED_TEXT,
-    sentence: `The reply goes over the same words ${items.at(-1)?.repeats} times, and says nothing new.`,
+    sentence: `The reply repeats itself ${formatCount(items.at(-1)?.repeats ?? 0)} times, and says nothing new.`,
   };
 }
 

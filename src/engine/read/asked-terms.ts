@@ -22,7 +22,7 @@ export class AskedTerms {
   readonly #byTool = new Map<string, Asked>();
 
   /** Records a call, and returns what is new in it for its tool. See `asksAnew` in `run/facts.ts`. */
-  add(tool: string, { subjects, freeText }: CallParts): CallFacts["asksAnew"] {
+  add(tool: string, { subjects, freeText, hasOnlyNames }: CallParts): CallFacts["asksAnew"] {
     const asked: Asked = this.#byTool.get(tool) ?? { calls: 0, lastTerms: 0, lastCallWith: new Map() };
     this.#byTool.set(tool, asked);
     const { lastTerms, lastCallWith } = asked;
@@ -38,7 +38,7 @@ export class AskedTerms {
         terms += 1;
         if (before !== call - 1) added += 1;
         isUnheard ||= before === undefined;
-        isItemUnheard ||= before === undefined && place < subjects.length;
+        isItemUnheard ||= before === undefined && (hasOnlyNames || place < subjects.length);
       }
     }
     asked.lastTerms = terms;

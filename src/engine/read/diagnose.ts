@@ -7,10 +7,17 @@ interface Diagnosis {
   detail: string;
   /** The call was turned away before it did its work. */
   isRejection?: boolean;
+  changesTool?: boolean;
 }
 
 const status = (code: number) => String.raw`^\W*${code}\b|\b(?:http|status|code|error)\W{1,3}${code}\b`;
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
+
+export const CUT_OFF = {
+  title: "Raise the cap on output, or have it write in parts.",
+  detail:
+    "The reply reaches its limit on output tokens in the middle of the call, so the arguments are never whole.",
+};
 
 /** The first that matches holds. */
 const DIAGNOSES: Diagnosis[] = [
@@ -18,8 +25,17 @@ const DIAGNOSES: Diagnosis[] = [
     words:
       /^\W*(?:error\W*)?(?:an? (?:\w+ )?error (?:occurred(?: while running the tool)?|with no message)|something went wrong|(?:unknown |internal )?error|(?:request |operation )?failed)\W*(?:please try again\W*)?$/i,
     title: "Put the reason in the error.",
+    changesTool: true,
     detail:
       "It says only that the call failed, so the agent cannot tell what to change, or whether another try can help.",
+  },
+  {
+    words: anyOf(
+      String.raw`\b(?:arguments?|input|json|call)\b.*(?:unterminated string|unexpected end|eof while|cut off|truncated)`,
+      String.raw`(?:unterminated string|unexpected end).{0,20}\bjson\b|\bmax_(?:output_)?tokens\b|\boutput (?:token )?limit`,
+    ),
+    ...CUT_OFF,
+    isRejection: true,
   },
   {
     words: { test: (error) => outputOf(error).isUnknownTool },
@@ -31,6 +47,7 @@ const DIAGNOSES: Diagnosis[] = [
   {
     words: anyOf(status(429), "rate.?limit", "too many requests"),
     title: "Back off inside the tool.",
+    changesTool: true,
     detail:
       "This is a rate limit. Code can wait and retry for free, while each retry by the model costs a whole step.",
     isRejection: true,
@@ -77,6 +94,7 @@ const DIAGNOSES: Diagnosis[] = [
       "patch (?:does not apply|failed)",
     ),
     title: "Show the nearest match when an edit does not apply.",
+    changesTool: true,
     detail: "The agent's copy of the text differs from the file, and it did not work out where.",
     isRejection: true,
   },
@@ -86,6 +104,7 @@ const DIAGNOSES: Diagnosis[] = [
       String.raw`\bempty action|^format error|\bone action\b|pars(?:e|ing) errors?:?$`,
     ),
     title: "Use the provider's tool calling, or say what could not be parsed.",
+    changesTool: true,
     detail:
       "The reply could not be read as a call, and the agent did not work out from the error what to change.",
     isRejection: true,
@@ -95,6 +114,7 @@ const DIAGNOSES: Diagnosis[] = [
     words:
       /^(?!TypeError).*(?:(?:missing|unexpected|unknown|invalid) (?:required )?(?:argument|parameter|field)s?\b|\bfield required)/i,
     title: "Show a valid call in the tool's description and in this error.",
+    changesTool: true,
     detail: "The error rejects the arguments, and the agent did not work out from it what to send.",
     isRejection: true,
   },

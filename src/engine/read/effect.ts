@@ -1,6 +1,7 @@
 /** What a call appears to do, from its tool's name and its arguments. A declared kind overrules it. */
 import type { Effect } from "../../run/facts.ts";
-import { isObject, type Json } from "../../run/json.ts";
+import { isObject, type Json, type JsonObject } from "../../run/json.ts";
+import { callsInScript } from "../harness/read.ts";
 import { guessFromName } from "./tool-name.ts";
 
 const STARTS = String.raw`(?:^|[;&|\n][ \t]*|\bsudo\s+)`;
@@ -27,10 +28,35 @@ const TYPED_KEYS = ["command", "cmd", "chars", "keystrokes"];
 const PRESSES = /^(?:key|keypress|press|hotkey|scroll)$/;
 const LOOKS = /^(?:screenshot|snapshot)$/;
 
+const LOG_FILE = /\.(?:log|out|output)["']?$/;
+const STRING_FIELD = /\b(cmd|chars)["']?\s*:\s*(["'`])((?:\\.|(?!\2)[^\\]){0,2000})/g;
+
 /** `subjects` are the values that say what the call is about, such as a shell's command. */
 export function guessEffect(tool: string, args: Json, subjects: readonly string[]): Effect {
-  const fields = isObject(args) ? args : {};
-  if (TYPED_KEYS.some((key) => typeof fields[key] === "string" && fields[key].trim() === "")) return "watch";
+  const effect = effectOfScript(args) ?? effectOfCall(tool, isObject(args) ? args : {}, subjects);
+  return effect === "read" && subjects.some((subject) => LOG_FILE.test(subject)) ? "follow" : effect;
+}
+
+/** A script does what the tools that it calls do. */
+function effectOfScript(args: Json): Effect | undefined {
+  const effects = new Set(
+    callsInScript(typeof args === "string" ? args : "").map(({ tool, rest }) => {
+      const typed = [...rest.matchAll(STRING_FIELD)].map(([, key = "", , text = ""]) => [key, text] as const);
+      return guessEffect(
+        tool,
+        Object.fromEntries(typed),
+        typed.map(([, text]) => text.replaceAll("\\n", "\n")),
+      );
+    }),
+  );
+  const [only, another] = effects;
+  return another ? (effects.has("write") ? "write" : "unknown") : only;
+}
+
+function effectOfCall(tool: string, fields: JsonObject, subjects: readonly string[]): Effect {
+  const typed = TYPED_KEYS.map((key) => fields[key]).filter((text) => typeof text === "string");
+  const typesNothing = typed.length > 0 ? typed.some((text) => text.trim() === "") : tool.endsWith("_stdin");
+  if (typesNothing) return "watch";
   const { kind, effect } = guessFromName(tool);
   if (effect) return effect;
   if (kind !== "auto") return kind === "write" || kind === "send" ? "write" : "read";

@@ -14,7 +14,9 @@ const TRY_WORDS = "attempts?|retry|retries|tries|try|versuch|intento|tentativ[ae
 const ID_OWNERS = "trace|span|request|req|correlation|idempotency|delivery|invocation|call";
 
 /** Arguments that say how hard to try, never what to do. */
-const EFFORT_KEY = new RegExp(`^(max_)?(${TRY_WORDS})(_(count|no|num|number))?$|(^|_)time_?out(_|$)`);
+const EFFORT_KEY = new RegExp(
+  `^(max_)?(${TRY_WORDS})(_(count|no|num|number))?$|(^|_)(time_?out|yield_time)(_|$)`,
+);
 /** Arguments in which the model explains its call. The wording differs every time, so they would hide a repeat. */
 const REMARK_KEY = /^(description|explanation|justification|rationale|reasoning|thought)$/;
 const FRESH_KEY = new RegExp(`^(x_)?(${ID_OWNERS})_?(id|key)$|^(nonce|ts|timestamp|now|cache_?buste?r?)$`);
@@ -50,6 +52,7 @@ const NAMED_ID = String.raw`\b(?:x-)?(?:${ID_OWNERS})[ _-]?(?:id|key)["']? ?[:=]
 const IN_ARGUMENT = anyOf(
   TRY_NUMBER,
   String.raw`(?:--)?\btime-?out[ =]\d+\w?`,
+  String.raw`\b(?:timeout|yield_time)_ms"?: ?\d+`,
   String.raw`[?&](?:_|ts|nonce|cb|timestamp)=[\w.-]+`,
 );
 
@@ -126,6 +129,27 @@ export function stripResultNoise(text: string): string {
   if (ids.size === 0 || ids.size > MOST_STRAY_IDS) return quiet;
   const rest = quiet.replace(FRESH_ID, "");
   return ONLY_A_LABEL.test(rest) ? quiet : rest;
+}
+
+const DURATION = /\d[\d.]{0,20} ?(?:[mnµ]?s|secs?|(?:milli)?seconds?)\b|\blatency\w{0,8}["' :=]{1,4}[\d.]+/gi;
+const METRIC = /\b(?:p\d\d|latenc|mean\b|median|average|avg|rtt|lag\b|(?:response|load|query)[ _]time)/i;
+/** Beside these, a duration says how long something took, or has been going on. */
+const NO_METRIC =
+  /\b(?:pass|fail|ok\b|done|succe|complet|finish|found|results?\b|rows?\b|elapsed|took|uptime|age\b|ago\b|in\b|after|for\b|slept|wait)/i;
+
+/** The durations that are a result's data: those that it names as a metric, or gives with next to nothing else. */
+export function measuredDurationsIn(text: string, { isTerse }: { isTerse: boolean }): string[] {
+  return METRIC.test(text) || (isTerse && !NO_METRIC.test(text)) ? (text.match(DURATION) ?? []) : [];
+}
+
+const COUNTER = anyOf(
+  TRY_NUMBER,
+  String.raw`\b(?:round|iteration|revision|cycle|loop|lap|turn)["' :=#]{1,4}\d+(?: ?(?:/|of) ?\d+)?`,
+);
+
+/** "Round 3" and "Retry 5 of 3" only count how often something has been said. */
+export function stripCounters(text: string): string {
+  return text.replace(COUNTER, "");
 }
 
 /** An error has no progress to show in a long number or an opaque token, so there they are noise as well. */

@@ -5,7 +5,7 @@ import { speakerOf } from "../harness/read.ts";
 import type { KnownKind } from "../observation.ts";
 import { ruleFor, type ToolRules } from "../tool-rules.ts";
 import { CallReader } from "./call-reader.ts";
-import { isNudge } from "./nudge.ts";
+import { Messages } from "./messages.ts";
 import { Numbering } from "./numbering.ts";
 import { readReflection } from "./reflection.ts";
 import { repeatsWithin, Talk } from "./talk.ts";
@@ -18,7 +18,7 @@ import { guessFromName } from "./tool-name.ts";
 export class Reader {
   readonly #kinds: ToolRules;
   readonly #signatures = new Numbering();
-  readonly #said = new Set<string>();
+  readonly #messages = new Messages();
   #tools: readonly ToolSpec[] = [];
   /** By lane: each sub-agent has seen only its own calls. */
   readonly #calls = new Map<string | undefined, CallReader>();
@@ -49,44 +49,41 @@ export class Reader {
 
   /** A person's message starts a new turn, in which all is new again, unless it resumes the same work. */
   message(event: EventOf<"user-said">): MessageFacts {
-    const facts = event.facts ?? { speaker: this.#speakerOf(event) };
+    const facts = event.facts ?? { speaker: this.#messages.speakerOf(event) };
+    if (facts.speaker !== "harness" && facts.speaker !== "summary") this.#talkOf(event.lane).hear(event.text);
     if (facts.speaker === "person") {
-      this.#talkOf(event.lane).hear(event.text);
       if (!this.#isResuming) this.#calls.clear();
       this.#lastReflection = undefined;
     }
     return facts;
   }
 
-  reply({ purpose, text, lane, facts }: EventOf<"model-replied">): ReplyFacts {
+  reply({ purpose, text, lane, atMs, facts }: EventOf<"model-replied">): ReplyFacts {
     this.#isResuming = false;
     if (facts) return facts;
     const reflection = purpose === "reflection" ? readReflection(text, this.#lastReflection) : null;
     if (reflection) this.#lastReflection = text;
-    return {
-      reflection,
-      repeats: repeatsWithin(text),
-      isStale: !reflection && this.#talkOf(lane).isStale(text),
-    };
+    const isStale = !reflection && this.#talkOf(lane).isStale(text);
+    this.#messages.noteReply(text, { isStale });
+    this.#messages.noteActivity(atMs);
+    return { reflection, repeats: repeatsWithin(text), isStale };
   }
 
   call(event: EventOf<"tool-requested">): CallFacts {
-    return event.facts ?? this.#callsOf(event.lane).call(event, this.kindOf(event.tool).kind);
+    const { tool, lane, facts } = event;
+    return (
+      facts ??
+      this.#callsOf(lane).call(event, {
+        kind: this.kindOf(tool).kind,
+        identifiedBy: ruleFor(this.#kinds, tool)?.identifiedBy,
+        followsStaleReply: this.#talkOf(lane).wasStale,
+      })
+    );
   }
 
   result(event: EventOf<"tool-returned">): ResultFacts | undefined {
+    this.#messages.noteActivity(event.atMs);
     return event.facts ?? this.#callsOf(event.lane).result(event);
-  }
-
-  #speakerOf({ text, injected }: EventOf<"user-said">): MessageFacts["speaker"] {
-    const speaker = speakerOf(text);
-    if (speaker !== "person") return speaker;
-    if (injected) return "harness";
-    // A harness may number its nudges.
-    const wording = text.replace(/\d+/g, "");
-    const saidBefore = this.#said.has(wording);
-    this.#said.add(wording);
-    return isNudge(text, saidBefore) ? "harness" : "person";
   }
 
   #talkOf(lane: string | undefined): Talk {

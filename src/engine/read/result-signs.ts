@@ -84,6 +84,14 @@ export function reportsTrouble(text: string): boolean {
   return TROUBLE.test(text.slice(-SHORT_CHARS));
 }
 
+const OBJECTION =
+  /\b(?:revise|changes?[ _](?:requested|required|needed)|request[ _]changes|needs?[ _](?:more )?(?:work|revisions?|changes|improvement)|not (?:yet )?(?:approved|acceptable))\b|\b(?:approved|accepted|passed)\W{1,4}(?:false|no)\b|\b(?:verdict|decision|outcome|review)\W{1,5}(?:reject|fail)/i;
+
+/** A reviewer turns the work down. Its verdict comes first or last. */
+export function readsAsObjection(text: string): boolean {
+  return OBJECTION.test(text.slice(0, SHORT_CHARS)) || OBJECTION.test(text.slice(-SHORT_CHARS));
+}
+
 const TRANSIENT =
   /\b(?:408|429|50[0234]|529)\b|tim(?:ed?|ing)[ -]?out|rate.?limit|temporar|unavailable|overloaded|\bbusy\b|\blocked\b|try again (?:later|in)|connection (?:re(?:set|fused)|closed)|ECONN/i;
 
@@ -107,7 +115,7 @@ const UNSET_FIELD =
   /^\{.{0,150}?["'](?!error|found|exists|success|ok|has_?more|next)[^"']+["']\s*:\s*(?:false|null|none)\b.{0,150}\}$/is;
 
 /** A status table of jobs or pods is longer than other status answers, so it gets a higher limit. */
-const STATUS_CHARS = 1000;
+export const STATUS_CHARS = 1000;
 
 export function readsAsPending(text: string): boolean {
   if (text.length > STATUS_CHARS) return false;

@@ -2,7 +2,13 @@ import type { EventOf } from "../../run/events.ts";
 import type { ResultFacts, Sign } from "../../run/facts.ts";
 import { outputOf, withoutHandles } from "../harness/read.ts";
 import { stripEchoes } from "./echo.ts";
-import { stripErrorNoise, stripOpaqueWords, stripResultNoise } from "./noise.ts";
+import {
+  measuredDurationsIn,
+  stripCounters,
+  stripErrorNoise,
+  stripOpaqueWords,
+  stripResultNoise,
+} from "./noise.ts";
 import * as signs from "./result-signs.ts";
 import type { CallParts } from "./signature.ts";
 
@@ -16,13 +22,17 @@ export interface ResultParts extends Pick<ResultFacts, "failure" | "signs"> {
   isUnknownTool: boolean;
 }
 
+const PATH = /[\w.:~-]{0,200}[/\\]\S*/g;
+
 type Result = Pick<EventOf<"tool-returned">, "status" | "isDeclaredOk"> & { text: string };
 
 export function partsOfResult({ text, status, isDeclaredOk }: Result, call: CallParts): ResultParts {
   const output = outputOf(text);
   const plain = withoutHandles(output.text);
   const isPage = plain !== output.text;
-  const quiet = stripEchoes(stripResultNoise(plain), call.handles).trim();
+  // An output that is too large goes to a new file each time.
+  const placeless = output.isOffloaded ? plain.replace(PATH, "") : plain;
+  const quiet = stripEchoes(stripResultNoise(placeless), call.handles).trim();
 
   const isFailed = status !== "ok" || output.isError || (output.exitCode ?? 0) !== 0;
   const mayGuess = !isFailed && !isDeclaredOk && output.exitCode === null;
@@ -36,6 +46,7 @@ export function partsOfResult({ text, status, isDeclaredOk }: Result, call: Call
   // A record that names the id asked for is evidence about that id. An error that names it is the same error.
   const echoes = [...call.freeText, ...call.positions, ...(failure ? call.subjects : [])];
   const withoutEcho = stripEchoes(quiet, echoes);
+  const isObjection = !failure && output.exitCode === null && signs.readsAsObjection(quiet);
   const found: Record<Sign, boolean> = {
     short: signs.isShort(quiet),
     terse: signs.isTerse(quiet),
@@ -50,13 +61,19 @@ export function partsOfResult({ text, status, isDeclaredOk }: Result, call: Call
     rejected: failure !== null && signs.readsAsRejected(quiet),
     pending: !failure && (output.isRunning || signs.readsAsPending(quiet)),
     more: signs.promisesMore(quiet),
-    trouble: mayGuess && !failure && signs.reportsTrouble(quiet),
+    trouble: isObjection || (mayGuess && !failure && signs.reportsTrouble(quiet)),
+    objection: isObjection,
+    offloaded: output.isOffloaded,
     // A receipt may quote a message that says "cancelled".
     skipped: signs.readsAsSkipped(quiet) && signs.readsAsSkipped(stripEchoes(withoutEcho, call.subjects)),
   };
+  const mayMeasure = !failure && !found.pending && !found.trouble && plain.length <= signs.STATUS_CHARS;
+  const durations = mayMeasure && quiet !== plain ? measuredDurationsIn(plain, { isTerse: found.terse }) : [];
+  const data = [found.trouble ? stripCounters(quiet) : quiet, ...durations].join(" ");
+  if (durations.length > 0) found.silent = found.miss = false;
   return {
-    content: failure ? stripErrorNoise(quiet) : quiet,
-    withoutEcho: failure && !isPage ? stripOpaqueWords(withoutEcho) : withoutEcho,
+    content: failure ? stripErrorNoise(quiet) : data,
+    withoutEcho: failure && !isPage ? stripOpaqueWords(withoutEcho) : [withoutEcho, ...durations].join(" "),
     failure,
     signs: (Object.keys(found) as Sign[]).filter((sign) => found[sign]),
     isUnknownTool: output.isUnknownTool,

@@ -3,6 +3,7 @@ import { isObject, type Json } from "../../run/json.ts";
 import type { ToolKind } from "../../run/values.ts";
 import { memoisedByName } from "./memoised.ts";
 import { isNoiseArgument, isRemark, stripArgumentNoise, wordsOfName } from "./noise.ts";
+import { keywordsOf } from "./wording.ts";
 
 /** A call taken apart for comparison. */
 export interface CallParts {
@@ -23,6 +24,8 @@ export interface CallParts {
    */
   handles: string[];
   hasMessage: boolean;
+  /** All of its free text is names, such as "Alder Freight", and no query or message. */
+  hasOnlyNames: boolean;
 }
 
 type Role = "freeText" | "subjects" | "positions";
@@ -77,6 +80,7 @@ export function partsOf(
     positions: [],
     handles: [],
     hasMessage: false,
+    hasOnlyNames: true,
   };
 
   /** `quiet` is the value without its noise, or `null` where it is all noise. */
@@ -99,6 +103,7 @@ export function partsOf(
     }
     parts.hasMessage ||= traits.isMessage && /\s|\P{ASCII}/u.test(text);
     const role = roleOf(traits, text, kind);
+    if (role === "freeText") parts.hasOnlyNames &&= isName(traits, text);
     if (isSend) return add(path, role, text, text);
     const folded = role === "freeText" ? text.toLowerCase().replace(/\s+/g, " ") : text;
     const isNoise = (!hasContent || traits.isFreshId) && isNoiseArgument(key, tool, isOnly);
@@ -137,6 +142,17 @@ const LONGEST_PROSE_CHARS = 5000;
 
 function isProse(text: string): boolean {
   return text.length <= LONGEST_PROSE_CHARS && PROSE.test(text) && !SQL.test(text);
+}
+
+const LONGEST_NAME_WORDS = 5;
+
+/** A name has capitals, or else it has no filler words and its key is not one such as `query`. */
+function isName({ isProse: isQuery, isMessage }: ReturnType<typeof traitsOf>, text: string): boolean {
+  const words = text.split(/\s+/, LONGEST_NAME_WORDS + 1);
+  if (words.length > LONGEST_NAME_WORDS) return false;
+  const isCapitalised =
+    words.length > 1 && [words[0], words.at(-1)].every((word) => /^\p{Lu}/u.test(word ?? ""));
+  return isCapitalised || (!isQuery && !isMessage && keywordsOf(text).size >= words.length);
 }
 
 function roleOf(key: ReturnType<typeof traitsOf>, text: string, kind: ToolKind): Role {

@@ -1,5 +1,7 @@
 /** Loops in what is said, with no tool call in them. */
+import { stripCounters } from "./noise.ts";
 import { phrasesOf } from "./phrases.ts";
+import { readsAsObjection } from "./result-signs.ts";
 import { keywordsOf } from "./wording.ts";
 
 /** A shorter stretch of repeated words may be a chorus or a table. */
@@ -10,9 +12,31 @@ const LEAST_REPEATED_WORDS = 300;
  */
 const NO_PROSE = /```[^]*?```|(?<![\p{L}\p{N}])\p{N}+(?![\p{L}\p{N}])(?=[\s,;|]+\p{N})/gu;
 
-/** How many times a reply goes over the same words, in its longest stretch with no new phrase. It is 0 for a short one. */
+/** How many times a reply says the same, where it does so at length. It is 0 for a short one. */
 export function repeatsWithin(text: string): number {
-  if (text.length < LEAST_REPEATED_WORDS) return 0;
+  return text.length < LEAST_REPEATED_WORDS ? 0 : Math.max(repeatedWordsIn(text), repeatedSignsIn(text));
+}
+
+/** A ruled line or a table's border is far shorter than this. */
+const LEAST_REPEATED_CHARS = 2000;
+const LONGEST_UNIT_CHARS = 16;
+
+/** A reply may collapse into one sign, or one short unit, with no words to count. */
+function repeatedSignsIn(reply: string): number {
+  const text = reply.length < LEAST_REPEATED_CHARS ? "" : reply.replace(NO_PROSE, "");
+  for (let unit = 1; unit <= LONGEST_UNIT_CHARS; unit += 1) {
+    let [chars, most] = [0, 0];
+    for (let at = unit; at < text.length; at += 1) {
+      chars = text[at] === text[at - unit] ? chars + 1 : 0;
+      most = Math.max(most, chars);
+    }
+    if (most >= LEAST_REPEATED_CHARS) return Math.floor(most / unit) + 1;
+  }
+  return 0;
+}
+
+/** Counted in its longest stretch with no new phrase. */
+function repeatedWordsIn(text: string): number {
   const phrases = phrasesOf(text.replace(NO_PROSE, ""));
   if (phrases.length < LEAST_REPEATED_WORDS) return 0;
   const seen = new Set<number>();
@@ -60,8 +84,16 @@ const SPECIFIC_REPLY_CHARS = 30;
 /** Importers leave only a mark such as `[image_url]` of what is attached, so equal messages may ask about different things. */
 const ATTACHMENT = /^\[\w*(?:image|audio|video|file|document)\w*\]$/m;
 
+export function hasAttachment(message: string): boolean {
+  return ATTACHMENT.test(message);
+}
+
 /** What one agent has said and been told, over all turns. */
 export class Talk {
+  /** Whether the last reply was stale. */
+  wasStale = false;
+  /** The last message was an objection that had been made before. */
+  #isObjectionOld = false;
   readonly #said = new Set<string>();
   /** What was new in the messages since the last reply. */
   #news: "words" | "numbers" | null = null;
@@ -69,17 +101,22 @@ export class Talk {
   /** Takes in a person's message. */
   hear(text: string): void {
     const [isRepeat, isRenumbered] = [this.#repeats(text), this.#repeats(`# ${text.replace(/\d+/g, "")}`)];
-    if (ATTACHMENT.test(text)) this.#news = "words";
+    this.#isObjectionOld = readsAsObjection(text) && this.#repeats(`! ${stripCounters(text)}`);
+    if (hasAttachment(text)) this.#news = "words";
     if (!isRepeat && !isCourtesy(text) && this.#news !== "words")
       this.#news = isRenumbered ? "numbers" : "words";
   }
 
-  /** Whether a reply says nothing new, to a message that said nothing new. */
+  /** Whether a reply says nothing new to a message that said nothing new, or is one more draft for the same objection. */
   isStale(reply: string): boolean {
     const news = this.#news;
     this.#news = null;
     const isOld = reply.trim() !== "" && (this.#repeats(reply) || isCourtesy(reply));
-    return isOld && (news === null || (news === "numbers" && reply.length >= SPECIFIC_REPLY_CHARS));
+    this.wasStale =
+      this.#isObjectionOld ||
+      (isOld && (news === null || (news === "numbers" && reply.length >= SPECIFIC_REPLY_CHARS)));
+    this.#isObjectionOld = false;
+    return this.wasStale;
   }
 
   #repeats(text: string): boolean {

@@ -18,6 +18,8 @@ const WRITING = words(
   "write edit multiedit create update delete remove add insert append set put patch replace save move rename " +
     "modify cancel book reserve upload apply archive publish draft",
 );
+/** A name that opens with one of these acts once, whatever state its result reports. */
+const ENDING = words("end hang hangup close terminate disconnect");
 const PAUSING = words("sleep wait pause delay");
 const POLLING = words("poll watch await");
 /** Asking after one of these is waiting for it. */
@@ -80,7 +82,7 @@ function guessOf(name: readonly string[]): NameGuess {
     SENDING.has(name[0] ?? "") ||
     name.at(-1) === "send";
   if (isSend && !name.includes("draft") && !name.includes("label")) return { kind: "send", isSure: true };
-  if (verb === WRITING) return doubtful("write");
+  if (verb === WRITING || (!verb && ENDING.has(name[0] ?? ""))) return doubtful("write");
   if (has(PRESSING)) return doubtful("poll", "press");
   return doubtful("auto", has(NOTING) ? "note" : undefined);
 }

@@ -9,6 +9,7 @@ export const shell = (command, text = "") => call("Bash", { command }, text);
 /** Calls that one reply asks for together. */
 export const together = (calls) => [{ asks: calls.length }, ...calls];
 export const COMPACTION = { isCompaction: true };
+export const agentSays = (text) => ({ says: text });
 export const userSays = (text) => ({ user: text });
 
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat();
@@ -35,23 +36,24 @@ export function judge(moves, policyFile = { extends: "loops-only" }) {
   };
 
   let number = 0;
-  for (const { user, asks, isCompaction, tool, args, ...result } of moves) {
-    if (user !== undefined) record({ type: "user-said", text: user, injected: false });
+  for (const { user, says, asks, isCompaction, tool, args, atMs = 0, ...result } of moves) {
+    if (user !== undefined) record({ type: "user-said", text: user, injected: false, atMs });
     if (isCompaction) record({ type: "compacted" });
-    if (asks) {
+    if (asks || says) {
       const charge = { usage: null, costUsd: null };
       record({
         type: "model-replied",
         purpose: "step",
-        text: "",
-        calls: Array.from({ length: asks }),
+        text: says ?? "",
+        calls: Array.from({ length: asks ?? 0 }),
         charge,
       });
     }
     if (tool === undefined) continue;
     number += 1;
-    if (withholds(record({ type: "tool-requested", call: number, id: "", tool, args }))) refused.push(number);
-    record({ type: "tool-returned", call: number, ...result });
+    if (withholds(record({ type: "tool-requested", call: number, id: "", tool, args, atMs })))
+      refused.push(number);
+    record({ type: "tool-returned", call: number, atMs, ...result });
   }
   const stop = engine.stop && { guard: engine.stop.guard, toolCall: engine.stop.toolCall };
   return { stop: stop ?? null, refused, verdicts, observations };

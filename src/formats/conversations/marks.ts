@@ -32,10 +32,12 @@ interface Asking extends Hints {
   model?: string;
   /** The names of the tools on offer. */
   tools?: string[];
+  /** It comes from a log, whose marks are not stored. */
+  isLogged?: boolean;
 }
 
 export class Marks {
-  readonly hints: Hints;
+  readonly hints: Asking;
   /** Those of the reply that this request follows, from the surest to the least sure. */
   readonly follows: string[];
   /** Equal for a retry. */
@@ -58,7 +60,7 @@ export class Marks {
     const { name, session, thread, tools = [], model } = asking;
     const { keys, system, link, lastReplyAt } = outline;
     [this.#outline, this.#digests] = [outline, digests];
-    [this.hints, this.hasSummary] = [asking, outline.hasSummary];
+    [this.hints, this.hasSummary] = [asking, outline.summary !== undefined];
     const [before = "", history = ""] = digests.ofStarts(keys, [lastReplyAt, keys.length]);
     this.#history = history;
     this.agent = digests.of(system, tools.join());
@@ -72,12 +74,26 @@ export class Marks {
   /** Of its history at each length, from the longest, which is all of it. */
   get starts(): string[] {
     const { keys, system, link } = this.#outline;
-    const lengths = keys.map((_, place) => place + 1);
+    const lengths = [0, ...keys.map((_, place) => place + 1)];
     this.#starts ??= this.#digests
       .ofStarts(keys, lengths)
       .map((start) => this.#mark("start", system, link, start))
       .reverse();
     return this.#starts;
+  }
+
+  /** Whether it holds a summary that an earlier request did not. */
+  hasNewSummary(earlier: Marks): boolean {
+    const { summary } = this.#outline;
+    return summary !== undefined && !earlier.#outline.keys.includes(summary);
+  }
+
+  /** Two tasks can get the same reply, with the same counted id. A trimmed history also opens anew, but is shorter. */
+  isOtherTask(earlier: Marks): boolean {
+    const { task, summary, link, keys, lastReplyAt } = this.#outline;
+    const before = earlier.#outline.keys;
+    if (task === undefined || summary || link || this.name || lastReplyAt < before.length) return false;
+    return keys[lastReplyAt - 1] !== before.at(-1) && !before.includes(task);
   }
 
   /** The marks of a reply to this request. `storedIds` are those under which the provider keeps it. */
@@ -109,8 +125,9 @@ export class Marks {
     const calls = reply.filter((key) => !key.startsWith("text "));
     const said = (calls.length > 0 ? calls.toSorted() : reply.filter((key) => key !== "text ")).join("\n");
     const whole = this.#mark("reply", history, said);
-    if (!call)
-      return [whole, this.#mark("end", system, lastMessage, said), this.#mark("history", system, history)];
+    // Among live agents, only the system prompt tells apart two that were told and said the same.
+    const end = this.#mark("end", this.hints.isLogged ? "" : system, lastMessage, said);
+    if (!call) return [whole, end, this.#mark("history", system, history)];
     const isUnique = call.id.length >= UNIQUE_ID_CHARS;
     return isUnique ? [whole] : [whole, this.#mark("call", call.id, argsKey(call.tool, call.args))];
   }

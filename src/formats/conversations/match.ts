@@ -82,10 +82,13 @@ export class OpenConversations<Conversation> {
   ): Conversation | undefined {
     const latestFirst = [...this.#open].reverse();
     const first = (fits: (position: Position, last: Marks) => boolean) =>
-      latestFirst.find(([one, { position, marks: last }]) => fits(position, last) && accepts(one))?.[0];
+      latestFirst.find(
+        ([one, { position, marks: last }]) =>
+          fits(position, last) && !marks.isOtherTask(last) && accepts(one),
+      )?.[0];
     const startsWith = (earlier: Set<string>) => first((_, last) => earlier.has(last.starts[0] ?? ""));
     const afterSummary = (last: Marks) =>
-      marks.hasSummary && !marks.hints.isAside && last.session === marks.session;
+      marks.hasNewSummary(last) && !marks.hints.isAside && last.session === marks.session;
     return (
       findConversation(marks, first) ??
       // The replies since the last request were not logged.

@@ -5,6 +5,7 @@ import { objectOf, objectsOf, stringOf } from "../import/fields.ts";
 import { argsKey, splitSystem } from "../import/messages/history.ts";
 import type { LoggedMessage } from "../import/messages/message.ts";
 import { joinedText } from "../import/messages/parts.ts";
+import type { Move } from "../import/move.ts";
 import type { Trace } from "../import/trace.ts";
 
 /** A conversation so far, as a request or a snapshot shows it, in a form that can be compared with another. */
@@ -12,7 +13,9 @@ export interface Outline {
   system: string;
   /** One for each message after the system prompt. */
   keys: string[];
-  hasSummary: boolean;
+  /** The keys of the user's first message, and of the last summary. */
+  task?: string | undefined;
+  summary?: string | undefined;
   /** Where its last reply begins, and what identifies that reply. The list is empty where it has none. */
   lastReplyAt: number;
   lastReply: string[];
@@ -31,10 +34,12 @@ export function outlineOfRequest(request: Json, messages: LoggedMessage[]): Outl
   const end = rest.findLastIndex(isReply) + 1;
   const lastReplyAt = rest.slice(0, end).findLastIndex((message) => !isReply(message)) + 1;
   const newest = rest.slice(lastReplyAt);
+  const keys = rest.map(({ speaker, parts }) => JSON.stringify([speaker, parts]));
   return {
     system,
-    keys: rest.map(({ speaker, parts }) => JSON.stringify([speaker, parts])),
-    hasSummary: rest.some(isSummary),
+    keys,
+    task: keys[rest.findIndex(({ speaker, parts }) => speaker === "user" && joinedText(parts) !== "")],
+    summary: keys[rest.findLastIndex(isSummary)],
     lastReplyAt,
     lastReply: rest.slice(lastReplyAt, end).flatMap(replyKeysOf),
     knownCall: firstCallIn(newest),
@@ -44,19 +49,16 @@ export function outlineOfRequest(request: Json, messages: LoggedMessage[]): Outl
   };
 }
 
-/** The results of the last reply may still be to come, so its keys end at the first call that has none. */
+/** It leaves out the results, since any of them may still be to come. */
 export function outlineOfSnapshot({ system = "", moves }: Pick<Trace, "system" | "moves">): Outline {
-  const keys = moves.flatMap((move, place) => {
-    const said = JSON.stringify([move.type, move.timeMs, "text" in move && move.text]);
-    const calls = (move.type === "agent" ? move.calls : []).flatMap(({ id, tool, args, result }) => [
-      JSON.stringify([id, tool, args]),
-      result ? `= ${result.text}` : "",
-    ]);
-    const awaited = place === moves.length - 1 ? calls.indexOf("") : -1;
-    return [said, ...(awaited === -1 ? calls : calls.slice(0, awaited))];
-  });
+  const keys = moves.flatMap(keysOfMove);
   const knownCall = moves.flatMap((move) => (move.type === "agent" ? move.calls : []))[0];
-  return { system, keys, hasSummary: false, lastReplyAt: 0, lastReply: [], knownCall };
+  return { system, keys, lastReplyAt: 0, lastReply: [], knownCall };
+}
+
+export function keysOfMove(move: Move): string[] {
+  const calls = (move.type === "agent" ? move.calls : []).map(({ id, tool, args }) => [id, tool, args]);
+  return [[move.type, move.timeMs, "text" in move && move.text], ...calls].map((key) => JSON.stringify(key));
 }
 
 /** A reply is known by its calls, and by its text if it has none. */

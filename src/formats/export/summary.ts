@@ -1,4 +1,5 @@
 /** A run in words, the same in the report, the image and Markdown. */
+import { adviceFor } from "../../analysis/advice.ts";
 import { lacksContent, missingContentSentence } from "../../analysis/content.ts";
 import type { Tone } from "../../analysis/describe.ts";
 import { observedHeadline, observedOutcomeOf } from "../../analysis/outcome-facts.ts";
@@ -38,7 +39,8 @@ export function outcomeOf(judged: JudgedRun): Outcome {
   const end = endOf(run.events);
   if (end) {
     const tone = end.reason === "completed" ? "new" : end.reason === "cancelled" ? "plain" : "stop";
-    return { headline: endHeadline(end), sentence: end.evidence.sentence, tone };
+    const sentences = [end.evidence.sentence, adviceFor(run, judged.timeline())];
+    return { headline: endHeadline(end), sentence: sentences.filter(Boolean).join(" "), tone };
   }
   const observed = observedOutcomeOf(run.events);
   if (observed) {

@@ -113,3 +113,19 @@ it("keeps the order of more runs than it holds open", async () => {
   const { runs } = await importFiles({ log: lines(ids.map((id) => ({ id, messages: short }))) });
   expect(runs.map(({ source }) => source.id)).toEqual(ids);
 });
+
+it.each([
+  [
+    "that opens with only its system prompt",
+    startsOf([{ role: "system", content: "Be brief." }, question, ...step("a")], { id: "t" }),
+  ],
+  [
+    "in which a result comes after the user's approval",
+    [
+      [question, chatCalls("a"), user("Go ahead.")],
+      [question, chatCalls("a"), user("Go ahead."), chatResult("a", "14:05")],
+    ].map((messages) => ({ id: "t", messages })),
+  ],
+])("reads a log %s as one run", async (_, records) => {
+  expect(await callsIn(records)).toEqual([[1, 1]]);
+});

@@ -5,7 +5,7 @@
 import { isUniqueCallId } from "../../run/values.ts";
 import { Marks } from "../conversations/marks.ts";
 import { OpenConversations } from "../conversations/match.ts";
-import { outlineOfSnapshot } from "../conversations/outline.ts";
+import { keysOfMove, outlineOfSnapshot } from "../conversations/outline.ts";
 import type { Move } from "./move.ts";
 import type { Trace } from "./trace.ts";
 import { unreadIn } from "./unread.ts";
@@ -22,8 +22,6 @@ interface Open extends Snapshot {
   /** Counts the conversations in the order that they began. */
   number: number;
   hasGrown: boolean;
-  /** The marks of its latest snapshot. */
-  marks: Marks;
 }
 
 export class Snapshots {
@@ -33,15 +31,11 @@ export class Snapshots {
   /** Gives the runs that can no longer grow. */
   add({ trace, format }: Snapshot): Snapshot[] {
     const marks = new Marks(outlineOfSnapshot(trace), { session: trace.id ?? undefined });
-    if (
-      trace.id !== null &&
-      !isJudged(trace) &&
-      this.#open.hasPassed(marks, (open) => isNoFuller(trace, open.trace))
-    )
+    if (trace.id !== null && this.#open.hasPassed(marks, (open) => isEarlierSnapshot(trace, open.trace)))
       return [];
-    const earlier = this.#open.find(marks, (open) => wholeOf(open, trace, marks) !== undefined);
-    const whole = earlier && wholeOf(earlier, trace, marks);
-    const latest = { trace: whole ?? trace, format, marks, hasGrown: earlier !== undefined };
+    const earlier = this.#open.find(marks, (open) => wholeOf(open, trace) !== undefined);
+    const whole = earlier && wholeOf(earlier, trace);
+    const latest = { trace: whole ?? trace, format, hasGrown: earlier !== undefined };
     const open = Object.assign(earlier ?? { number: this.#begun++ }, latest);
 
     const awaits = marks.ofIds(trace.moves.map(firstCallIdOf));
@@ -56,19 +50,12 @@ export class Snapshots {
 }
 
 /** The conversation so far, if `later` does continue it. */
-function wholeOf(
-  { trace: earlier, marks: before, hasGrown }: Open,
-  later: Trace,
-  marks: Marks,
-): Trace | undefined {
-  if (isJudged(earlier)) return undefined;
-  if (!marks.starts.includes(before.starts[0] ?? "") || earlier.moves.length > later.moves.length)
-    return withDropped(later, earlier);
-  if (!isNoFuller(earlier, later)) return undefined;
+function wholeOf({ trace: earlier, hasGrown }: Open, later: Trace): Trace | undefined {
+  if (!isEarlierSnapshot(earlier, later)) return isJudged(earlier) ? undefined : withDropped(later, earlier);
   // Two trials of a task may begin alike, so without an id the later must be just one reply or a new turn further on.
   const added = later.moves.slice(earlier.moves.length);
   const isNext = added[0]?.type === "user" || added.filter(({ type }) => type === "agent").length <= 1;
-  return later.id !== null || (marks.request === before.request ? hasGrown : isNext) ? later : undefined;
+  return later.id !== null || (isEarlierSnapshot(later, earlier) ? hasGrown : isNext) ? later : undefined;
 }
 
 /**
@@ -102,8 +89,13 @@ function firstCallIdOf(move: Move | undefined): string | undefined {
   return move?.type === "agent" ? move.calls[0]?.id : undefined;
 }
 
-function isNoFuller(part: Trace, whole: Trace): boolean {
-  return unreadIn(part).length <= unreadIn(whole).length;
+function isEarlierSnapshot(part: Trace, whole: Trace): boolean {
+  return (
+    !isJudged(part) &&
+    part.system === whole.system &&
+    part.moves.every((move, place) => isEarlierForm(move, whole.moves[place])) &&
+    unreadIn(part).length <= unreadIn(whole).length
+  );
 }
 
 /** A run with a label or a score is finished. */
@@ -113,7 +105,11 @@ function isJudged({ success, scores = {} }: Trace): boolean {
 
 /** A call's result may still be to come. */
 function isEarlierForm(move: Move, later: Move | undefined): boolean {
-  const keysOf = (one: Move) => outlineOfSnapshot({ moves: [one] }).keys;
-  const laterKeys = later ? keysOf(later) : [];
-  return keysOf(move).every((key, place) => key === laterKeys[place]);
+  const laterKeys = later ? keysOfMove(later) : [];
+  const resultsOf = (one?: Move) => (one?.type === "agent" ? one.calls : []).map(({ result }) => result);
+  const laterResults = resultsOf(later);
+  return (
+    keysOfMove(move).every((key, place) => key === laterKeys[place]) &&
+    resultsOf(move).every((result, place) => !result || result.text === laterResults[place]?.text)
+  );
 }

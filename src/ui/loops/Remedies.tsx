@@ -29,7 +29,7 @@ export function Remedies({ loop: { kind, remedies }, actionFor, children }: Reme
           <div className={styles.advice}>
             <p>
               <strong>{remedy.title}</strong> {remedy.detail}
-              {remedy.target === "prompt" && " Add:"}
+              {remedy.target === "prompt" && (remedy.file ? ` Add to ${remedy.file}:` : " Add:")}
             </p>
             {remedy.target === "prompt" && <Verbatim>{remedy.line}</Verbatim>}
           </div>

@@ -1,3 +1,4 @@
+import { adviceFor } from "../../analysis/advice.ts";
 import type { Tone } from "../../analysis/describe.ts";
 import { terminalRecord } from "../../run/terminal-record.ts";
 import type { Answer, StopReason } from "../../run/values.ts";
@@ -49,6 +50,7 @@ export function Outcome({ shown, progress, onShowRecord }: OutcomeProps) {
 
   const record = terminalRecord(shown.run);
   const { reason, evidence, answer, success, callsOverReservation } = record;
+  const advice = adviceFor(shown.run, shown.timeline);
   const badges = (
     <>
       <Badge>{answerLabel(answer)}</Badge> {simulated}{" "}
@@ -67,6 +69,11 @@ export function Outcome({ shown, progress, onShowRecord }: OutcomeProps) {
         {evidence.sentence} {summariseTotals(record)}.
         {callsOverReservation > 0 && ` ${plural(callsOverReservation, "call")} used more than was reserved.`}
       </p>
+      {advice && (
+        <p>
+          <strong>What to change:</strong> {advice}
+        </p>
+      )}
       {answer.kind === "final" && <q>{clip(answer.text ?? "", ANSWER_CHARS)}</q>}
     </Banner>
   );

@@ -187,7 +187,7 @@ describe.each(Object.keys(AGENTS))("%s", (name) => {
 
   it.each([
     [true, /What I have so far\.$/],
-    [false, /Loopscope stopped this run\. The reply goes over the same words.*$/],
+    [false, /Loopscope stopped this run\. The reply repeats itself.*$/],
   ])("cuts off a stream that repeats itself, with a forced answer: %s", async (forcedAnswer, ending) => {
     const watch = await watching(script, { policy: { forcedAnswer } });
     const ask = AGENTS[name](watch.url, { stream: true, tools: toolsOf() });

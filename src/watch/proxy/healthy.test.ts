@@ -29,17 +29,20 @@ describe.each([
         .map(({ role, content }) => ({ role, content: content.trim() })),
   ],
 ])("a chat that %s", (_, trim) => {
-  it.each([false, true])("does what a person asks again and again, with restarts: %s", async (restarts) => {
-    const watch = await watching(({ history }) =>
-      history.at(-1).role === "user" ? { calls: [...SEARCH.calls, ...SEND.calls] } : { text: "Done.\n" },
-    );
-    let history = [];
-    for (let turn = 0; turn < 6; turn++) {
-      history = trim((await steps(watch, 2, [...history, user("Remind Ada.")])).next);
-      if (restarts) await watch.restart();
-    }
-    expect([watch.upstream.requests.length, watch.runs().flatMap(verdictsOf)]).toEqual([12, []]);
-  });
+  it.each([false, true])(
+    "does once more what a person asks once more, with restarts: %s",
+    async (restarts) => {
+      const watch = await watching(({ history }) =>
+        history.at(-1).role === "user" ? { calls: [...SEARCH.calls, ...SEND.calls] } : { text: "Done.\n" },
+      );
+      let history = [];
+      for (let turn = 0; turn < 2; turn++) {
+        history = trim((await steps(watch, 2, [...history, user("Remind Ada.")])).next);
+        if (restarts) await watch.restart();
+      }
+      expect([watch.upstream.requests.length, watch.runs().flatMap(verdictsOf)]).toEqual([4, []]);
+    },
+  );
 });
 
 it("lets a model give one answer to many different pictures", async () => {
@@ -100,8 +103,8 @@ it.each(["enforce", "observe"])(
     const [run] = watch.runs();
     expect(verdictsOf(run).filter((one) => !one.includes("refuse"))).toEqual([]);
     expect(replayedVerdictsOf(run, watch.policy)).toEqual(verdictsOf(run));
-    await steps(watch, 2, next, { result: "The latest entry is about jackets." });
-    expect(verdictsOf(watch.runs()[0]).at(-1)).toBe("duplicate stop 12");
+    await steps(watch, 4, next, { result: "The latest entry is about jackets." });
+    expect(verdictsOf(watch.runs()[0]).at(-1)).toBe("duplicate stop 14");
   },
 );
 

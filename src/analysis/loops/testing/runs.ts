@@ -10,6 +10,8 @@ export function trace(id, moves, { success, system, metricsOf = () => undefined 
   const steps = moves.map((move, place) => {
     if (move.isCompaction)
       return { source: "user", message: "Here is a summary of the conversation to date: none." };
+    if (move.user) return { source: "user", message: move.user };
+    if (move.says) return { source: "agent", message: move.says };
     const calls = [move].flat();
     return {
       source: "agent",

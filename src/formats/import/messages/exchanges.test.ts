@@ -29,6 +29,40 @@ it("keeps a coding agent's session as one run, with a lane for each sub-agent", 
   ]);
 });
 
+const LS = { role: "assistant", tool_calls: [{ id: "call_0", function: { name: "ls", arguments: "{}" } }] };
+const listed = (task) => [user(task), LS, { role: "tool", tool_call_id: "call_0", content: "a.txt" }];
+const SUMMARY = user("This session is being continued from a previous conversation.");
+const answered = (messages, reply = assistant("Yes.")) => ({
+  request: { messages },
+  response: completion(reply),
+});
+const unanswered = (messages) => ({ request: { messages } });
+
+it.each([
+  [
+    "open with one example",
+    ["Oban?", "Wick?"].map((text) => unanswered([user("Leith?"), assistant("No."), user(text)])),
+  ],
+  ["open with one summary", ["Oban?", "Wick?"].map((text) => answered([SUMMARY, user(text)]))],
+  ["get the same counted call id", [answered([user("Oban?")], LS), answered(listed("Wick?"))]],
+  [
+    "make the same call",
+    ["Oban?", "Wick?"].flatMap((text) => [unanswered([user(text)]), unanswered(listed(text))]),
+  ],
+])("keeps apart two tasks that %s", (_, records) => {
+  const traces = readRecords(EXCHANGES, records);
+  expect(traces.map(({ moves }) => JSON.stringify(moves).match(/Oban|Wick/g))).toEqual([["Oban"], ["Wick"]]);
+});
+
+it("follows a chat whose system prompt changes and whose history is trimmed", () => {
+  const at = (time) => ({ role: "system", content: `It is ${time}.` });
+  const records = [
+    answered([at("9:00"), user("Hello"), assistant("Hi."), user("Oban?")], assistant("At noon.")),
+    answered([at("9:01"), user("Oban?"), assistant("At noon."), user("Wick?")]),
+  ];
+  expect(readRecords(EXCHANGES, records)).toHaveLength(1);
+});
+
 it("follows previous_response_id", () => {
   const traces = readRecords(EXCHANGES, [
     { request: { model: "gpt-5", input: "Tide?" }, response: { id: "r1", output: [callItem("a")] } },

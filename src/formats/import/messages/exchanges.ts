@@ -85,7 +85,7 @@ function createReader(): FormatReader {
     const messages = readMessages(requestItems(request));
     const [outline, hints] = [outlineOfRequest(request, messages), hintsOf(record)];
     // A log does not say whether a request was retried, and one that is sent again has the same history.
-    const marks = new Marks(outline, { ...hints, isRetry: true });
+    const marks = new Marks(outline, { ...hints, isRetry: true, isFirstTry: false, isLogged: true });
     const thread = threads.find(marks) ?? startThread(outline, hints, file);
 
     const prompt = {
@@ -103,7 +103,9 @@ function createReader(): FormatReader {
     if (tools) thread.run.trace.tools = tools;
 
     const awaits = reply && marks.ofReply(reply, [idOf(objectOf(response).id), outline.link]);
-    const run = threads.note(thread, marks, awaits && { awaits, follows: [], open: [] })?.run;
+    // Many requests may follow one example reply, so only a link ties an unanswered one to what it follows.
+    const unanswered = { follows: outline.link ? marks.follows : [] };
+    const run = threads.note(thread, marks, awaits ? { awaits, follows: [], open: [] } : unanswered)?.run;
     return run && (run.open -= 1) === 0 && runs.delete(run) ? [traceOf(run)] : [];
   }
 
