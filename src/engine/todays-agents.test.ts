@@ -60,7 +60,7 @@ const PAIRS = {
     NAMES.map((name) => call("screen", { query: `who is ${name.toLowerCase()}` }, '{"cleared": true}')),
   ],
   "short results of one action": [
-    [..."31442652113654126"].map((face) => call("roll", {}, face)),
+    "31442652113654126".split("").map((face) => call("roll", {}, face)),
     times(12, (n) => call("toggle", {}, n % 2 ? "on" : "off")),
   ],
   "waits that time out": [

@@ -106,7 +106,7 @@ it("ends a stored library run with its later file, and never reopens it with an 
 });
 
 it("opens with its runs where the disk has no room for the spans, and moves those later", async () => {
-  const { put } = IDBObjectStore.prototype;
+  const put = Reflect.get(IDBObjectStore.prototype, "put");
   const full = vi.spyOn(IDBObjectStore.prototype, "put").mockImplementation(function (...args) {
     if (this.name === "spans") throw new DOMException("The disk is full.", "QuotaExceededError");
     return put.apply(this, args);

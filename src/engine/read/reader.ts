@@ -1,7 +1,6 @@
 import type { EventOf } from "../../run/events.ts";
 import type { CallFacts, MessageFacts, ReplyFacts, ResultFacts } from "../../run/facts.ts";
 import type { ToolSpec } from "../../run/values.ts";
-import { speakerOf } from "../harness/read.ts";
 import type { KnownKind } from "../observation.ts";
 import { ruleFor, type ToolRules } from "../tool-rules.ts";
 import { CallReader } from "./call-reader.ts";
