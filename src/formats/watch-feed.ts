@@ -35,6 +35,10 @@ export interface WatchStatus {
   policy: PolicyChoice & { name: string };
   /** Why the policy file cannot be read just now, while the last good one stays in force. */
   policyProblem: string | null;
+  /** `--budget`, and how much of it the finished calls have used. */
+  budget: { maxUsd: number; spentUsd: number } | null;
+  /** The latest problems that the proxy has reported, such as a model with no price, oldest first. */
+  notices: string[];
   /** What to give an agent as `OPENAI_BASE_URL`, `ANTHROPIC_BASE_URL` and `OTEL_EXPORTER_OTLP_TRACES_ENDPOINT`. */
   addresses: { openai: string; anthropic: string; otlp: string; azure?: string };
   /** Azure has an upstream, and an address for `AZURE_OPENAI_ENDPOINT`, only where the user has named one. */

@@ -4,7 +4,9 @@ import type { Policy } from "../engine/policy.ts";
 import type { Ledger } from "../engine/supervisor/ledger.ts";
 import type { RunEvent } from "../run/events.ts";
 import type { Json } from "../run/json.ts";
+import type { OwnPrices } from "../run/prices/price.ts";
 import type { Run, RunHeader } from "../run/run.ts";
+import { Budget } from "./proxy/budget.ts";
 
 /**
  * Where runs are kept. Each write is done when it returns, so killing the process loses no finished step. A write
@@ -32,6 +34,11 @@ export interface ProxySetup {
   mode: "observe" | "enforce";
   /** Asked at each request. It gives the same object until the policy changes. */
   policy(): Policy;
+  /** Whether the user's own policy file sets a limit in dollars, which must then never be passed over. */
+  needsPrices?: () => boolean;
+  prices?: OwnPrices;
+  /** One ceiling over all that is forwarded, in either mode. */
+  budget?: Budget;
   journal: Journal;
   /** Used only while the policy has a `daily` limit. */
   ledger?: Ledger;

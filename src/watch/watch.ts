@@ -9,6 +9,7 @@ import { redactorOf, secretsIn } from "../run/secrets.ts";
 import type { FileJournal } from "./journal/journal.ts";
 import type { OutFolder } from "./journal/out-folder.ts";
 import type { Journal, ProxySetup } from "./ports.ts";
+import { Budget } from "./proxy/budget.ts";
 import { createProxy } from "./proxy/proxy.ts";
 import { isLoopback, tokenPath } from "./server/access.ts";
 import type { Handler } from "./server/answer.ts";
@@ -21,10 +22,13 @@ import { createOtlpReceiver } from "./traces/otlp.ts";
 import { SpanStore } from "./traces/span-store.ts";
 import { TracedRuns } from "./traces/traced-runs.ts";
 
+const MOST_NOTICES = 5;
+
 export type PolicyInForce = Pick<WatchStatus, "policy" | "policyProblem">;
 
-export interface WatchSetup extends Pick<ProxySetup, "upstreams" | "mode"> {
+export interface WatchSetup extends Pick<ProxySetup, "upstreams" | "mode" | "prices" | "needsPrices"> {
   report: (problem: string) => void;
+  budgetUsd?: number | undefined;
   host: string;
   /** Starts the server listening, and resolves once it does. */
   listen(server: Server): Promise<unknown>;
@@ -55,14 +59,25 @@ export async function startWatch(setup: WatchSetup): Promise<Watch> {
   const secrets = secretsIn(process.env);
   const tracing = { runs, limits, report, redact: redactorOf(secrets) };
   const policy = () => setup.policy().policy.policy;
+  const budget = setup.budgetUsd === undefined ? undefined : new Budget(setup.budgetUsd);
+  let notices: string[] = [];
+  function notify(problem: string): void {
+    notices = [...new Set([...notices, problem])].slice(-MOST_NOTICES);
+    changes.note();
+    report(problem);
+  }
+  budget?.on("settled", () => changes.note()).on("passed", notify);
   const proxy = createProxy({
+    budget,
+    prices: setup.prices,
+    needsPrices: setup.needsPrices,
     upstreams,
     secrets,
     mode,
     policy,
     journal,
     ledger: journalLedger(journal),
-    report,
+    report: notify,
   });
   const server = createWatchServer({
     host,
@@ -83,6 +98,8 @@ export async function startWatch(setup: WatchSetup): Promise<Watch> {
       version: 1,
       mode,
       ...setup.policy(),
+      budget: budget ? { maxUsd: budget.maxUsd, spentUsd: budget.spentUsd } : null,
+      notices,
       addresses: {
         openai: `${base}/openai/v1`,
         anthropic: `${base}/anthropic`,

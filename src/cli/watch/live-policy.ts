@@ -12,17 +12,27 @@ import { readPolicyBytes } from "../policy-option.ts";
 export class LivePolicy extends EventEmitter<{ change: [PolicyInForce] }> {
   #inForce: PolicyInForce;
   #stamp: string | undefined;
+  /** The keys that the file itself has, as opposed to its preset. */
+  #keys: string[];
 
   static async load(name: string): Promise<LivePolicy> {
-    if (isPresetName(name)) return new LivePolicy(name, withoutDaily(choosePreset(name)), undefined);
+    if (isPresetName(name))
+      return new LivePolicy(name, { choice: withoutDaily(choosePreset(name)), keys: [] }, undefined);
     const stamp = stampOf(name);
     return new LivePolicy(name, choiceIn(name, await readPolicyBytes(name)), stamp);
   }
 
-  private constructor(name: string, choice: PolicyChoice, stamp: string | undefined) {
+  private constructor(name: string, { choice, keys }: ReadPolicy, stamp: string | undefined) {
     super();
     this.#inForce = { policy: { name, ...choice }, policyProblem: null };
     this.#stamp = stamp;
+    this.#keys = keys;
+  }
+
+  /** Whether the user has asked for a limit in dollars, and not only taken one along with a preset. */
+  get setsDollars(): boolean {
+    const { policy } = this.current().policy;
+    return (["cost", "daily"] as const).some((key) => policy[key] && this.#keys.includes(key));
   }
 
   /** It looks at the file each time, so a request that follows a save is judged by what was saved. */
@@ -33,7 +43,9 @@ export class LivePolicy extends EventEmitter<{ change: [PolicyInForce] }> {
     if (stamp === this.#stamp) return this.#inForce;
     this.#stamp = stamp;
     try {
-      const next = { name, ...choiceIn(name, readFileSync(name)) };
+      const { choice, keys } = choiceIn(name, readFileSync(name));
+      const next = { name, ...choice };
+      this.#keys = keys;
       const isSame = isDeepStrictEqual(next, policy);
       if (isSame && policyProblem === null) return this.#inForce;
       this.#inForce = { policy: isSame ? policy : next, policyProblem: null };
@@ -56,9 +68,15 @@ function stampOf(file: string): string | undefined {
   }
 }
 
-function choiceIn(name: string, bytes: Uint8Array): PolicyChoice {
+interface ReadPolicy {
+  choice: PolicyChoice;
+  keys: string[];
+}
+
+function choiceIn(name: string, bytes: Uint8Array): ReadPolicy {
   const choice = readPolicyFile(name, bytes);
-  return "daily" in (JSON.parse(decodeText(bytes)) as object) ? choice : withoutDaily(choice);
+  const keys = Object.keys(JSON.parse(decodeText(bytes)) as object);
+  return { choice: keys.includes("daily") ? choice : withoutDaily(choice), keys };
 }
 
 /** Every preset has a daily budget, which is meant for the Playground and would stop a real agent by surprise. */

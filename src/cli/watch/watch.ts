@@ -11,6 +11,7 @@ import { filesIn } from "../app-server.ts";
 import { APP_FOLDER, hostOption, listen, portOption, type Address } from "../listen.ts";
 import { print, printAside, printError } from "../output.ts";
 import { policyOption } from "../policy-option.ts";
+import { parsePrices, parseUsd, priceOption } from "../price-option.ts";
 import { interrupted, runChild } from "./child.ts";
 import { environmentFor, isOnlyForAzure, upstreamsOf } from "./environment.ts";
 import { introLines, policyLines } from "./intro.ts";
@@ -22,6 +23,8 @@ const POLICY_CHECK_MS = 500;
 interface WatchOptions extends Address {
   policy: string;
   enforce?: boolean;
+  budget?: string;
+  price?: string[];
   out: string;
   follow?: string[];
   openaiUrl?: string;
@@ -38,6 +41,8 @@ export function define(command: Command): void {
     .addOption(hostOption())
     .addOption(policyOption().default("loops-only"))
     .option("--enforce", "stop runs at the policy's limits; without this they are only observed")
+    .option("--budget <USD>", "the most that all calls together may cost; it acts with or without --enforce")
+    .addOption(priceOption())
     .option("--out <DIR>", "the folder to write runs to", "loopscope-runs")
     .option("--follow <DIR>", "a folder of logs to follow; may be repeated", (one, all?: string[]) => [
       ...(all ?? []),
@@ -58,6 +63,8 @@ async function watchCommand([program, ...args]: string[], options: WatchOptions)
   const upstreams = upstreamsOf(flags, program === undefined ? {} : process.env);
   refuseOwnAddress(Object.values(upstreams), options);
   const following = (options.follow ?? []).map(folderToFollow);
+  const prices = parsePrices(options.price);
+  const budgetUsd = options.budget === undefined ? undefined : parseUsd("--budget", options.budget);
   const policy = await LivePolicy.load(options.policy);
   const out = openOut(options.out, following, report);
 
@@ -75,6 +82,9 @@ async function watchCommand([program, ...args]: string[], options: WatchOptions)
     listen: (server) => listen(server, options),
     mode: options.enforce ? "enforce" : "observe",
     policy: () => policy.current(),
+    needsPrices: () => policy.setsDollars,
+    prices,
+    budgetUsd,
     command: program ?? null,
     app: filesIn(APP_FOLDER),
     upstreams,

@@ -1,0 +1,36 @@
+import { Option } from "commander";
+import { InputError } from "../run/input-error.ts";
+import { priceAtRates, type OwnPrices } from "../run/prices/price.ts";
+
+export function priceOption(): Option {
+  return new Option(
+    "--price <MODEL=INPUT,OUTPUT[,CACHED]>",
+    "a model's price, in dollars a million tokens; may be repeated",
+  ).argParser((one, all?: string[]) => [...(all ?? []), one]);
+}
+
+const DOLLARS = String.raw`\s*\$?(\d+\.?\d*|\.\d+)\s*`;
+const PRICE = new RegExp(`^(.+)=${DOLLARS},${DOLLARS}(?:,${DOLLARS})?$`);
+
+export function parsePrices(given: readonly string[] = []): OwnPrices {
+  return new Map(
+    given.map((text) => {
+      const [, model, input, output, cached] = PRICE.exec(text) ?? [];
+      if (!model)
+        throw new InputError(
+          `--price must be MODEL=INPUT,OUTPUT[,CACHED], such as my-model=3,15, not ${text}.`,
+        );
+      const rates = { inputUsd: Number(input), outputUsd: Number(output) };
+      return [
+        model.trim(),
+        priceAtRates({ ...rates, ...(cached && { cacheReadUsd: Number(cached) }) }, "Your own price"),
+      ];
+    }),
+  );
+}
+
+export function parseUsd(option: string, text: string): number {
+  const usd = Number(new RegExp(`^${DOLLARS}$`).exec(text)?.[1]);
+  if (usd > 0) return usd;
+  throw new InputError(`${option} must be dollars above 0, such as 5 or 0.50, not ${text}.`);
+}
