@@ -110,7 +110,8 @@ export class Recorder {
     const index = this.#length++;
     if (event.type === "guard-fired" && !event.verdict.isObserved) {
       recording.moments.at(-1)?.verdicts.push(event.verdict);
-      if (event.verdict.action === "stop") recording.stop ??= event.verdict;
+      // A sub-agent that is stopped gives its answer to its parent, which goes on.
+      if (event.verdict.action === "stop" && event.lane === undefined) recording.stop ??= event.verdict;
     }
     // The forced answer is a consequence of that stop, and no part of the work that another policy would judge.
     if (recording.stop) return undefined;

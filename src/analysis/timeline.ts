@@ -86,7 +86,7 @@ export class Timeline {
     for (const event of events.slice(this.length, this.length + most)) {
       this.totals = addToTotals(this.totals, event);
       const seen = this.#recorder.add(event);
-      if (seen?.type === "turn" && this.entries.length > 0) this.turns.push((this.#turn = newTurn()));
+      if (seen?.type === "turn" && this.#hasBegun) this.turns.push((this.#turn = newTurn()));
       this.#turn.totals = addToTotals(this.#turn.totals, event);
       if (seen) this.meter.add(seen);
       else this.meter.advanceTo(event.atMs);
@@ -128,6 +128,11 @@ export class Timeline {
   get reserved(): Charge | null {
     const last = this.entries.at(-1);
     return last?.type === "model" && !last.outcome ? last.request.reserved : null;
+  }
+
+  /** A side request, such as one for a title, may come before the task. */
+  get #hasBegun(): boolean {
+    return this.entries.some((entry) => !("request" in entry ? entry.request.lane : isLeg(entry)));
   }
 
   /** A paired call becomes its entry, so the entry gains its outcome or result as the pairing goes on. */
@@ -285,6 +290,10 @@ export class Timeline {
     const reworded = rewordingOf(resembles, this.#threshold);
     return reworded ? { of: reworded.call, how: "reworded" } : null;
   }
+}
+
+function isLeg(entry: Entry): boolean {
+  return entry.type === "note" && entry.event.type === "leg-started";
 }
 
 function replyIn(seen: Observation | undefined): ReplySeen | undefined {

@@ -52,6 +52,8 @@ export const runEvent = z.discriminatedUnion("type", [
     injected: z.boolean(),
     /** From here on the model is sent the task and this summary, and none of what came between. */
     replacesHistory: z.boolean().optional(),
+    /** The wait for this message, where the run's clock leaves it out. */
+    waitedMs: z.number().optional(),
     facts: messageFacts.optional(),
   }),
 

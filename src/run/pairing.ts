@@ -36,6 +36,8 @@ export class Pairing {
   readonly modelCalls: PairedModelCall[] = [];
   readonly calls: PairedCall[] = [];
   readonly #byNumber = new Map<number, PairedCall>();
+  /** By lane, since the calls of sub-agents may overlap. */
+  readonly #latest = new Map<string | undefined, PairedModelCall>();
   /** The call that the last event belongs to. */
   #owner: Paired | undefined;
   #index = -1;
@@ -55,9 +57,18 @@ export class Pairing {
 
   #pair(event: RunEvent): Paired | undefined {
     switch (event.type) {
-      case "model-requested":
-        this.modelCalls.push({ type: "model", index: this.#index, request: event, calls: [], unseen: [] });
-        return this.modelCalls.at(-1);
+      case "model-requested": {
+        const modelCall: PairedModelCall = {
+          type: "model",
+          index: this.#index,
+          request: event,
+          calls: [],
+          unseen: [],
+        };
+        this.modelCalls.push(modelCall);
+        this.#latest.set(event.lane, modelCall);
+        return modelCall;
+      }
       case "model-replied":
       case "model-failed":
         return this.#addOutcome(event);
@@ -83,7 +94,7 @@ export class Pairing {
   }
 
   #addOutcome(outcome: EventOf<"model-replied" | "model-failed">): PairedModelCall | undefined {
-    const modelCall = this.modelCalls.at(-1);
+    const modelCall = this.#latest.get(outcome.lane);
     if (!modelCall || modelCall.outcome) return undefined;
     modelCall.outcome = outcome;
     if (outcome.type === "model-replied") modelCall.unseen = [...outcome.calls];
@@ -91,7 +102,7 @@ export class Pairing {
   }
 
   #addCall(request: EventOf<"tool-requested">): PairedCall {
-    const last = this.modelCalls.at(-1);
+    const last = this.#latest.get(request.lane);
     const asker = last?.outcome?.type === "model-replied" ? last : undefined;
     const listed = request.joinsReply ? undefined : takeMatch(asker?.unseen ?? [], request);
     const step = listed || request.joinsReply ? asker : undefined;

@@ -17,7 +17,7 @@ const ANNOUNCEMENT = /^(?:\S+ ){0,5}\S+:$/;
 /** The opening of what the user asked for, or "" where this event is no such request. */
 export function taskIn(event: RunEvent): string {
   if (event.type !== "user-said" || event.injected || event.text === LEFT_OUT) return "";
-  const lines = event.text
+  const lines = withoutContext(event.text)
     .slice(0, OPENING_CHARS)
     .replace(MARKUP, "")
     .split("\n")
@@ -27,6 +27,19 @@ export function taskIn(event: RunEvent): string {
     .slice(Math.max(0, start))
     .reduce((words, line) => (words.length < SHORT_LINE_CHARS ? `${words} ${line}`.trim() : words), "");
   return clip(task, TASK_CHARS);
+}
+
+/** A coding agent opens its first message with its own context, in tags or as a file of instructions. */
+const CONTEXT =
+  /^\s*(?:# AGENTS\.md instructions.*\s*)?<(system-reminder|\w+_(?:context|instructions)|INSTRUCTIONS)>/;
+
+function withoutContext(message: string): string {
+  let rest = message;
+  for (let tag; (tag = CONTEXT.exec(rest)?.[1]);) {
+    const end = rest.indexOf(`</${tag}>`);
+    rest = end < 0 ? "" : rest.slice(end + `</${tag}>`.length);
+  }
+  return rest;
 }
 
 export function taskOf(events: readonly RunEvent[]): string {

@@ -27,14 +27,17 @@ export class Messages {
     this.#lastMs = atMs;
   }
 
-  speakerOf({ text, injected, lane, atMs }: EventOf<"user-said">): MessageFacts["speaker"] {
+  speakerOf({ text, injected, lane, atMs, waitedMs = 0 }: EventOf<"user-said">): MessageFacts["speaker"] {
     const speaker = speakerOf(text);
     if (speaker !== "person") return speaker;
     if (injected || isNudge(text, isKnown(this.#wordings, text.replace(/\d+/g, "")))) return "harness";
 
     const isRepeat = isKnown(this.#said, `${lane} ${stripCounters(text).trim()}`);
     const isNew =
-      !isRepeat || this.#awaitsAnswer || hasAttachment(text) || atMs - this.#lastMs > LONGEST_PAUSE_MS;
+      !isRepeat ||
+      this.#awaitsAnswer ||
+      hasAttachment(text) ||
+      atMs - this.#lastMs + waitedMs > LONGEST_PAUSE_MS;
     return isNew ? "person" : ASKS.test(text) ? "question" : "repeat";
   }
 }

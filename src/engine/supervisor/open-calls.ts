@@ -34,6 +34,11 @@ export class OpenCalls {
     return this.#last + 1;
   }
 
+  /** Leaves the numbers up to this one to other agents of the run. */
+  followOn(call: number): void {
+    this.#last = Math.max(this.#last, call);
+  }
+
   get running(): number[] {
     return [...this.#results].flatMap(([call, result]) => (result ? [] : [call]));
   }

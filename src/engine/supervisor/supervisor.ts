@@ -202,26 +202,33 @@ export class Supervisor {
 
   /** The one last call after a stop, where one is due and every budget has room for it. */
   planForcedAnswer(shortened?: Asking["shortened"], inputTokens?: number): PlannedCall | undefined {
-    const { stop, policy, state, left } = this;
-    const isDue = stop && stop.reason !== "blocked" && stop.guard !== fuse.key;
-    if (!isDue || !policy.forcedAnswer || state.hasTriedForcedAnswer) return undefined;
+    const asking = this.state.hasTriedForcedAnswer ? undefined : this.forcedAnswer;
+    const planned = asking && this.plan({ ...asking, ...(shortened && { shortened }) }, inputTokens);
+    return planned && this.hasRoomFor(planned) ? planned : undefined;
+  }
 
-    const instruction = forcedAnswerText(stop.evidence.sentence);
-    const planned = this.plan(
-      { purpose: "forced-answer", instruction, ...(shortened && { shortened }) },
-      inputTokens,
-    );
+  /** What to ask of the model after a stop, where the stop and the policy call for an answer. */
+  get forcedAnswer(): Asking | undefined {
+    const { stop } = this;
+    if (!stop || stop.reason === "blocked" || stop.guard === fuse.key || !this.policy.forcedAnswer)
+      return undefined;
+    return { purpose: "forced-answer", instruction: forcedAnswerText(stop.evidence.sentence) };
+  }
+
+  /** Whether every budget has room for a forced answer, which no guard judges. */
+  hasRoomFor(planned: PlannedCall): boolean {
+    const { policy, state, left } = this;
     const { usage, costUsd } = planned.reserved;
     const [{ todayUsd }, dailyUsd] = [state, this.#setup.dailyUsd?.()];
     const roomOf = (budget: Policy["cost" | "tokens"], room: number | null) =>
       (budget && budget.check === "before" ? room : null) ?? Infinity;
-    const fits =
+    return (
       (left.ms ?? Infinity) > 0 &&
       (costUsd ?? 0) <= roomOf(policy.cost, left.costUsd) &&
       tokensOf(usage) <= roomOf(policy.tokens, left.tokens) &&
       tokensOf(usage) <= (state.leg?.model.contextWindowTokens ?? Infinity) &&
-      (todayUsd === undefined || dailyAllows(policy, { todayUsd, dailyUsd }, costUsd, null));
-    return fits ? planned : undefined;
+      (todayUsd === undefined || dailyAllows(policy, { todayUsd, dailyUsd }, costUsd, null))
+    );
   }
 
   /** Claims a billed call's reservation from today's budget. It throws where the ledger does. */

@@ -30,7 +30,7 @@ export interface Outline {
 
 export function outlineOfRequest(request: Json, messages: LoggedMessage[]): Outline {
   const { system, rest } = splitSystem(messages);
-  const { previous_response_id: previous, conversation, input } = objectOf(request);
+  const { previous_response_id: previous, conversation, thread, input } = objectOf(request);
   const end = rest.findLastIndex(isReply) + 1;
   const lastReplyAt = rest.slice(0, end).findLastIndex((message) => !isReply(message)) + 1;
   const newest = rest.slice(lastReplyAt);
@@ -43,7 +43,9 @@ export function outlineOfRequest(request: Json, messages: LoggedMessage[]): Outl
     lastReplyAt,
     lastReply: rest.slice(lastReplyAt, end).flatMap(replyKeysOf),
     knownCall: firstCallIn(newest),
-    link: stringOf(previous ?? objectOf(conversation).id ?? conversation),
+    link: stringOf(
+      previous ?? objectOf(thread).previous_message_id ?? objectOf(conversation).id ?? conversation,
+    ),
     referenceId: stringOf(objectsOf(input).findLast(({ type }) => type === "item_reference")?.id),
     resultId: newest.flatMap(({ parts }) => parts).findLast((part) => part.type === "result")?.id,
   };

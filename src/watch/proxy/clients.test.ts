@@ -183,7 +183,10 @@ describe.each(Object.keys(AGENTS))("%s", (name) => {
     pieces: 400,
     thinks: true,
   };
-  const script = obeying((seen) => (lastSaid(seen).includes("refund") ? ramble : { text: "Fine." }));
+  const script = (seen) => {
+    if (lastSaid(seen).includes("best answer")) return { text: "What I have so far." };
+    return lastSaid(seen).includes("refund") ? ramble : { text: "Fine." };
+  };
 
   it.each([
     [true, /What I have so far\.$/],

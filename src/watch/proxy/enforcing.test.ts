@@ -14,11 +14,15 @@ const looping = obeying(() => SEARCH);
 const paging = obeying(({ results }) => calling("get_page", { page: results.length }));
 const withTools = (...names) => ({ tools: names.map((name) => ({ type: "function", function: { name } })) });
 
-it("answers 400, not to be retried, to a client that goes on after the forced answer", async () => {
+it("tells a person how to go on after a stop, and answers 400, not to be retried, to a client that keeps on", async () => {
   const watch = await watching(looping);
   const { next } = await steps(watch, 3, TASK);
   await watch.restart();
 
+  for (const words of ["continue", "Continue"])
+    expect((await step(watch, [...next, user(words)])).message.content).toMatch(
+      /^Loopscope stopped this run\. Calls 1, 2 and 3 .* say "continue anyway"\.$/,
+    );
   for (const nudge of [[], [user("Continue.")], [user("<system-reminder>Keep at it.</system-reminder>")]]) {
     const { response, error } = await step(watch, [...next, ...nudge]);
     expect([response.status, response.headers.get("x-should-retry")]).toEqual([400, "false"]);
@@ -158,7 +162,7 @@ it("follows a policy that changes, and counts what the run has already done", as
   ]);
 });
 
-it("reserves the request's own cap, and holds a spent budget against a person until it is raised", async () => {
+it("lowers the request's cap to what a budget can cover, and holds a spent budget against a person until it is raised", async () => {
   const budget = (max) => ({ tokens: { max, check: "before", per: "run" } });
   const watch = await watching(paging, { policy: budget(21_500) });
   const capped = { max_tokens: 10_000 };
@@ -167,11 +171,12 @@ it("reserves the request's own cap, and holds a spent budget against a person un
     last = await step(watch, last.next, { ...capped, result: `Item ${n}` });
 
   const [run] = watch.runs();
-  expect(new Set(watch.upstream.requests.map(({ body }) => body.max_tokens))).toEqual(new Set([10_000]));
+  const caps = watch.upstream.requests.map(({ body }) => body.max_tokens);
+  expect([caps[0], caps.at(-2) < 1500, Math.min(...caps) >= 1024]).toEqual([10_000, true, true]);
   expect(run.events.at(-1)).toMatchObject({ guard: "tokens", answer: { kind: "partial" } });
   expect(replayedVerdictsOf(run, watch.policy)).toEqual(verdictsOf(run));
   const more = [...last.next, user("Look at the other pages too.")];
-  expect((await step(watch, more, capped)).response.status).toBe(400);
+  expect((await step(watch, more, capped)).message.content).toContain("raise that limit");
   watch.policy = { ...watch.policy, ...budget(50_000) };
   expect((await step(watch, more, capped)).message.tool_calls).toHaveLength(1);
 });

@@ -7,6 +7,7 @@ import type { Answer } from "./relay.ts";
 import { readReply } from "./reply.ts";
 import { Responder, type Respond } from "./responder.ts";
 import type { WatchedRun } from "./watched-run.ts";
+import type { ToolChoice } from "./wires/wire.ts";
 
 /** A model that asks only for withheld calls this often is asked no more. By default a guard stops it sooner. */
 const MOST_STEPS = 5;
@@ -40,10 +41,11 @@ export class Exchange {
     const { wire } = asked;
     response.request = run.edited(asked);
 
-    for (let step = 1; await run.beginStep(); step++) {
+    for (let step = 1; await run.beginStep(asked, this.#line.ended); step++) {
+      const { cap } = run;
       const answer = await (step === 1
-        ? calls.forward(response.request)
-        : calls.callUnseen(response.request));
+        ? calls.forward(response.request, cap?.tokens)
+        : calls.callUnseen(response.request, cap?.tokens));
       if (run.log.hasEnded) break;
       if (answer instanceof Error || !answer.reply)
         return response.failed(answer, this.#recordFailure(answer));
@@ -55,6 +57,19 @@ export class Exchange {
       }
 
       const reply = readReply(asked, answer.reply);
+      if (cap && wire.isCutShort(reply.body)) {
+        run.takeCapped(asked, reply, cap);
+        if (run.log.supervisor.isObserving) {
+          run.deliver(asked, reply, []);
+          return response.unchanged(answer);
+        }
+        void drain(answer.unsent);
+        if (step === 1)
+          response.opening = wire.blocksOf(reply.body).filter((block) => wire.kindOf(block) !== "call");
+        response.latest = { body: undefined, refusals: [] };
+        break;
+      }
+
       const { refusals, open } = run.judge(asked, reply);
       if (step === 1 && refusals.length === 0) {
         // A reply that stops the run and calls no tool, such as one that repeats itself, is the last word.
@@ -78,22 +93,34 @@ export class Exchange {
     return (await this.#forcedAnswer()) ?? response.stopped();
   }
 
+  /** Asks in each of the wire's ways in turn, until the model answers and does not only call tools again. */
   async #forcedAnswer(): Promise<Respond | undefined> {
+    const { supervisor } = this.#run.log;
+    const name = outputToolOf(this.#asked, supervisor.policy);
+    if ((this.#asked.demands.mustCall && !name) || supervisor.state.hasTriedForcedAnswer) return undefined;
+    for (const choice of name ? [{ name }] : this.#asked.wire.waysToForbidTools) {
+      const answered = await this.#askForAnswer(choice);
+      if (answered !== "called") return answered;
+    }
+    return undefined;
+  }
+
+  async #askForAnswer(choice: ToolChoice): Promise<Respond | "called" | undefined> {
     const [run, asked, calls, response] = [this.#run, this.#asked, this.#calls, this.#response];
     const { wire } = asked;
-    const name = outputToolOf(asked, run.log.supervisor.policy);
-    if (asked.demands.mustCall && !name) return undefined;
-    const instruction = await run.beginForcedAnswer();
+    const instruction = await run.beginForcedAnswer(asked, this.#line.ended);
     if (instruction === undefined) return undefined;
 
+    const name = typeof choice === "string" ? undefined : choice.name;
     const request = response.request ?? asked.editable();
     const told = name
       ? `${instruction} The one exception is ${name}: give the answer by calling it.`
       : instruction;
-    let answer = await calls.callUnseen(wire.withInstruction(request, told, name ? { name } : "none"));
+    const ask = (how: ToolChoice) =>
+      calls.callUnseen(wire.withInstruction(request, told, how), run.cap?.tokens);
+    let answer = await ask(choice);
     // Some models cannot be made to call a tool.
-    if (name && !(answer instanceof Error) && answer.head.status === 400)
-      answer = await calls.callUnseen(wire.withInstruction(request, told, "auto"));
+    if (name && !(answer instanceof Error) && answer.head.status === 400) answer = await ask("auto");
     if (run.log.hasEnded) return undefined;
     if (answer instanceof Error || !answer.reply) return void this.#recordFailure(answer);
 
@@ -101,10 +128,17 @@ export class Exchange {
     const reply = readReply(asked, answer.reply);
     const output = reply.calls.find(({ tool, block }) => tool === name && block);
     const others = reply.calls.flatMap(({ block }) => (block && block !== output?.block ? [block] : []));
-    const said = isCallAsText(asked, reply.text) ? "" : reply.text.trim();
+    // Words beside a call only announce it, unless the model was left no other way.
+    const mayAskAgain = !name && others.length > 0 && choice !== wire.waysToForbidTools.at(-1);
+    const said = mayAskAgain || isCallAsText(asked, reply.text) ? "" : reply.text.trim();
     const text = output ? asText(output.args) : said;
     run.takeAnswer(asked, reply, text);
-    response.latest = { body: reply.body, refusals: others.map((block) => ({ block, text: "Not run." })) };
+    const refusals = others.map((block) => ({ block, text: "Not run." }));
+    response.latest = { body: reply.body, refusals };
+    if (mayAskAgain) {
+      if (request.thread) response.request = wire.withRefusals(request, reply.body, refusals);
+      return "called";
+    }
     if (!output && (text === "" || asked.demands.mustCall)) return undefined;
     return response.rewritten(
       response.joined(wire.blocksOf(reply.body).filter((block) => !others.includes(block))),

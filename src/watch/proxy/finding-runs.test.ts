@@ -174,7 +174,7 @@ it("follows a session's thread through a summary that replaces its whole history
   );
   await step(watch, summary, inSession("b"));
   await step(watch, summary, inSession("a"));
-  expect(stepsOf(watch)).toEqual([2, 1, 1]);
+  expect(stepsOf(watch)).toEqual([3, 1]);
 });
 
 it("puts requests under one name in one run, in which a task that is run again may send again", async () => {
@@ -211,8 +211,8 @@ it.each(["x-claude-code-session-id", "session-id", "x-parent-session-id"])(
     await ask("Two", "a");
     await watch.restart();
 
-    expect((await ask("Three", "a")).error.message).toContain("the session had used 1.02k tokens");
+    expect((await ask("Three", "a")).message.content).toContain("the session had used 1.02k tokens");
     expect((await ask("Three", "b")).message.content).toBe("Done.");
-    expect(replayedVerdictsOf(watch.runs()[2], watch.policy)).toEqual(["tokens stop 0"]);
+    expect(replayedVerdictsOf(watch.runs()[0], watch.policy)).toEqual(["tokens stop 0"]);
   },
 );

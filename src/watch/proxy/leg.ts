@@ -6,7 +6,11 @@ import type { ToolSpec } from "../../run/values.ts";
 import type { ClientRequest } from "./client-request.ts";
 
 /** Starts a leg where the model, the system prompt, the tools' kinds or the policy differ from the last request's. */
-export function startLeg(supervisor: Supervisor, { body, model: name, outline }: ClientRequest): void {
+export function startLeg(
+  supervisor: Supervisor,
+  agent: string,
+  { body, model: name, outline }: ClientRequest,
+): void {
   const { policy, price, state } = supervisor;
   const tools = [...ruledToolsOf(policy), ...declaredToolsOf(body.tools)];
   // A request that continues a stored response need not repeat the system prompt.
@@ -15,7 +19,7 @@ export function startLeg(supervisor: Supervisor, { body, model: name, outline }:
   const { leg } = state;
   const isSame = leg?.model.name === name && leg.system === system && kinds(leg.tools) === kinds(tools);
   if (isSame && !supervisor.hasNewPolicy) return;
-  supervisor.startLeg("agent", {
+  supervisor.startLeg(agent, {
     system,
     tools,
     model: {

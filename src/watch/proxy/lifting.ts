@@ -2,18 +2,33 @@ import { stringify } from "safe-stable-stringify";
 import { Reader } from "../../engine/read/reader.ts";
 import { joinedText } from "../../formats/import/messages/parts.ts";
 import { eventsOf, type RunEvent } from "../../run/events.ts";
+import { BUDGET, Budget } from "./budget.ts";
 import type { ClientRequest } from "./client-request.ts";
 import type { Memo } from "./memo.ts";
 import type { RunLog } from "./run-log.ts";
 
-/** A person's message lifts any stop but that of a limit on the whole run, which holds until it is changed. */
-export function liftsStop(asked: ClientRequest, log: RunLog, memo: Memo): boolean {
-  const { policy, state, events } = log.supervisor;
-  const guard = log.stop?.guard;
+/** What a person can always say to lift a stop. A bare "continue" is what a harness says too. */
+export const GO_ON_ANYWAY = "continue anyway";
+
+/** A limit on the whole run holds until it is changed. */
+export function holdsForTheRun({ stop, supervisor: { policy } }: RunLog): boolean {
+  const guard = stop?.guard;
   const limit = guard === "cost" || guard === "tokens" ? policy[guard] : undefined;
-  const isForTheRun = guard === "toolCalls" || (limit && limit.per === "run");
+  return guard === "toolCalls" || guard === BUDGET || (limit ? limit.per === "run" : false);
+}
+
+/** A person's message lifts any stop but that of a limit on the whole run. Where it only observes, only `--budget` stops. */
+export function liftsStop(
+  asked: ClientRequest,
+  log: RunLog,
+  memo: Memo,
+  budget: Budget | undefined,
+): boolean {
+  const { policy, state, events, isObserving } = log.supervisor;
+  if (log.stop?.guard === BUDGET) return !budget?.stopped.has(log.id);
+  if (isObserving) return true;
   const isResent = asked.marks.request === memo.request;
-  const holds = (isForTheRun || isResent) && stringify(policy) === stringify(state.policy);
+  const holds = (holdsForTheRun(log) || isResent) && stringify(policy) === stringify(state.policy);
   const isOtherAgent = asked.marks.agent !== memo.agent;
   return !holds && (hasPersonSpoken(asked, events) || (isOtherAgent && isPastTheLoop(asked, log)));
 }
@@ -34,6 +49,10 @@ function hasPersonSpoken({ prompt: { messages } }: ClientRequest, events: readon
   );
   return latest.some(({ speaker, parts }) => {
     const said = { text: joinedText(parts), injected: speaker !== "user", atMs: 0, agent: "" };
-    return reader.message({ type: "user-said", ...said }).speaker === "person";
+    const insists =
+      !said.injected &&
+      said.text.toLowerCase().includes(GO_ON_ANYWAY) &&
+      !said.text.includes("Loopscope stopped");
+    return insists || reader.message({ type: "user-said", ...said }).speaker === "person";
   });
 }

@@ -68,9 +68,18 @@ export class Memos {
     this.#remember("mark", mark, run);
   }
 
-  /** What a session's other runs have spent. A call of unknown cost adds only its tokens. */
-  spentBeside(run: string, session: string) {
-    const others = this.#recall<Spending>("spent", session).filter((one) => one.run !== run);
+  /** The latest run of a coding agent's session. */
+  runOfSession(session: string): string | undefined {
+    return this.#recall<string>("run", session).at(-1);
+  }
+
+  keepRunOfSession(run: string, session: string): void {
+    this.#remember("run", session, run);
+  }
+
+  /** What some of a session's conversations have spent. A call of unknown cost adds only its tokens. */
+  spentBy(session: string, isCounted: (conversation: string) => boolean) {
+    const others = this.#recall<Spending>("spent", session).filter(({ run }) => isCounted(run));
     const sum = (unit: "tokens" | "costUsd") => others.reduce((total, one) => total + one[unit], 0);
     return others.length > 0 ? { tokens: sum("tokens"), costUsd: sum("costUsd") } : undefined;
   }

@@ -26,6 +26,7 @@ export interface Line {
 
 /** The client hears nothing while a retry waits, and may give up. */
 const LONGEST_WAIT_MS = 30_000;
+const SMALL_CAP = 4096;
 
 /** The calls to the upstream that one request of a client leads to. Each gives an error where it got no whole answer. */
 export class ModelCalls {
@@ -43,8 +44,8 @@ export class ModelCalls {
   }
 
   /** The client's own call, whose reply reaches the client as it comes. `request` is given where it was edited. */
-  async forward(request: JsonObject | undefined): Promise<Answer | Error> {
-    const answer = await this.#call(request, this.#supervisor.isObserving ? "all" : "text");
+  async forward(request: JsonObject | undefined, cap?: number): Promise<Answer | Error> {
+    const answer = await this.#callWith(cap, request, this.#supervisor.isObserving ? "all" : "text");
     if (!(answer instanceof Error)) this.first = answer;
     return answer;
   }
@@ -53,10 +54,10 @@ export class ModelCalls {
    * A call of the proxy's own. The client never sees it, and so cannot retry it. Only a call that was turned away by its
    * status is made again, since that costs nothing.
    */
-  async callUnseen(request: JsonObject | undefined): Promise<Answer | Error> {
+  async callUnseen(request: JsonObject | undefined, cap?: number): Promise<Answer | Error> {
     const { retries } = this.#supervisor.policy;
     for (let retry = 1; ; retry++) {
-      const answer = await this.#call(request, "nothing");
+      const answer = await this.#callWith(cap, request, "nothing");
       if (answer instanceof Error || !retries || retry > retries.max) return answer;
       const { status, headers } = answer.head;
       const isTransient = status === 408 || status === 429 || status >= 500;
@@ -66,6 +67,18 @@ export class ModelCalls {
       // Once the signal is aborted, the next call fails at once.
       await sleep(waitMs, undefined, { signal: this.#line.ended }).catch(() => {});
     }
+  }
+
+  /** A cap that the client never asked for may be more than its model can give, and is then turned down for free. */
+  async #callWith(cap: number | undefined, request: JsonObject | undefined, passes: Relay["passes"]) {
+    if (cap === undefined) return this.#call(request, passes);
+    const { wire, demands } = this.#asked;
+    const call = (tokens: number) =>
+      this.#call(wire.withCap(request ?? this.#asked.editable(), tokens), passes);
+    const answer = await call(cap);
+    const isTooLarge =
+      !(answer instanceof Error) && answer.head.status === 400 && /tokens|context/i.test(answer.error ?? "");
+    return isTooLarge && !demands.maxOutputTokens && cap > SMALL_CAP ? call(SMALL_CAP) : answer;
   }
 
   async #call(request: JsonObject | undefined, passes: Relay["passes"]): Promise<Answer | Error> {

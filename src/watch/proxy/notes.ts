@@ -10,19 +10,19 @@ import type { Slot } from "./wires/wire.ts";
 /** Some servers give every call the same id, so a note's place is the nth slot with this id and this content. */
 export type Note = { id: string; content: string; nth: number; text: string };
 
-/** A note for the last slot with this id, or else for the last slot of all. */
-export function noteFor(slots: Slot[], id: string | undefined, text: string): Note | undefined {
+/** The place of the last slot with this id, or else of the last slot of all, unless that one can take no note. */
+export function placeFor(slots: Slot[], id: string | undefined): Omit<Note, "text"> | undefined {
   const slot = slots.findLast((one) => one.id === id) ?? slots.at(-1);
-  if (!slot) return undefined;
+  if (!slot || slot.isClosed) return undefined;
   const place = { id: slot.id, content: contentOf(slot) };
-  return { ...place, nth: alike(slots, place).indexOf(slot), text };
+  return { ...place, nth: alike(slots, place).indexOf(slot) };
 }
 
 /** Changes the request that the slots are in. */
 export function addNotes(slots: Slot[], notes: Note[]): void {
   const placed = notes.map((note) => ({ slot: alike(slots, note)[note.nth], text: note.text }));
   for (const { slot, text } of placed) {
-    if (!slot) continue;
+    if (!slot || slot.isClosed) continue;
     const { holder, field, partType } = slot;
     const content = holder[field];
     holder[field] = Array.isArray(content)

@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { mayBeSecret, redactorOf, tagOf } from "../../run/secrets.ts";
 import { messageOf } from "../../run/words.ts";
 import type { Proxy, ProxySetup } from "../ports.ts";
+import { AskedAgain } from "./asked-again.ts";
 import { readUpTo, textOf, type Body } from "./body.ts";
 import { readRequest, type ClientRequest } from "./client-request.ts";
 import { Client, headOf } from "./client.ts";
@@ -12,6 +13,7 @@ import { unreachable, type Line } from "./model-calls.ts";
 import type { Respond } from "./responder.ts";
 import { NO_AZURE, routeOf } from "./route.ts";
 import { Runs } from "./runs.ts";
+import { whyUncounted, whyUncountedRoute } from "./uncounted.ts";
 import { Upstreams } from "./upstream.ts";
 import type { WatchedRun } from "./watched-run.ts";
 
@@ -29,6 +31,7 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
   };
   const runs = new Runs(setup, limits);
   const upstreams = new Upstreams();
+  const askedAgain = new AskedAgain();
   const sweeper = setInterval(() => {
     runs.evict();
     reported.clear();
@@ -58,6 +61,13 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
       }
     };
     const { wire } = route;
+    const refuse = (why: string) => {
+      report(why);
+      request.resume();
+      client.fail(400, "loopscope_uncounted", redact(why));
+    };
+    const whyNot = wire ? undefined : whyUncountedRoute(setup, request.method, route.path);
+    if (whyNot) return refuse(whyNot);
     if (!wire) return forward(await readUpTo(request, 0));
 
     const original = await readUpTo(request, limits.bodyBytes);
@@ -71,12 +81,16 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
           : text === undefined
             ? `is larger than ${limits.bodyBytes / 1e6} MB, or cannot be unzipped`
             : readRequest(request, route, wire, text, redact);
+      const why = whyUncounted(setup, asked);
+      if (why) return refuse(why);
       if (typeof asked === "string") report(`A request was forwarded unwatched, because it ${asked}.`);
       else respond = await watch(asked, line, upstream);
     } catch (error) {
       report(faultOf(error));
     }
-    return respond ? respond() : forward(original);
+    if (respond) return respond();
+    const why = whyUncounted(setup, "could not be watched");
+    return why ? refuse(why) : forward(original);
   }
 
   /** Gives nothing where the request has yet to be forwarded. */
@@ -89,10 +103,13 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
     let release = () => {};
     const released = new Promise<void>((resolve) => (release = resolve));
     const run: WatchedRun = runs.admit(asked, { upstream, released });
+    const answered = askedAgain.note(asked);
     const exchange = new Exchange(run, asked, line);
     let respond: Respond | undefined;
     try {
       respond = await exchange.answer();
+      const again = run.memo.open && !run.log.hasEnded && answered();
+      if (again) line.report(again);
       runs.release(run);
     } catch (error) {
       runs.release(run, { isSound: false });

@@ -1,14 +1,19 @@
+import { speakerOf } from "../../engine/harness/read.ts";
 import { stringOf } from "../../formats/import/fields.ts";
+import { joinedText } from "../../formats/import/messages/parts.ts";
 import type { JsonObject } from "../../run/json.ts";
 import { endOf } from "../../run/run.ts";
+import { BUDGET } from "./budget.ts";
 import type { ClientRequest } from "./client-request.ts";
 import { plainHead, type Client } from "./client.ts";
 import { stringifyExact } from "./exact-json.ts";
+import { GO_ON_ANYWAY, holdsForTheRun } from "./lifting.ts";
 import type { OpenCall } from "./memo.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { NO_OUTPUT_TOOL, outputToolOf, takesPlainText } from "./output-tool.ts";
 import type { Answer } from "./relay.ts";
 import { readReply } from "./reply.ts";
+import { RunLog } from "./run-log.ts";
 import { isOfBytes } from "./upstream.ts";
 import { WatchedRun } from "./watched-run.ts";
 import { RESPONSES } from "./wires/responses.ts";
@@ -16,6 +21,15 @@ import type { Refusal } from "./wires/wire.ts";
 
 /** Sends the response. The run is saved before this is called. */
 export type Respond = () => Promise<void> | void;
+
+const MOST_TIMES_TOLD = 2;
+
+function howToGoOn(log: RunLog): string {
+  if (log.stop?.guard === BUDGET) return "To go on, start loopscope watch again with a larger --budget.";
+  return holdsForTheRun(log)
+    ? "To go on, raise that limit in the policy, and send another message."
+    : `To go on, say what to do instead, or say "${GO_ON_ANYWAY}".`;
+}
 
 /** Makes the one response that a client gets, out of however many replies the model gave. */
 export class Responder {
@@ -62,13 +76,31 @@ export class Responder {
     // A stream that was cut off in the middle of a block cannot take another.
     const isOwed = this.latest !== undefined || (memo.owesReply && !this.#client.hasStarted);
     memo.owesReply = false;
+    if ((isOwed || !this.#client.hasStarted) && this.#mayBePerson())
+      return this.inOwnWords(`${said} ${howToGoOn(log)}`);
     return isOwed
       ? this.inOwnWords(said)
-      : this.#refuse(said, { run: log.id, reason, guard, evidence: evidence ?? null });
+      : this.#refuse(said, { run: log.run.id, reason, guard, evidence: evidence ?? null });
+  }
+
+  /**
+   * A person must get words, and a coding agent takes an error for a reason to switch its features off. A program that
+   * keeps prodding gets an error in the end, or it would go round for ever.
+   */
+  #mayBePerson(): boolean {
+    const { marks, prompt } = this.#asked;
+    if (!takesPlainText(this.#asked)) return false;
+    const last = prompt.messages.at(-1);
+    const hasSpoken =
+      marks.follows.length > 0 &&
+      last?.speaker === "user" &&
+      last.parts.every(({ type }) => type !== "result") &&
+      speakerOf(joinedText(last.parts)) === "person";
+    return marks.hints.session !== undefined || (hasSpoken && (this.#run.timesTold += 1) <= MOST_TIMES_TOLD);
   }
 
   inOwnWords(text: string): Respond {
-    if (!takesPlainText(this.#asked)) return this.#refuse(text, { run: this.#run.log.id });
+    if (!takesPlainText(this.#asked)) return this.#refuse(text, { run: this.#run.log.run.id });
     return this.rewritten([...this.opening, this.#asked.wire.textBlock(text)]);
   }
 
@@ -89,7 +121,7 @@ export class Responder {
     const { body: stored, refusals = [] } = this.latest ?? {};
     const id = stringOf(first?.reply?.id);
     const shown = wire.withBlocks({ ...(stored ?? wire.emptyReply(asked.model)), ...(id && { id }) }, blocks);
-    const rewrite = wire === RESPONSES && {
+    const rewrite = (wire === RESPONSES || asked.body.thread !== undefined) && {
       request: this.request ?? asked.body,
       stored,
       refusals,

@@ -1,11 +1,9 @@
-import { nanoid } from "nanoid";
 import { Supervisor } from "../../engine/supervisor/supervisor.ts";
-import { endOf, type Run, type RunHeader } from "../../run/run.ts";
-import { asTitle } from "../../run/title.ts";
+import type { EventOf, RunEvent } from "../../run/events.ts";
+import { endOf } from "../../run/run.ts";
 import { NO_ANSWER, type Answer, type Evidence, type StopReason } from "../../run/values.ts";
-import { clip } from "../../run/words.ts";
 import type { ProxySetup } from "../ports.ts";
-import { rememberProxied } from "../proxied-calls.ts";
+import type { SharedRun } from "./shared-run.ts";
 
 export interface ProxyStop {
   reason: StopReason;
@@ -13,52 +11,37 @@ export interface ProxyStop {
   evidence: Evidence;
 }
 
-/** A run's supervisor and clock, and how much of the run the journal has. */
+/** A conversation's id is its run's, followed by its lane if it has one. */
+export function placeOf(id: string): { runId: string; lane: string | undefined } {
+  const [runId = "", lane] = id.split("/");
+  return { runId, lane };
+}
+
+/** One conversation's supervisor, and how much of it the journal has. */
 export class RunLog {
   readonly id: string;
+  readonly run: SharedRun;
+  readonly lane: string | undefined;
   supervisor: Supervisor;
-  /** The time at which its clock read 0. */
-  originMs: number;
-  #header: RunHeader;
+  /** What the session's earlier runs spent. The supervisor is also told of the other lanes, which the run has itself. */
+  spentByOtherRuns: EventOf<"model-requested">["spentElsewhere"];
   #stored: number;
   readonly #setup: ProxySetup;
 
-  constructor(setup: ProxySetup, { events, ...header }: Run, originMs = Date.now()) {
-    this.#setup = setup;
-    this.id = header.id;
-    this.#header = header;
-    this.#stored = events.length;
-    this.originMs = originMs;
-    this.supervisor = this.#supervise(events);
-  }
-
-  static open(setup: ProxySetup, name: string | undefined): RunLog {
-    const id = `r${nanoid(11)}`;
-    return new RunLog(setup, {
-      id,
-      origin: "watch",
-      status: "open",
-      parentRunId: null,
-      title: name ? clip(name, 80) : id,
-      startedAt: new Date().toISOString(),
-      settings: null,
-      source: {
-        format: "Loopscope watch",
-        file: "the proxy",
-        id: name ?? id,
-        success: null,
-        totals: null,
-        hasEstimatedCost: false,
-      },
-      events: [],
-    });
+  /** `events` are those of the whole run so far. */
+  constructor(setup: ProxySetup, run: SharedRun, lane: string | undefined, events: readonly RunEvent[] = []) {
+    [this.#setup, this.run, this.lane] = [setup, run, lane];
+    this.id = lane === undefined ? run.id : `${run.id}/${lane}`;
+    const own = events.filter((event) => event.lane === lane).map(({ lane: _lane, ...event }) => event);
+    this.#stored = own.length;
+    this.supervisor = this.#supervise(own);
   }
 
   get hasEnded(): boolean {
     return endOf(this.supervisor.events) !== undefined;
   }
 
-  /** Why the run was stopped, by a guard or by hand. */
+  /** Why the conversation was stopped, by a guard or by hand. */
   get stop(): ProxyStop | undefined {
     const { stop, events } = this.supervisor;
     return (
@@ -73,42 +56,55 @@ export class RunLog {
       this.supervisor = this.#supervise(this.supervisor.events);
   }
 
-  /** Leaves out the time since the last event, which went on waiting for a person. */
-  skipWait(): void {
-    this.originMs = Date.now() - this.#lastMs;
+  /** Leaves out the time since the last event, which went on waiting for a person, and says how long that was. */
+  skipWait(): number {
+    const { run } = this;
+    const waitedMs = this.lane === undefined ? Math.max(0, Date.now() - run.originMs - this.#lastMs) : 0;
+    run.originMs += waitedMs;
+    return waitedMs;
   }
 
   end(ending = this.stop, answer: Answer = NO_ANSWER): void {
     if (!ending || this.hasEnded) return;
+    const { reason, guard, evidence } = ending;
     const { left } = this.supervisor;
-    this.supervisor.record({ type: "run-ended", ...ending, answer, success: null, left, state: null });
+    this.supervisor.record({
+      type: "run-ended",
+      reason,
+      guard,
+      evidence,
+      answer,
+      success: null,
+      left,
+      state: null,
+    });
   }
 
   save(): void {
     const { events, price } = this.supervisor;
-    const added = events.slice(this.#stored);
-    if (added.length === 0) return;
-    const { id, title, source } = this.#header;
-    const task = title === id && added.find((event) => event.type === "user-said" && !event.injected);
-    this.#header = {
-      ...this.#header,
-      status: this.hasEnded ? "ended" : "open",
-      title: (task && task.type === "user-said" && asTitle(task.text.trim())) || title,
-      source: source && price ? { ...source, hasEstimatedCost: true } : source,
-    };
+    const added = events.slice(this.#stored).flatMap((event) => this.#inRun(event));
     this.#stored = events.length;
-    this.#setup.journal.append(this.#header, added);
-    rememberProxied(this.#setup.journal, added);
+    if (added.length > 0) this.run.append(added, { isPriced: price !== undefined });
+  }
+
+  /** The end of a sub-agent is not the end of its run. */
+  #inRun(event: RunEvent): RunEvent | [] {
+    const { lane, spentByOtherRuns } = this;
+    if (lane !== undefined && event.type === "run-ended") return [];
+    const placed = lane === undefined ? event : { ...event, lane };
+    return placed.type === "model-requested" && placed.spentElsewhere
+      ? { ...placed, spentElsewhere: spentByOtherRuns }
+      : placed;
   }
 
   get #lastMs(): number {
-    return this.supervisor.events.at(-1)?.atMs ?? 0;
+    return Math.max(this.run.lastMs, this.supervisor.events.at(-1)?.atMs ?? 0);
   }
 
-  #supervise(from: Run["events"]): Supervisor {
+  #supervise(from: readonly RunEvent[]): Supervisor {
     const { mode, ledger } = this.#setup;
     const policy = this.#setup.policy();
-    const clock = { nowMs: () => Math.max(this.#lastMs, Date.now() - this.originMs) };
+    const clock = { nowMs: () => Math.max(this.#lastMs, Date.now() - this.run.originMs) };
     return new Supervisor({ policy, mode, from, clock, ledger: policy.daily ? ledger : undefined });
   }
 }

@@ -1,12 +1,15 @@
 /** Holds the runs that requests may continue. Only the recent ones stay in memory. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { isMainAgent } from "../../formats/conversations/hints.ts";
 import type { Marks } from "../../formats/conversations/marks.ts";
 import { findConversation, type Search } from "../../formats/conversations/match.ts";
+import type { Run } from "../../run/run.ts";
 import type { ProxySetup } from "../ports.ts";
 import type { ClientRequest } from "./client-request.ts";
 import type { Limits } from "./limits.ts";
 import { Memos, type Memo } from "./memo.ts";
-import { RunLog } from "./run-log.ts";
+import { placeOf, RunLog } from "./run-log.ts";
+import { SharedRun } from "./shared-run.ts";
 import { WatchedRun } from "./watched-run.ts";
 
 /** Only agents with the very same history share a mark, and of those only the latest can still be at work. */
@@ -63,18 +66,23 @@ export class Runs {
 
   release(run: WatchedRun, { isSound = true } = {}): void {
     this.#busy.delete(run.log.id);
+    run.abandon();
     if (!isSound) return;
     run.save();
     this.#idle.set(run.log.id, { run, sinceMs: Date.now() });
     this.evict();
   }
 
+  /** Stops a run with all its lanes. */
   stop(id: string): boolean {
-    const busy = this.#busy.get(id);
-    const run = busy?.run ?? this.#idle.get(id)?.run ?? this.#wake(id);
-    run?.stopByHand();
-    busy?.hold.upstream.abort("The run was stopped by hand.");
-    return run !== undefined;
+    const main = this.#inMemory().find(({ log }) => log.id === id) ?? this.#wake(id);
+    for (const { run, hold } of this.#busy.values()) {
+      if (run.log.run.id !== id) continue;
+      run.stopByHand();
+      hold.upstream.abort("The run was stopped by hand.");
+    }
+    main?.stopByHand();
+    return main !== undefined;
   }
 
   evict(): void {
@@ -107,23 +115,53 @@ export class Runs {
     return undefined;
   }
 
+  #inMemory(): WatchedRun[] {
+    return [...this.#busy.values(), ...this.#idle.values()].map(({ run }) => run);
+  }
+
   #wake(id: string): WatchedRun | undefined {
+    const { runId, lane } = placeOf(id);
     const memo = this.#memos.memoOf(id);
-    const stored = memo && this.#setup.journal.read(id);
-    return (
-      stored &&
-      new WatchedRun(
-        this.#setup,
-        new RunLog(this.#setup, stored, memo.originMs),
-        memo,
-        this.#memos.editsOf(id),
-      )
+    const stored = memo && this.#setup.journal.read(runId);
+    const shared = stored && this.#sharedRun(runId, stored);
+    if (!shared) return undefined;
+    return new WatchedRun(
+      this.#setup,
+      new RunLog(this.#setup, shared, lane, stored.events),
+      memo,
+      this.#memos.editsOf(id),
+    );
+  }
+
+  /** Its lanes must all write through one object. */
+  #sharedRun(id: string, known?: Run): SharedRun | undefined {
+    const held = this.#inMemory().find(({ log }) => log.run.id === id)?.log.run;
+    const stored = held ? undefined : (known ?? this.#setup.journal.read(id));
+    return held ?? (stored && new SharedRun(this.#setup.journal, stored, this.#memos.memoOf(id)?.originMs));
+  }
+
+  /** A conversation in a coding agent's session joins the session's run, unless that has ended. */
+  #logFor({ marks: { session, hints }, demands }: ClientRequest): RunLog {
+    const { journal } = this.#setup;
+    if (!session || !hints.session || hints.name) {
+      const alone = SharedRun.open(journal, hints.name);
+      return new RunLog(this.#setup, alone, alone.addLane({ mayBeMain: true }));
+    }
+    const latestId = this.#memos.runOfSession(session);
+    let shared = latestId === undefined ? undefined : this.#sharedRun(latestId);
+    if (!shared || shared.ending)
+      this.#memos.keepRunOfSession((shared = SharedRun.open(journal, undefined)).id, session);
+    // A request for a title or a summary offers no tools, and may come before the main agent's first.
+    return new RunLog(
+      this.#setup,
+      shared,
+      shared.addLane({ mayBeMain: isMainAgent(hints) && demands.tools.length > 0 }),
     );
   }
 
   /** `lifted` is the run whose stop the request lifts. The new run takes over its budget. */
-  #open({ marks }: ClientRequest, lifted?: WatchedRun): WatchedRun {
-    const log = RunLog.open(this.#setup, marks.hints.name);
+  #open(asked: ClientRequest, lifted?: WatchedRun): WatchedRun {
+    const [{ marks }, log] = [asked, this.#logFor(asked)];
     const run = new WatchedRun(this.#setup, log, {
       awaits: [],
       request: null,
@@ -131,7 +169,7 @@ export class Runs {
       names: [],
       agent: marks.agent,
       session: lifted?.memo.session ?? marks.session ?? log.id,
-      originMs: log.originMs,
+      originMs: log.run.originMs,
       open: null,
       firstCall: 1,
       owesReply: false,

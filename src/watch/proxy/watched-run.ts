@@ -1,5 +1,7 @@
+import { guardLabel } from "../../engine/names.ts";
 import { promptTokens } from "../../engine/supervisor/forecast.ts";
-import type { ModelOutcome, PlannedCall, Supervisor } from "../../engine/supervisor/supervisor.ts";
+import type { ModelOutcome, Supervisor } from "../../engine/supervisor/supervisor.ts";
+import { isMainAgent } from "../../formats/conversations/hints.ts";
 import type { Marks } from "../../formats/conversations/marks.ts";
 import { isRetryOf, positionAfter } from "../../formats/conversations/match.ts";
 import { stringOf } from "../../formats/import/fields.ts";
@@ -8,22 +10,27 @@ import type { EventDraft } from "../../run/events.ts";
 import { asText, type JsonObject } from "../../run/json.ts";
 import { estimateTextTokens } from "../../run/prices/tokens.ts";
 import { plainEvidence } from "../../run/run.ts";
-import { toolCallOf, type Charge } from "../../run/values.ts";
-import { messageOf } from "../../run/words.ts";
+import type { Asking } from "../../run/transcript.ts";
+import { toolCallOf, type Answer, type Charge } from "../../run/values.ts";
+import { formatCount, messageOf } from "../../run/words.ts";
 import type { ProxySetup } from "../ports.ts";
+import { BUDGET } from "./budget.ts";
+import { sizeCall, type SizedCall } from "./call-sizer.ts";
 import type { ClientRequest } from "./client-request.ts";
 import { judgeCalls, NEVER_DELIVERED, resultOf, type Judged } from "./judge-calls.ts";
 import { startLeg } from "./leg.ts";
 import { liftsStop } from "./lifting.ts";
 import { Memos, NO_EDITS, type Edits, type Memo, type OpenCall } from "./memo.ts";
 import { News } from "./news.ts";
-import { addNotes, noteFor } from "./notes.ts";
+import { addNotes, placeFor } from "./notes.ts";
 import { isAnswerTool } from "./output-tool.ts";
 import { priceOf } from "./pricing.ts";
 import type { WireReply } from "./reply.ts";
-import type { ProxyStop, RunLog } from "./run-log.ts";
+import { placeOf, type ProxyStop, type RunLog } from "./run-log.ts";
+import { GIVE_A_PRICE } from "./uncounted.ts";
 import { needsRepair, repaired, withRewrite, type Rewrite } from "./wires/responses-repairs.ts";
 import { RESPONSES } from "./wires/responses.ts";
+import { repairedThread, withThreadRewrite } from "./wires/thread-repairs.ts";
 
 const STOPPED_BY_HAND: ProxyStop = {
   reason: "cancelled",
@@ -41,12 +48,16 @@ export class WatchedRun {
   readonly log: RunLog;
   readonly memo: Memo;
   edits: Edits;
+  /** How often a message after its stop has been answered in words. */
+  timesTold = 0;
   readonly #setup: ProxySetup;
   readonly #memos: Memos;
   readonly #news = new News();
   #storedEdits: Edits;
   /** The prompt's size, for when the events cannot tell it: at the start, and after a compaction. */
   #inputTokens: number | undefined;
+  #waitedMs = 0;
+  #sized: SizedCall | undefined;
 
   constructor(setup: ProxySetup, log: RunLog, memo: Memo, edits = NO_EDITS) {
     this.#setup = setup;
@@ -62,7 +73,8 @@ export class WatchedRun {
     const isRetry = isRetryOf(this.memo, asked.marks);
     this.#wake(asked.marks, isRetry);
     const news = log.hasEnded ? [] : this.#takeResults(asked, isRetry);
-    if (log.stop && (log.supervisor.isObserving || liftsStop(asked, log, this.memo))) {
+    if (log.lane !== undefined && log.run.ending) log.end(log.run.ending);
+    if (log.stop && liftsStop(asked, log, this.memo, this.#setup.budget)) {
       this.#retire();
       return false;
     }
@@ -77,27 +89,54 @@ export class WatchedRun {
     if (this.log.supervisor.isObserving || (notes.length === 0 && !needsRepair(repairs))) return undefined;
     const request = asked.editable();
     addNotes(asked.wire.slotsOf(request), notes);
-    return "input" in request ? repaired(request, repairs) : request;
+    return "input" in request ? repaired(request, repairs) : repairedThread(request, repairs);
+  }
+
+  /** The cap that the call in flight has in place of its client's. */
+  get cap(): SizedCall["cap"] {
+    return this.#sized?.cap;
   }
 
   /** Whether the next step may go out. If so, `judge` or `fail` follows. */
-  async beginStep(): Promise<boolean> {
+  async beginStep(asked: ClientRequest, signal: AbortSignal): Promise<boolean> {
     const { supervisor, stop } = this.log;
-    return !stop && this.#begin(supervisor.plan(supervisor.step, this.#inputTokens));
+    if (stop) return false;
+    if (await this.#begin(asked, supervisor.step, signal)) return true;
+    const { budget } = this.#setup;
+    if (budget && !this.log.stop && !signal.aborted)
+      this.#endAtBudget(BUDGET, `${budget.sentence}, which leaves too little for the next call.`);
+    return false;
   }
 
   /** Gives the instruction where a forced answer is due and fits. Then `takeAnswer` or `fail` follows. */
-  async beginForcedAnswer(): Promise<string | undefined> {
-    const { supervisor, hasEnded } = this.log;
-    const planned = hasEnded ? undefined : supervisor.planForcedAnswer(undefined, this.#inputTokens);
-    return planned && (await this.#begin(planned)) ? planned.asking.instruction : undefined;
+  async beginForcedAnswer(asked: ClientRequest, signal: AbortSignal): Promise<string | undefined> {
+    const asking = this.log.hasEnded ? undefined : this.log.supervisor.forcedAnswer;
+    return asking && (await this.#begin(asked, asking, signal)) ? asking.instruction : undefined;
+  }
+
+  /** The reply ran into a cap that the proxy gave it, so the budget has run out. */
+  takeCapped(asked: ClientRequest, reply: WireReply, { tokens, guard }: NonNullable<SizedCall["cap"]>): void {
+    this.#report({ ...outcomeOf(asked, reply), calls: [] });
+    const whose = guard === BUDGET ? "--budget" : `the ${guardLabel(guard).toLowerCase()}`;
+    const answer = reply.text.trim()
+      ? ({ kind: "partial", text: reply.text, checked: false } as const)
+      : undefined;
+    this.#endAtBudget(
+      guard,
+      `The reply was cut off at ${formatCount(tokens)} tokens, the cap that it was given under ${whose}.`,
+      answer,
+    );
   }
 
   judge(asked: ClientRequest, reply: WireReply): Judged {
     const { supervisor } = this.log;
     if (reply.isCompacted) supervisor.record({ type: "compacted" });
     this.#report(outcomeOf(asked, reply));
-    return judgeCalls(supervisor, reply);
+    supervisor.calls.followOn(this.log.run.lastCall);
+    const judged = judgeCalls(supervisor, reply);
+    // The next lane to be answered numbers its calls after these.
+    if (asked.marks.hints.session) this.log.save();
+    return judged;
   }
 
   /** The reply was ended at this text, which stops the run. The upstream never got to report its usage. */
@@ -105,10 +144,10 @@ export class WatchedRun {
     this.#report({ type: "reply", text, calls: [], usage: null, cutShort: true });
   }
 
-  /** `text` is empty where the reply held no answer. */
+  /** `text` is empty where the reply held no answer. The run then ends only if the model is not asked again. */
   takeAnswer(asked: ClientRequest, reply: WireReply, text: string): void {
     this.#report({ ...outcomeOf(asked, reply), text, calls: [] });
-    this.log.end(undefined, text ? { kind: "partial", text, checked: false } : undefined);
+    if (text) this.log.end(undefined, { kind: "partial", text, checked: false });
   }
 
   fail(message: string, mayBeBilled: boolean): void {
@@ -118,12 +157,22 @@ export class WatchedRun {
   /** Call just before the client gets its reply, so that its next request cannot come first. */
   deliver(asked: ClientRequest, { body, message }: WireReply, open: OpenCall[], rewrite?: Rewrite): void {
     const stored =
-      asked.wire === RESPONSES ? [body.id, asked.outline.link, RESPONSES.blocksOf(body).at(-1)?.id] : [];
+      asked.wire === RESPONSES
+        ? [body.id, asked.outline.link, RESPONSES.blocksOf(body).at(-1)?.id]
+        : asked.body.thread
+          ? [body.id]
+          : [];
     const marks = asked.marks.ofReply(message, stored.map(stringOf));
     const { repairs } = this.edits;
-    if (rewrite) this.edits = { ...this.edits, repairs: withRewrite(repairs, rewrite) };
+    if (rewrite)
+      this.edits = {
+        ...this.edits,
+        repairs: (asked.wire === RESPONSES ? withRewrite : withThreadRewrite)(repairs, rewrite),
+      };
     else if (repairs.link) this.edits = { ...this.edits, repairs: { ...repairs, link: null } };
-    Object.assign(this.memo, { awaits: marks, follows: [], open, owesReply: false });
+    // A client that drops what it was told of a stop, and asks again, must not get a fresh run for that.
+    const follows = this.log.stop ? this.memo.follows : [];
+    Object.assign(this.memo, { awaits: marks, follows, open, owesReply: false });
     for (const mark of marks) this.#memos.keepMark(this.log.id, mark);
   }
 
@@ -144,7 +193,7 @@ export class WatchedRun {
     const { log, edits } = this;
     log.save();
     if (edits !== this.#storedEdits) this.#memos.keepEdits(log.id, (this.#storedEdits = edits));
-    this.#memos.keepMemo(log.id, { ...this.memo, originMs: log.originMs });
+    this.#memos.keepMemo(log.id, { ...this.memo, originMs: log.run.originMs });
   }
 
   /** Brings the clock, the policy and any call in flight up to date, after the time since the last request. */
@@ -152,7 +201,7 @@ export class WatchedRun {
     const { log, memo } = this;
     const goesOn = follows.some((mark) => memo.awaits.includes(mark) || memo.follows.includes(mark));
     if (!isRetry && !goesOn) this.#news.forget();
-    if (!isRetry && !memo.open?.length) log.skipWait();
+    this.#waitedMs = !isRetry && !memo.open?.length ? log.skipWait() : 0;
     log.followPolicy();
     this.fail("Loopscope ended while the call was in flight.", true);
   }
@@ -198,49 +247,83 @@ export class WatchedRun {
       if (text) notes.push({ id: traced ? id : "", text });
     }
     if (!supervisor.isObserving)
-      for (const { id, text } of notes) this.#addNote(asked, id || undefined, supervisor.tell(text));
+      for (const { id, text } of notes) this.#addNote(asked, id || undefined, () => supervisor.tell(text));
     return news;
   }
 
-  #addNote(asked: ClientRequest, id: string | undefined, text: string | undefined): void {
-    const note = text && noteFor(asked.wire.slotsOf(asked.editable()), id, `[Loopscope] ${text}`);
-    if (note) this.edits = { ...this.edits, notes: [...this.edits.notes, note] };
+  /** `tell` records the note as given, so it is called only where the request has a place for one. */
+  #addNote(asked: ClientRequest, id: string | undefined, tell: () => string | undefined): void {
+    const place = placeFor(asked.wire.slotsOf(asked.editable()), id);
+    const text = place && tell();
+    if (text)
+      this.edits = { ...this.edits, notes: [...this.edits.notes, { ...place, text: `[Loopscope] ${text}` }] };
   }
 
   #prepareStep(asked: ClientRequest, news: EventDraft[], lostCalls: number[]): void {
-    const { supervisor, id } = this.log;
+    const { log, memo } = this;
+    const { supervisor } = log;
     const isUncounted = !supervisor.state.leg || news.some(({ type }) => type === "compacted");
     if (isUncounted) this.#inputTokens = promptTokens(estimateTextTokens(asked.text));
     const { cost, tokens, daily } = supervisor.policy;
     const isShared = [cost, tokens].some((budget) => budget && budget.per === "run");
-    supervisor.price = priceOf(asked.model, asked.upstream);
+    const spentBy = (isCounted: (id: string) => boolean) =>
+      isShared ? this.#memos.spentBy(memo.session, isCounted) : undefined;
+    log.spentByOtherRuns = spentBy((id) => placeOf(id).runId !== log.run.id);
+    supervisor.price = priceOf(asked.model, asked.upstream, this.#setup.prices);
     supervisor.relayed = {
       outputTokens: Math.ceil(asked.demands.maxOutputTokens ?? 0) || undefined,
-      spentElsewhere: isShared ? this.#memos.spentBeside(id, this.memo.session) : undefined,
+      spentElsewhere: spentBy((id) => id !== log.id),
       lostCalls: lostCalls.length > 0 ? lostCalls : undefined,
     };
     if (!supervisor.price && (cost || daily))
       this.#setup.report(
-        `No price is known for the model "${asked.model}", so a limit in dollars may not stop its runs.`,
+        `No price is known for the model "${asked.model}", so a limit in dollars may not stop its runs. ${GIVE_A_PRICE}`,
       );
-    startLeg(supervisor, asked);
-    for (const draft of news) supervisor.record(draft);
-    this.#addNote(asked, undefined, supervisor.endStep());
+    const isMain = log.lane === undefined;
+    startLeg(
+      supervisor,
+      isMain
+        ? "agent"
+        : isMainAgent(asked.marks.hints) || asked.marks.hints.isAside
+          ? "side request"
+          : "sub-agent",
+      asked,
+    );
+    // What a sub-agent is told comes from its parent, and starts no turn of the run.
+    const said = isMain ? this.#waitedMs > 1000 && { waitedMs: this.#waitedMs } : { injected: true };
+    for (const draft of news) supervisor.record(draft.type === "user-said" ? { ...draft, ...said } : draft);
+    supervisor.recordSkipped();
+    if (supervisor.state.warning !== undefined) this.#addNote(asked, undefined, () => supervisor.endStep());
   }
 
-  async #begin(planned: PlannedCall): Promise<boolean> {
+  async #begin(asked: ClientRequest, asking: Asking, signal: AbortSignal): Promise<boolean> {
     const { supervisor } = this.log;
-    const claimed = await supervisor.claim(planned);
+    this.#sized = await sizeCall(
+      this.#setup,
+      supervisor,
+      asked,
+      supervisor.plan(asking, this.#inputTokens),
+      signal,
+    );
+    if (!this.#sized) return false;
+    const claimed = await supervisor.claim(this.#sized.planned);
     // It may have been stopped by hand meanwhile.
-    if (this.log.hasEnded) {
-      if (claimed.claim?.granted) await claimed.claim.settle(0);
-      return false;
-    }
-    const mayGo = supervisor.request(claimed);
+    const mayGo = !this.log.hasEnded && supervisor.request(claimed);
+    if (this.log.hasEnded && claimed.claim?.granted) await claimed.claim.settle(0);
     delete supervisor.relayed?.lostCalls;
     if (mayGo) this.save();
     else this.#settle(null);
     return mayGo;
+  }
+
+  #endAtBudget(guard: string, sentence: string, answer?: Answer): void {
+    if (guard === BUDGET) this.#setup.budget?.stopped.add(this.log.id);
+    this.log.end({ reason: "budget_exceeded", guard, evidence: plainEvidence(sentence) }, answer);
+  }
+
+  /** Frees what `--budget` holds for a call whose end was never recorded. It counts in full. */
+  abandon(): void {
+    this.#sized?.held?.settle(this.#sized.planned.reserved.costUsd ?? 0);
   }
 
   #report(outcome: ModelOutcome): void {
@@ -251,6 +334,7 @@ export class WatchedRun {
   }
 
   #settle(charge: Charge | null): void {
+    this.#sized?.held?.settle(charge?.costUsd ?? 0);
     this.log.supervisor
       .settle(charge)
       .catch((error: unknown) =>

@@ -38,7 +38,7 @@ function memoryJournal() {
 /** A proxy in front of a scripted upstream, for the length of one test. */
 export async function watching(
   script,
-  { mode = "enforce", policy = {}, limits = {}, ledger, azure, secrets } = {},
+  { mode = "enforce", policy = {}, limits = {}, ledger, azure, secrets, ...more } = {},
 ) {
   const upstream = await startUpstream(script);
   const journal = memoryJournal();
@@ -50,6 +50,7 @@ export async function watching(
         mode,
         journal,
         ledger,
+        ...more,
         policy: () => watch.policy,
         report: (problem) => watch.problems.push(problem),
       },

@@ -4,7 +4,8 @@ import { amountOf, idOf, objectOf, objectsOf, stringOf } from "../../../formats/
 import type { Json, JsonObject } from "../../../run/json.ts";
 import { parseExact, stringifyExact } from "../exact-json.ts";
 import { frameOf } from "../sse.ts";
-import type { Assembly, EventKind, Slot, Wire } from "./wire.ts";
+import { continuing } from "./thread-repairs.ts";
+import { isByProgram, type Assembly, type EventKind, type Slot, type Wire } from "./wire.ts";
 
 export const ANTHROPIC: Wire = {
   joinsReplies: true,
@@ -16,20 +17,33 @@ export const ANTHROPIC: Wire = {
       mustCall: stringOf(name) ?? type === "any",
       hasSchema: Boolean(objectOf(request.output_config).format ?? request.output_format),
       maxOutputTokens: amountOf(request.max_tokens),
+      thinkingTokens: amountOf(objectOf(request.thinking).budget_tokens),
     };
   },
 
-  slotsOf: ({ messages }) =>
-    objectsOf(messages).flatMap((message): Slot[] => {
+  slotsOf(request) {
+    const messages = objectsOf(request.messages);
+    const scripted = new Set(
+      messages.flatMap(({ content }) => objectsOf(content).filter(isByProgram)).map(({ id }) => id),
+    );
+    return messages.flatMap((message): Slot[] => {
       if (message.role !== "user") return [];
       const results = objectsOf(message.content).filter(({ type }) => type === "tool_result");
+      const isClosed = results.some((result) => scripted.has(result.tool_use_id));
       return (results.length > 0 ? results : [message]).map((holder) => ({
         id: idOf(holder.tool_use_id) ?? "",
-        holder,
+        // Text may follow such a result in its message, and must not stand inside it.
+        holder: objectsOf(holder.content).some(
+          ({ type }) => type === "tool_reference" || type === "search_result",
+        )
+          ? message
+          : holder,
         field: "content",
         partType: "text",
+        isClosed,
       }));
-    }),
+    });
+  },
 
   withRefusals(request, reply, refusals) {
     const results = refusals.map(({ block, text }) => ({
@@ -37,6 +51,13 @@ export const ANTHROPIC: Wire = {
       tool_use_id: block.id ?? "",
       content: text,
     }));
+    // A thread holds the history and the reply, and each of its messages can be continued only once.
+    if (request.thread)
+      return {
+        ...request,
+        thread: continuing(reply.id ?? ""),
+        messages: [{ role: "user", content: results }],
+      };
     // The API rejects an empty text block, which a stream may hold.
     const content = objectsOf(reply.content).filter(({ text }) => text !== "");
     const more = [
@@ -46,11 +67,19 @@ export const ANTHROPIC: Wire = {
     return { ...request, messages: [...objectsOf(request.messages), ...more] };
   },
 
+  withCap: (request, tokens) => ({ ...request, max_tokens: tokens }),
+
+  // A change of `tool_choice` throws away the cache of the whole history.
+  waysToForbidTools: ["unchanged", "none"],
+
   withInstruction(request, instruction, choice) {
     const messages = objectsOf(request.messages);
+    // No message of the user's may follow one of the system's, so those stay last.
+    const closing = messages.splice(messages.findLastIndex(({ role }) => role !== "system") + 1);
     const last = messages.at(-1)?.role === "user" ? messages.pop()?.content : [];
     const said = typeof last === "string" ? [ANTHROPIC.textBlock(last)] : objectsOf(last);
-    messages.push({ role: "user", content: [...said, ANTHROPIC.textBlock(instruction)] });
+    messages.push({ role: "user", content: [...said, ANTHROPIC.textBlock(instruction)] }, ...closing);
+    if (choice === "unchanged") return { ...request, messages };
     // A tool cannot be forced while the model thinks on a budget.
     const mayForce = objectOf(request.thinking).type !== "enabled";
     const toolChoice: JsonObject =
@@ -59,7 +88,13 @@ export const ANTHROPIC: Wire = {
         : mayForce
           ? { type: "tool", ...choice }
           : { type: "auto" };
-    return { ...request, messages, ...(objectsOf(request.tools).length > 0 && { tool_choice: toolChoice }) };
+    return {
+      ...request,
+      messages,
+      ...((objectsOf(request.tools).length > 0 || request.thread !== undefined) && {
+        tool_choice: toolChoice,
+      }),
+    };
   },
 
   assemble: () => new AnthropicAssembly(),
@@ -166,12 +201,20 @@ class AnthropicAssembly implements Assembly {
 
   framesFor(reply: JsonObject): string {
     const shown = [...this.#blocks.values()].filter(({ isShown }) => isShown).length;
-    const { stop_reason: reason = null, usage = {} } = reply;
+    const {
+      stop_reason: reason = null,
+      usage = {},
+      container,
+    } = { container: this.#message?.container, ...reply } as JsonObject;
     const message = { ...reply, content: [], stop_reason: null };
     const events: JsonObject[] = [
       ...(this.#message ? [] : [{ type: "message_start", message }]),
       ...objectsOf(reply.content).flatMap((block, index) => (index < shown ? [] : eventsOf(block, index))),
-      { type: "message_delta", delta: { stop_reason: reason, stop_sequence: null }, usage },
+      {
+        type: "message_delta",
+        delta: { stop_reason: reason, stop_sequence: null, ...(container && { container }) },
+        usage,
+      },
       { type: "message_stop" },
     ];
     return events.map(frameOf).join("");

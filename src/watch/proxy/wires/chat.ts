@@ -30,13 +30,28 @@ export const CHAT: Wire = {
       ...refusals.map(({ block, text }) => ({ role: "tool", tool_call_id: block.id ?? "", content: text })),
     ]),
 
-  withInstruction: (request, instruction, choice) => ({
-    ...withMessages(request, [{ role: "user", content: instruction }]),
-    ...(objectsOf(request.tools).length > 0 && {
-      tool_choice: typeof choice === "string" ? choice : { type: "function", function: choice },
-    }),
-    ...(request.functions !== undefined && { function_call: "none" }),
-  }),
+  withCap(request, tokens) {
+    // OpenAI's newer models reject the old name, and many other servers know no other.
+    const isOpenAi = /^(gpt-(?!oss)|o\d|chatgpt)/.test(stringOf(request.model) ?? "gpt-");
+    const isNew = request.max_completion_tokens ?? (!request.max_tokens && isOpenAi);
+    return { ...request, [isNew ? "max_completion_tokens" : "max_tokens"]: tokens };
+  },
+
+  // Ollama ignores `tool_choice`.
+  waysToForbidTools: ["none", "no tools"],
+
+  withInstruction(request, instruction, choice) {
+    const told = withMessages(request, [{ role: "user", content: instruction }]);
+    const { tools, tool_choice: _choice, parallel_tool_calls: _parallel, ...toolless } = told;
+    if (choice === "no tools") return toolless;
+    return {
+      ...told,
+      ...(objectsOf(tools).length > 0 && {
+        tool_choice: typeof choice === "string" ? choice : { type: "function", function: choice },
+      }),
+      ...(request.functions !== undefined && { function_call: "none" }),
+    };
+  },
 
   assemble: () => new ChatAssembly(),
   isReply: (body) => isObject(choiceOf(body).message),

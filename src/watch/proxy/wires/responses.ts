@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { amountOf, idOf, objectOf, objectsOf, stringOf } from "../../../formats/import/fields.ts";
 import type { Json, JsonObject } from "../../../run/json.ts";
 import { COMMENT, frameOf } from "../sse.ts";
-import type { Assembly, EventKind, Refusal, Slot, Wire } from "./wire.ts";
+import { isByProgram, type Assembly, type EventKind, type Refusal, type Slot, type Wire } from "./wire.ts";
 
 /** The provider runs every other kind of call itself. */
 const CLIENT_CALL = /^(function|custom_tool|computer|(local_)?shell|apply_patch)_call$/;
@@ -19,7 +19,10 @@ export const RESPONSES: Wire = {
   demandsOf(request) {
     const { tools, tool_choice: choice, text, background } = request;
     return {
-      tools: objectsOf(tools).flatMap((tool) => stringOf(tool.name) ?? []),
+      // Codex offers its tools in an item of the input.
+      tools: [tools, ...inputOf(request).map((item) => item.tools)]
+        .flatMap(objectsOf)
+        .flatMap((tool) => stringOf(tool.name) ?? []),
       mustCall: stringOf(objectOf(choice).name) ?? (objectOf(choice).mode ?? choice) === "required",
       hasSchema: (objectOf(objectOf(text).format).type ?? "text") !== "text",
       maxOutputTokens: amountOf(request.max_output_tokens),
@@ -33,7 +36,17 @@ export const RESPONSES: Wire = {
     return objectsOf(request.input).flatMap((holder): Slot[] => {
       if (holder.role === "user") return [{ id: "", holder, field: "content", partType }];
       const isOutput = TEXT_OUTPUT.test(stringOf(holder.type) ?? "");
-      return isOutput ? [{ id: idOf(holder.call_id) ?? "", holder, field: "output", partType }] : [];
+      return isOutput
+        ? [
+            {
+              id: idOf(holder.call_id) ?? "",
+              holder,
+              field: "output",
+              partType,
+              isClosed: isByProgram(holder),
+            },
+          ]
+        : [];
     });
   },
 
@@ -45,6 +58,9 @@ export const RESPONSES: Wire = {
     const calls = refusals.flatMap(({ block: { id: _id, ...call } }) => (takesText(call) ? call : []));
     return { ...request, input: [...inputOf(request), ...calls, ...outputs] };
   },
+
+  withCap: (request, tokens) => ({ ...request, max_output_tokens: tokens }),
+  waysToForbidTools: ["none"],
 
   withInstruction: (request, instruction, choice) => ({
     ...request,

@@ -1,4 +1,5 @@
 /** What differs between the wire formats. Their messages are read by the importers, so only editing is here. */
+import { objectOf } from "../../../formats/import/fields.ts";
 import type { Json, JsonObject } from "../../../run/json.ts";
 
 /** A place in a request that can take a note: a tool's result or, with an empty id, a user's message. */
@@ -8,6 +9,8 @@ export interface Slot {
   field: string;
   /** The type of a text part, for where the field is a list of parts. */
   partType: string;
+  /** A script reads this result, and a note would break it. */
+  isClosed?: boolean;
 }
 
 /** What a request asks of its reply. */
@@ -17,6 +20,8 @@ export interface Demands {
   mustCall: boolean | string;
   hasSchema: boolean;
   maxOutputTokens: number | undefined;
+  /** Its budget for thinking, which its cap must stay above. */
+  thinkingTokens?: number | undefined;
   /** Why the proxy cannot follow this request, to follow "it". */
   obstacle?: string;
 }
@@ -27,7 +32,8 @@ export interface Refusal {
   text: string;
 }
 
-export type ToolChoice = "none" | "auto" | { name: string };
+/** `unchanged` leaves the request's own choice, and `no tools` takes its tools away. */
+export type ToolChoice = "unchanged" | "none" | "no tools" | "auto" | { name: string };
 
 /**
  * What an event of a stream is:
@@ -63,7 +69,10 @@ export interface Wire {
   slotsOf(request: JsonObject): Slot[];
   /** The request that follows a reply whose calls were all withheld. */
   withRefusals(request: JsonObject, reply: JsonObject, refusals: Refusal[]): JsonObject;
-  /** The request for a forced answer. Its tools and its output format stay. */
+  withCap(request: JsonObject, tokens: number): JsonObject;
+  /** How to ask for an answer with no tool call, in the order in which to try. */
+  waysToForbidTools: ToolChoice[];
+  /** The request for a forced answer. Its output format stays. */
   withInstruction(request: JsonObject, instruction: string, choice: ToolChoice): JsonObject;
 
   assemble(): Assembly;
@@ -81,4 +90,9 @@ export interface Wire {
 /** Every client finds the message in this shape, in a body or in a stream. */
 export function errorBody(type: string, message: string, more: Record<string, Json> = {}): JsonObject {
   return { type: "error", error: { type, code: type, message, param: null, ...more } };
+}
+
+/** Whether a script of the model's made this call, and not the model itself. */
+export function isByProgram({ caller }: JsonObject): boolean {
+  return (objectOf(caller).type ?? "direct") !== "direct";
 }
