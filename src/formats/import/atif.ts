@@ -16,7 +16,7 @@ import {
   usageOf,
 } from "./fields.ts";
 import { FIT, recordByRecord, type Format } from "./format.ts";
-import type { AgentMove, Move, TracedCall } from "./move.ts";
+import { UNNAMED_TOOL, type AgentMove, type Move, type TracedCall } from "./move.ts";
 import { originalOf } from "./original.ts";
 import { scoresOf } from "./scores.ts";
 import type { FoundPart } from "./spans/span.ts";
@@ -223,7 +223,7 @@ function callsOf(step: JsonObject, results: JsonObject[]): TracedCall[] {
     const result = byId.get(id)?.pop() ?? byId.get(undefined)?.pop();
     return {
       id,
-      tool: stringOf(call.function_name) ?? "unknown",
+      tool: stringOf(call.function_name) ?? UNNAMED_TOOL,
       args: unwrapped(call.arguments) ?? null,
       result: result && {
         text: (result.content ?? null) === null ? null : textOf(result.content),

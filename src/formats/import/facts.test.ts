@@ -150,7 +150,10 @@ test("only a command that a person queued is a person's message", async () => {
     parentUuid: null,
     attachment: { type: "queued_command", prompt: "Also the wind.", commandMode },
   });
-  const said = await eventsIn([queued("prompt"), queued("task-notification")], "user-said");
+  const said = await eventsIn(
+    [queued("prompt"), queued("task-notification"), { type: "assistant", message: { content: "Calm." } }],
+    "user-said",
+  );
   expect(said.map(({ injected }) => injected)).toEqual([false, true]);
 });
 
@@ -166,7 +169,7 @@ test("annotations settle only whether a tool is read-only", async () => {
   const tools = Object.entries({ frob: true, get_token: false, send_email: false, other: undefined }).map(
     ([name, readOnlyHint]) => ({ name, annotations: { readOnlyHint } }),
   );
-  const [leg] = await eventsIn([{ tools, messages: [task] }], "leg-started");
+  const [leg] = await eventsIn([{ tools, messages: [task, asks("a")] }], "leg-started");
   expect(leg.tools.map(({ name, kind }) => [name, kind])).toEqual([
     ["frob", "read"],
     ["get_token", "auto"],

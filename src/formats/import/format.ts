@@ -23,8 +23,10 @@ export const FIT = {
  */
 export interface Format {
   name: string;
-  /** By content alone. Only the records that it recognises reach its reader. */
+  /** By content alone. Only the records that it recognises or claims reach its reader. */
   recognises(record: Json): boolean;
+  /** Records that are its own only after one that it recognises, since they say too little by themselves. */
+  claims?(record: Json): boolean;
   /** Scores a record that it recognises, and the highest score wins. `FIT.ownFields` unless given. */
   fit?(record: Json): number;
   /** Its files hold other kinds of record too, which are passed over without a warning. */

@@ -12,7 +12,7 @@ export function formatOf(record: Json, current?: Format, formats = FORMATS): For
   const scoreOf = (format: Format) =>
     format.recognises(record) ? (format.fit?.(record) ?? FIT.ownFields) : 0;
   // A long log is scored once, and not again for each of its lines.
-  if (current && scoreOf(current) >= FIT.ownFields) return current;
+  if (current && (scoreOf(current) >= FIT.ownFields || current.claims?.(record))) return current;
   const [best] = formats
     .map((format) => ({ format, score: scoreOf(format), isCurrent: Number(format === current) }))
     .filter(({ score }) => score > 0)

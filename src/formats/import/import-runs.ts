@@ -7,6 +7,7 @@ import { JsonSplitter } from "./json-splitter.ts";
 import { LIMITS, type Limits } from "./limits.ts";
 import { HEAD_CHARS, isArchive, notATrace } from "./not-a-trace.ts";
 import { runProblem, type Problem } from "./problem.ts";
+import { Refusals } from "./refusals.ts";
 import { textChunksOf, type Source } from "./text-chunks.ts";
 import { toRun, type Pricer } from "./to-run.ts";
 import { NO_TRACE_FILE, type PassedOver } from "./trace-file.ts";
@@ -29,7 +30,10 @@ export async function* importRuns(
 ): AsyncGenerator<Imported> {
   const runsByFile = new Map<string, number>();
   const tally = new UnreadTally();
+  const refusals = new Refusals();
+  const mayPassOver = new Set(sources.filter(({ inFolder }) => inFolder).map(({ name }) => name));
   for await (const found of findTraces(sources, limits)) {
+    if ("problem" in found) mayPassOver.delete(found.problem.file);
     if (!("trace" in found)) {
       if ("saved" in found) onSaved?.(found.saved);
       else if ("unread" in found) tally.add(found.file, found.unread);
@@ -42,12 +46,14 @@ export async function* importRuns(
     runsByFile.set(file, number);
     const fallbackId = `${file}#${number}`;
     for (const unread of unreadIn(trace)) tally.add(file, unread);
+    if (!refusals.admits(trace, format)) continue;
     try {
       yield { file, run: await runOfTrace(trace, format, fallbackId, limits), spans: trace.spans };
     } catch (error) {
       yield { problem: runProblem(file, { id: trace.id ?? fallbackId }, error) };
     }
   }
+  yield* refusals.report(mayPassOver);
   for (const problem of tally.problems()) yield { problem };
 }
 

@@ -38,6 +38,9 @@ export interface AgentMove extends Placed {
   unread?: Unread[];
 }
 
+/** Stands in for a name that was not found. */
+export const UNNAMED_TOOL = "unknown";
+
 export interface TracedCall {
   id: string;
   tool: string;

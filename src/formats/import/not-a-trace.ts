@@ -15,8 +15,10 @@ const ZIP = /^PK(?:\x03\x04|\x05\x06)/;
 /** A tar header has "ustar" at byte 257, which is an earlier character where the first name is not ASCII. */
 const TAR = /^[^]{150,256}\0ustar[\0 ]/;
 
+export const ZIP_ADVICE = "This is a zip archive. Unzip it, and open the folder.";
+
 const SIGNATURES: [RegExp, NotATrace][] = [
-  [ZIP, { message: "This is a zip archive. Unzip it, and open the folder." }],
+  [ZIP, { message: ZIP_ADVICE }],
   [TAR, { message: "This is a tar archive. Unpack it with tar -xf, and open the folder." }],
   [/^PAR1/, { message: "This is a Parquet table. Write its rows as JSON Lines, and open that file." }],
   [
@@ -36,6 +38,18 @@ const SIGNATURES: [RegExp, NotATrace][] = [
   [
     /^\{"type":"(?:summary|file-history-snapshot|queue-operation|permission-mode|last-prompt|(?:ai|custom)-title)"/,
     { message: "This is a Claude Code session with no messages. Open another one.", isRoutine: true },
+  ],
+  [
+    /^\s*\[\s*\{\s*"sessionId":\s*"[^"]*",\s*"messageId":/,
+    { message: "This is Gemini CLI's list of prompts. Open the chats folder beside it.", isRoutine: true },
+  ],
+  [
+    /^\s*\[\s*\{\s*"ts":\s*\d+,\s*"type":\s*"(?:say|ask)"/,
+    {
+      message:
+        "This is what Cline or Roo Code showed on screen. Open api_conversation_history.json beside it.",
+      isRoutine: true,
+    },
   ],
   [
     /^\s*\{\s*(?:"state":\s*\{\s*)?"\$schemaVersion":[^]*"current_?[tT]urn"|^[[\s]*\{\s*"type":\s*"\w+_item",\s*"rawItem":/,

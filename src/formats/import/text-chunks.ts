@@ -20,31 +20,40 @@ export interface Source {
 
 interface Compression {
   name: string;
-  magic: number[];
-  unpack(packed: ReadableStream<Bytes>, source: Source): Promise<ReadableStream<Bytes>>;
+  /** How the file begins, with a character for each byte. */
+  magic: RegExp;
+  unpack(packed: ReadableStream<Bytes>, source: Source, limits: Limits): Promise<ReadableStream<Bytes>>;
 }
 
+/* oxlint-disable no-control-regex -- Compressed files are known by bytes that are not text. */
 const COMPRESSIONS: Compression[] = [
   {
     name: "gzip",
-    magic: [0x1f, 0x8b],
+    magic: /^\x1f\x8b/,
     unpack: async (packed, source) =>
       source.gunzip?.(packed) ??
       unpackedBy(new DecompressionStream("gzip") as unknown as TransformStream<Bytes, Bytes>, packed),
   },
   {
     name: "zstd",
-    magic: [0x28, 0xb5, 0x2f, 0xfd],
+    magic: /^\x28\xb5\x2f\xfd/,
     unpack: async (packed) => (await import("./zstd.ts")).unzstd(packed),
+  },
+  {
+    name: "zip",
+    // Only an Inspect log is opened, and it is known by the name of its first file.
+    magic: /^PK\x03\x04[^]{26}(?:_journal\/|samples\/|(?:header|summaries|reductions)\.json)/,
+    unpack: async (packed, _, limits) =>
+      (await import("./inspect-archive.ts")).unzipInspectLog(packed, limits),
   },
 ];
 
-const MAGIC_BYTES = 4;
+const MAGIC_BYTES = 48;
 /** Enough for a byte-order mark, and for the first attribute of OTLP protobuf. */
 const HEAD_BYTES = 256;
 
 /**
- * A file's text, a piece at a time. It is unzipped where it is gzip or zstd, and decoded as its byte-order mark says.
+ * A file's text, a piece at a time. It is unzipped where it is gzip, zstd or an Inspect log, and decoded as its byte-order mark says.
  * OTLP protobuf is given as OTLP/JSON.
  */
 export async function* textChunksOf(source: Source, limits: Limits): AsyncGenerator<string> {
@@ -56,17 +65,19 @@ export async function* textChunksOf(source: Source, limits: Limits): AsyncGenera
   if (decoder?.end) yield await decoder.end();
 }
 
-async function* unzipped(source: Source, { fileBytes }: Limits): AsyncGenerator<Bytes> {
+async function* unzipped(source: Source, limits: Limits): AsyncGenerator<Bytes> {
+  const { fileBytes } = limits;
   const [ahead, whole] = source.stream().tee();
   const head = await headOf(ahead);
-  const zipped = COMPRESSIONS.find(({ magic }) => magic.every((byte, place) => head[place] === byte));
-  const reader = (zipped ? await zipped.unpack(whole, source) : whole).getReader();
+  const zipped = COMPRESSIONS.find(({ magic }) => magic.test(head));
+  const reader = (zipped ? await zipped.unpack(whole, source, limits) : whole).getReader();
 
   let size = 0;
   try {
     for (;;) {
       const { value: bytes } = await reader.read().catch((error: unknown) => {
-        throw zipped ? new InputError(`The ${zipped.name} data is damaged or cut short.`) : error;
+        if (!zipped || error instanceof InputError) throw error;
+        throw new InputError(`The ${zipped.name} data is damaged or cut short.`);
       });
       if (!bytes) return;
       if (zipped && (size += bytes.length) > fileBytes)
@@ -121,7 +132,7 @@ function protobufDecoder({ documentChars }: Limits): Decoder {
 }
 
 /** A pipe may give its first bytes one at a time. */
-async function headOf(stream: ReadableStream<Bytes>): Promise<Bytes> {
+async function headOf(stream: ReadableStream<Bytes>): Promise<string> {
   const reader = stream.getReader();
   const head: number[] = [];
   while (head.length < MAGIC_BYTES) {
@@ -131,5 +142,5 @@ async function headOf(stream: ReadableStream<Bytes>): Promise<Bytes> {
   }
   // Cancelling one branch of a tee settles only once the other has ended.
   reader.cancel().catch(() => undefined);
-  return Uint8Array.from(head);
+  return String.fromCharCode(...head);
 }

@@ -15,7 +15,7 @@ export interface PassedOver {
 }
 
 const COMPRESSED = /\.(?:gz|zst)$/i;
-const TRACE = /\.(?:json|jsonl|ndjson|traj|pb)$/i;
+const TRACE = /\.(?:json|jsonl|ndjson|traj|eval|pb)$/i;
 /** Archives and tables are opened only to say what they are. */
 const MAYBE = /\.(?:log(?:\.[\d-]+)?|zip|tar|tgz|csv|tsv|parquet)$/i;
 const NEVER = [
@@ -25,6 +25,8 @@ const NEVER = [
   // Claude Code keeps these beside its sessions.
   /(?:^|\/)(?:sessions-index\.json|wf_[\w-]+(?:\.json|\/journal\.jsonl))$/,
   /(?:^|[\da-f]{12}\/)tool-results\//,
+  // Cline and Roo Code keep these beside a task's history.
+  /(?:^|\/)(?:task_metadata|context_history|history_item)\.json$/,
 ];
 const UNSEARCHED = new Set(["node_modules", ".git", ".venv", "site-packages", "__pycache__", "__MACOSX"]);
 
@@ -37,7 +39,7 @@ export function isHousekeeping(name: string): boolean {
 }
 
 export const NO_TRACE_FILE =
-  "The folder holds no trace. Loopscope looks in .json, .jsonl, .ndjson, .traj, .pb and .log files, also as .gz or .zst.";
+  "The folder holds no trace. Loopscope looks in .json, .jsonl, .ndjson, .traj, .eval, .pb and .log files, also as .gz or .zst.";
 
 /** A folder with this name is not searched, and counts as one entry that was passed over. */
 export function isUnsearched(folderName: string): boolean {

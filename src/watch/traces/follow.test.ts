@@ -1,7 +1,17 @@
 import { appendFileSync, mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { assistant, claudeLine, toolResult, user } from "../../formats/import/messages/testing/samples.ts";
+import {
+  assistant,
+  callItem,
+  claudeLine,
+  codexLine,
+  geminiCall,
+  geminiHeader,
+  geminiReply,
+  toolResult,
+  user,
+} from "../../formats/import/messages/testing/samples.ts";
 import { lines, looping } from "../../formats/import/testing/files.ts";
 import { scratchFolder } from "../testing/folders.ts";
 import { watching } from "../testing/whole-watch.ts";
@@ -11,6 +21,7 @@ const WAIT = { timeout: 20_000 };
 const line = (uuid, message, more = {}) => lines([claudeLine(uuid, null, message, more)]);
 const calling = (id) => ({ ...assistant([{ type: "tool_use", id, name: "Read", input: { path: id } }]), id });
 const OPENING = line("u1", user("Go.")) + line("a1", calling("c1"));
+const lanesOf = ({ events }) => [...new Set(events.map(({ lane }) => lane))];
 
 async function following({ before, ...setup } = {}) {
   const logs = scratchFolder();
@@ -42,6 +53,30 @@ it("puts a sub-agent's log into its parent's run", async () => {
   const { write, lastEvents } = await following({ before: (add) => add(`${SESSION}.jsonl`, OPENING) });
   write(`${SESSION}/subagents/agent-z.jsonl`, line("z1", calling("c2"), { isSidechain: true, agentId: "z" }));
   await expect.poll(lastEvents, WAIT).toMatchObject([{ id: "c2", lane: "z" }]);
+});
+
+it("joins Codex's sub-agents to a parent from another day, with those that have long ended", async () => {
+  const rollout = (id, parent) =>
+    lines([
+      codexLine("session_meta", { id, parent_thread_id: parent }),
+      codexLine("response_item", callItem(id)),
+    ]);
+  const { write, runs } = await following({
+    before(add) {
+      utimesSync(add("01/rollout-a.jsonl", rollout("a")), 1, 1);
+      utimesSync(add("01/rollout-b.jsonl", rollout("b", "a")), 1, 1);
+    },
+  });
+  write("02/rollout-c.jsonl", rollout("c", "b"));
+  await expect.poll(async () => (await runs()).map(lanesOf), WAIT).toEqual([[undefined, "b", "c"]]);
+});
+
+it("puts a Gemini CLI sub-agent's log into its parent's run", async () => {
+  const log = (...header) => lines([geminiHeader(...header), geminiReply("r", geminiCall("a", "14:05"))]);
+  const before = (add) => add("chats/session-2025-03-01T10-00-0a1b2c3d.jsonl", log("0a1b2c3d-0000"));
+  const { write, runs } = await following({ before });
+  write("chats/0a1b2c3d-0000/z.jsonl", log("z", "subagent"));
+  await expect.poll(async () => (await runs()).map(lanesOf), WAIT).toEqual([[undefined, "z"]]);
 });
 
 it("reads an old log only once it changes, and then whole", async () => {

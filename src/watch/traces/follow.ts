@@ -4,7 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
 import { expectedAt, isUnsearched, WATCH_STATE_FOLDER } from "../../formats/import/trace-file.ts";
 import { messageOf } from "../../run/words.ts";
-import { LogReader, logOf, type LogSetup } from "./log-reader.ts";
+import { LogReader, type LogSetup } from "./log-reader.ts";
+import { Sessions } from "./sessions.ts";
 
 /** A folder of logs may go back years. A log is read at the start only if it changed within this time. */
 const RECENT_MS = 3_600_000;
@@ -21,6 +22,7 @@ export interface Follower {
 /** Keeps the runs of the logs in these folders up to date. `out` is left alone, since it may be inside one. */
 export async function follow(folders: string[], out: string, setup: LogSetup): Promise<Follower> {
   const reader = new LogReader(setup);
+  const sessions = new Sessions();
   const changed = new Set<string>();
   const closing = new AbortController();
   let reading: Promise<void> | undefined;
@@ -30,18 +32,20 @@ export async function follow(folders: string[], out: string, setup: LogSetup): P
   async function readChanged(): Promise<void> {
     for (let restMs = 0; changed.size > 0;) {
       await sleep(Math.max(SETTLE_MS, restMs), null, { signal: closing.signal }).catch(() => undefined);
-      const [startMs, logs] = [performance.now(), [...changed]];
+      const [startMs, files] = [performance.now(), [...changed]];
       changed.clear();
-      for (const log of logs) await reader.read(log);
+      for (const session of await sessions.of(files)) await reader.read(session);
       restMs = REST_PER_READ * (performance.now() - startMs);
     }
     reading = undefined;
   }
 
   function onChange(file: string, found?: Stats): void {
+    sessions.note(file);
     if (!isReady && found && found.mtimeMs < Date.now() - RECENT_MS) return;
-    changed.add(logOf(file));
-    reading ??= readChanged();
+    changed.add(file);
+    // Until every file has been found, a session may lack some of its logs.
+    if (isReady) reading ??= readChanged();
   }
 
   const watcher = watch(folders, { ignored: (path, found) => isIgnored(path, found, folders, out) })
@@ -54,6 +58,7 @@ export async function follow(folders: string[], out: string, setup: LogSetup): P
     });
   await new Promise<void>((resolve) => watcher.once("ready", resolve));
   isReady = true;
+  if (changed.size > 0) reading = readChanged();
 
   return {
     async close() {

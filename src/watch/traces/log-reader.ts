@@ -1,15 +1,14 @@
-import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { stat } from "node:fs/promises";
 import { LRUCache } from "lru-cache";
 import { fileSource } from "../../formats/import/file-source.ts";
 import { importRuns } from "../../formats/import/import-runs.ts";
 import { isCutShort } from "../../formats/import/json-splitter.ts";
 import type { Problem } from "../../formats/import/problem.ts";
-import { expectedAt } from "../../formats/import/trace-file.ts";
 import { endOf } from "../../run/run.ts";
 import type { Redact } from "../../run/secrets.ts";
 import { messageOf } from "../../run/words.ts";
 import type { Limits } from "./limits.ts";
+import type { Session } from "./sessions.ts";
 import { tracedRunId, type TracedRuns } from "./traced-runs.ts";
 
 export interface LogSetup {
@@ -19,17 +18,7 @@ export interface LogSetup {
   report(problem: string): void;
 }
 
-/** Claude Code logs the sub-agents of `<session>.jsonl` under `<session>/subagents/`, and they are part of its run. */
-export function logOf(file: string): string {
-  return file.replace(/(?<=[\da-f]{12})[/\\]subagents[/\\].*$/, ".jsonl");
-}
-
-async function filesOf(log: string) {
-  const folder = join(log.replace(/\.jsonl$/, ""), "subagents");
-  const inside = (await readdir(folder, { recursive: true }).catch(() => [])).map((name) =>
-    join(folder, name),
-  );
-  const names = [log, ...inside.filter((name) => expectedAt(name.replaceAll("\\", "/")) !== "other")];
+async function statsOf(names: string[]) {
   const found = await Promise.all(names.map((name) => stat(name).catch(() => undefined)));
   return names.flatMap((name, place) => {
     const one = found[place];
@@ -37,7 +26,7 @@ async function filesOf(log: string) {
   });
 }
 
-/** Reads a log as an import would, and records its runs. */
+/** Reads a session's logs as an import would, and records their runs. */
 export class LogReader {
   readonly #setup: LogSetup;
   /** A bad line is found again at every read. */
@@ -48,9 +37,9 @@ export class LogReader {
   }
 
   /** Never rejects. */
-  async read(log: string): Promise<void> {
-    const problems = await this.#record(log).catch((error: unknown) => [
-      { file: log, message: messageOf(error) },
+  async read(session: Session): Promise<void> {
+    const problems = await this.#record(session).catch((error: unknown) => [
+      { file: session.name, message: messageOf(error) },
     ]);
     for (const { file, message } of problems) {
       // The counts in a message grow with the log.
@@ -60,9 +49,9 @@ export class LogReader {
     }
   }
 
-  async #record(log: string): Promise<Problem[]> {
+  async #record(session: Session): Promise<Problem[]> {
     const { runs, limits, redact } = this.#setup;
-    const files = await filesOf(log);
+    const files = await statsOf(session.files);
     if (files.reduce((sum, { bytes }) => sum + bytes, 0) > limits.logBytes)
       throw new Error(`It is over ${limits.logBytes / 1e6} MB, and is followed no further.`);
     const isFresh = files.some(({ changedMs }) => changedMs > Date.now() - limits.quietMs);
@@ -74,7 +63,7 @@ export class LogReader {
       if (!("run" in found)) continue;
       const run = redact(found.run);
       // A log may give several runs one id, as a benchmark does its trials.
-      let id = tracedRunId("follow", `${log} ${run.id}`);
+      let id = tracedRunId("follow", `${session.name} ${run.id}`);
       while (ids.has(id)) id = tracedRunId("follow", id);
       ids.add(id);
       const hasEnded = endOf(run.events) !== undefined || typeof run.source?.success === "boolean";

@@ -116,9 +116,11 @@ const userStep = fc.record({ source: fc.constant("user"), message: fc.oneof(fc.c
 
 const agentWork = {
   agent: fc.record({ name: text, model_name: fc.constantFrom("gpt-4o", "home-made", undefined) }),
-  steps: fc.array(fc.oneof({ weight: 5, arbitrary: agentStep }, { weight: 1, arbitrary: userStep }), {
-    maxLength: 10,
-  }),
+  steps: fc
+    .array(fc.oneof({ weight: 5, arbitrary: agentStep }, { weight: 1, arbitrary: userStep }), {
+      maxLength: 10,
+    })
+    .filter((steps) => steps.some(({ source }) => source === "agent")),
 };
 
 /** ATIF trajectories with hostile text, reused ids, sub-agents and gaps in their figures. */

@@ -80,3 +80,23 @@ it("keeps sub-agents whose parent is missing, in one run", async () => {
   const { runs } = await importFiles(Object.fromEntries(Object.entries(FILES).slice(1)));
   expect(runs.map(repliesOf)).toEqual([["z 1", "b 2", "z 1"]]);
 });
+
+it("reads a sub-agent from progress lines, and from its own file where that is there too", async () => {
+  const messages = [user("Look."), spawn("z1", "Dig."), result("z1", "Dug.")].map((message, n) => ({
+    type: message.role,
+    uuid: `z${n}`,
+    message,
+  }));
+  const progress = messages.map((message, n) => ({
+    type: "progress",
+    sessionId: "s1",
+    uuid: `g${n}`,
+    parentUuid: null,
+    data: { type: "agent_progress", agentId: "z", message, normalizedMessages: messages.slice(0, n + 1) },
+  }));
+  const parent = { "s1.jsonl": PARENT + lines(progress) };
+  const [alone] = (await importFiles(parent)).runs;
+  expect(repliesOf(alone)).toEqual(["main 0", "main 0", "z 1"]);
+  expect(eventsOf(alone, "tool-returned")).toMatchObject([{ text: "Seen." }, { text: "Dug." }]);
+  expect(await importFiles({ ...FILES, ...parent })).toEqual(await importFiles(FILES));
+});

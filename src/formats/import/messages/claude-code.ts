@@ -1,10 +1,12 @@
-import { speakerOf } from "../../../engine/harness/read.ts";
 import type { Json, JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, stringOf, textOf, timeOf } from "../fields.ts";
 import type { Format, FormatReader } from "../format.ts";
-import { joinSubAgents, type SessionLog } from "./claude-code-sub-agents.ts";
+import type { Move } from "../move.ts";
+import { ClaudeCodeCost } from "./claude-code-cost.ts";
 import { Conversation } from "./conversation.ts";
-import { readMessage, type LoggedMessage } from "./message.ts";
+import { readMessage } from "./message.ts";
+import { isHarnessText } from "./parts.ts";
+import { joinSubAgents, type SessionLog } from "./sub-agents.ts";
 
 const BOUNDARIES = new Set<Json | undefined>(["compact_boundary", "microcompact_boundary"]);
 
@@ -15,12 +17,20 @@ const NO_MODEL = "<synthetic>";
 export const CLAUDE_CODE: Format = {
   name: "Claude Code",
   recognises,
+  claims: (record) => objectOf(record).type === "cost-state",
   hasOtherRecords: true,
   spansFiles: true,
   createReader,
 };
 
-interface Session extends SessionLog {
+/** What one file holds of one session. A sub-agent's lines carry the session id of its parent. */
+interface Session {
+  /** More than one where the session was resumed. */
+  ids: Set<string | null>;
+  file: string;
+  conversation: Conversation;
+  cost: ClaudeCodeCost;
+  replyIds: Map<Move, string>;
   depthByLane: Map<string, number>;
   /** The depth of a sub-agent that a call would start, by the call's id and by the prompt that it hands down. */
   depthByCall: Map<string, number>;
@@ -59,6 +69,7 @@ function createReader(): FormatReader {
       ids: new Set<string | null>(),
       file,
       conversation: new Conversation(),
+      cost: new ClaudeCodeCost(),
       replyIds: new Map(),
       depthByLane: new Map(),
       depthByCall: new Map(),
@@ -76,6 +87,16 @@ function createReader(): FormatReader {
     return session;
   }
 
+  function readLine(line: JsonObject, file: string): void {
+    const uuid = idOf(line.uuid);
+    const parent = places.get(idOf(line.parentUuid ?? line.logicalParentUuid));
+    const earlier = places.get(uuid);
+    const place = { session: sessionOf(line, file, parent), lane: laneOf(line, parent) };
+    if (earlier?.session === place.session) return;
+    if (uuid) places.set(uuid, place);
+    addLine(line, place);
+  }
+
   return {
     read(record, file) {
       const line = objectOf(record);
@@ -85,17 +106,29 @@ function createReader(): FormatReader {
         return [];
       }
       if (file !== logs.at(-1)?.file) for (const map of [sessions, places]) map.clear();
-      const uuid = idOf(line.uuid);
-      const parent = places.get(idOf(line.parentUuid ?? line.logicalParentUuid));
-      const earlier = places.get(uuid);
-      const place = { session: sessionOf(line, file, parent), lane: laneOf(line, parent) };
-      if (earlier?.session === place.session) return [];
-      if (uuid) places.set(uuid, place);
-      addLine(line, place);
+      if (line.type === "cost-state") sessions.get(idOf(line.sessionId) ?? null)?.cost.count(line);
+      else for (const one of [line, ...subAgentLinesIn(line)]) readLine(one, file);
       return [];
     },
-    finish: () => joinSubAgents(logs, (file) => depthByStem.get(stemOf(file))),
+    finish: () => joinSubAgents(logs.map((log) => logOf(log, depthByStem.get(stemOf(log.file))))),
   };
+}
+
+function logOf({ ids, file, conversation, cost, replyIds }: Session, depth: number | undefined): SessionLog {
+  const [id = null] = ids;
+  const known = [...ids].filter((one) => one !== null);
+  const trace = conversation.toTrace(id, file);
+  if (cost.totalUsd !== null) trace.totals = { usage: null, costUsd: cost.totalUsd };
+  const isSubAgent = trace.moves.every(({ lane }) => lane !== undefined);
+  return { trace, ids: known, replyIds, subAgent: isSubAgent ? { parentIds: known, depth } : undefined };
+}
+
+/** A `progress` line may hold a sub-agent's latest message. Its `normalizedMessages` only repeat the earlier ones. */
+function subAgentLinesIn(line: JsonObject): JsonObject[] {
+  const { message, agentId = line.parentToolUseID ?? null } = objectOf(line.data);
+  if (line.type !== "progress" || !objectOf(message).message) return [];
+  const { sessionId = null, timestamp = null } = line;
+  return [{ timestamp, ...objectOf(message), sessionId, agentId, isSidechain: true }];
 }
 
 /** What `agent-1.jsonl` and `agent-1.meta.json` share. */
@@ -123,7 +156,7 @@ function depthOf(line: JsonObject, { session, lane }: Place): number | undefined
 }
 
 function addLine(line: JsonObject, place: Place): void {
-  const { conversation, replyIds, depthByCall } = place.session;
+  const { conversation, cost, replyIds, depthByCall } = place.session;
   const context = { lane: place.lane, depth: depthOf(line, place), loggedMs: timeOf(line.timestamp) };
   if (BOUNDARIES.has(line.subtype) || line.isCompactSummary === true) conversation.compact(context);
 
@@ -134,10 +167,11 @@ function addLine(line: JsonObject, place: Place): void {
   const replyId = idOf(fields.id ?? line.requestId);
   const move = conversation.add(
     { ...message, costUsd: amountOf(line.costUSD) },
-    { ...context, replyId, injected: isMeta || isHarnessText(message) },
+    { ...context, replyId, injected: isMeta || isHarnessText(message.parts) },
   );
   if (move && replyId) replyIds.set(move, replyId);
   if (move && message.model === NO_MODEL) move.reply = null;
+  if (move?.reply) cost.replied();
   for (const part of message.parts) {
     if (part.type !== "call") continue;
     for (const key of [part.call.id, stringOf(objectOf(part.call.args).prompt)])
@@ -153,9 +187,4 @@ function messageOf(line: JsonObject): JsonObject | undefined {
   if (type !== "queued_command") return undefined;
   const isTyped = commandMode === "prompt" && (objectOf(origin).kind ?? "human") === "human";
   return { role: "user", content: prompt, isMeta: isMeta === true || !isTyped };
-}
-
-/** A reminder can share a message with a person's words, so every block must be the harness's. */
-function isHarnessText({ parts }: LoggedMessage): boolean {
-  return parts.every((part) => part.type !== "text" || speakerOf(part.text) !== "person");
 }

@@ -2,12 +2,12 @@ import { outputOf, speakerOf } from "../../../engine/harness/read.ts";
 import { isObject, type JsonObject } from "../../../run/json.ts";
 import { amountOf, idOf, objectOf, stringOf, timeOf } from "../fields.ts";
 import type { Format, FormatReader } from "../format.ts";
-import type { Trace } from "../trace.ts";
 import { copiedLinesIn, mayHoldCopy } from "./codex-fork.ts";
 import { CodexMeter } from "./codex-meter.ts";
 import { Conversation } from "./conversation.ts";
 import { readMessage } from "./message.ts";
 import { joinedText, type Part } from "./parts.ts";
+import { joinSubAgents, type SessionLog } from "./sub-agents.ts";
 
 const LINE_TYPES = new Set(["session_meta", "turn_context", "response_item", "event_msg", "compacted"]);
 
@@ -22,6 +22,7 @@ export const CODEX: Format = {
     return LINE_TYPES.has(stringOf(type) ?? "") && isObject(payload);
   },
   hasOtherRecords: true,
+  spansFiles: true,
   createReader,
 };
 
@@ -29,8 +30,9 @@ interface Rollout {
   id: string | null;
   file: string;
   model?: string;
-  /** A sub-agent has a rollout of its own, which says how deep it is. */
-  depth?: number;
+  /** A sub-agent has a rollout of its own. */
+  subAgent: SessionLog["subAgent"];
+  lane: string | undefined;
   /** The ordinal of a sub-agent's first own line. The lines before it are a copy of its parent's history. */
   ownStart: number;
   header: JsonObject;
@@ -41,48 +43,71 @@ interface Rollout {
 }
 
 function createReader(): FormatReader {
-  let rollout: Rollout | undefined;
-
-  function finish(): Trace[] {
-    if (rollout) readWaiting(rollout);
-    if (!rollout?.conversation.moves.length) return [];
-    rollout.meter.settle();
-    return [rollout.conversation.toTrace(rollout.id, rollout.file)];
-  }
+  const rollouts: Rollout[] = [];
 
   return {
     read(record, file) {
       const line = objectOf(record);
-      if (rollout && isInherited(line, rollout)) {
+      let rollout = rollouts.at(-1);
+      if (rollout?.file === file && isInherited(line, rollout)) {
         inherit(rollout, line);
         return [];
       }
       const id = line.type === "session_meta" ? (idOf(objectOf(line.payload).id) ?? null) : null;
-      // A fork starts with its own id and then its parent's, with nothing between them.
       const isAnother = id !== null && id !== rollout?.id;
-      const finished = isAnother ? finish() : [];
-      if (!rollout || finished.length > 0 || (id !== null && line.ordinal === 0))
-        rollout = startRollout(id, file, line);
+      if (rollout && (isAnother || rollout.file !== file)) readWaiting(rollout);
+      // A fork starts with its own id and then its parent's, with nothing between them.
+      if (rollout?.file !== file || (isAnother && hasMoves(rollout)) || (id !== null && line.ordinal === 0))
+        rollouts.push((rollout = startRollout(id, file, line)));
       else if (isAnother) rollout.waiting ??= [];
       if (rollout.waiting && id === null) rollout.waiting.push(line);
       else addLine(rollout, line);
-      return finished;
+      return [];
     },
     finish() {
-      if (!rollout?.ownStart || rollout.conversation.moves.length > 0) return finish();
-      return [{ file: rollout.file, message: ALL_INHERITED }];
+      const traces = joinSubAgents(rollouts.map(finishLog));
+      const inherited = rollouts.filter((rollout) => rollout.ownStart > 0 && !hasMoves(rollout));
+      return [...traces, ...inherited.map(({ file }) => ({ file, message: ALL_INHERITED }))];
     },
   };
+}
+
+function hasMoves({ conversation }: Rollout): boolean {
+  return conversation.moves.length > 0;
+}
+
+function finishLog(rollout: Rollout): SessionLog {
+  const { id, file, subAgent, conversation, meter } = rollout;
+  readWaiting(rollout);
+  meter.settle();
+  return { trace: conversation.toTrace(id, file), ids: id === null ? [] : [id], subAgent };
+}
+
+/** From a rollout's `session_meta`: the agent that started it, and then the session's main agent. None for that one. */
+export function parentIdsOf(meta: JsonObject): string[] {
+  const parentId = idOf(meta.parent_thread_id ?? spawnOf(meta).parent_thread_id);
+  const mainId = idOf(meta.session_id);
+  if (parentId === undefined) return [];
+  return mainId === undefined || mainId === meta.id ? [parentId] : [parentId, mainId];
+}
+
+function spawnOf({ source }: JsonObject): JsonObject {
+  return objectOf(objectOf(objectOf(source).subagent).thread_spawn);
 }
 
 function startRollout(id: string | null, file: string, header: JsonObject): Rollout {
   const meta = objectOf(header.payload);
   const ownStart = amountOf(meta.subagent_history_start_ordinal);
-  const { depth } = objectOf(objectOf(objectOf(meta.source).subagent).thread_spawn);
+  const { depth } = spawnOf(meta);
+  const parentIds = parentIdsOf(meta);
+  const isSubAgent = parentIds.length > 0 || depth !== undefined;
   return {
     id,
     file,
-    depth: Number.isSafeInteger(depth) ? amountOf(depth) : undefined,
+    subAgent: isSubAgent
+      ? { parentIds, depth: Number.isSafeInteger(depth) ? amountOf(depth) : undefined }
+      : undefined,
+    lane: isSubAgent ? (id ?? file) : undefined,
     ownStart: ownStart ?? 0,
     header,
     waiting: ownStart === undefined && mayHoldCopy(meta) ? [] : undefined,
@@ -122,7 +147,7 @@ function addLine(rollout: Rollout, line: JsonObject): void {
       break;
     case "compacted":
       rollout.meter.settle();
-      rollout.conversation.compact({ depth: rollout.depth, loggedMs: timeOf(line.timestamp) });
+      rollout.conversation.compact({ lane: rollout.lane, loggedMs: timeOf(line.timestamp) });
       break;
     default:
       // The other events repeat items.
@@ -132,7 +157,7 @@ function addLine(rollout: Rollout, line: JsonObject): void {
 }
 
 function addItem(
-  { conversation, meter, model, depth }: Rollout,
+  { conversation, meter, model, lane }: Rollout,
   item: JsonObject,
   loggedMs: number | undefined,
 ): void {
@@ -140,7 +165,7 @@ function addItem(
   if (!message) return;
   const move = conversation.add(
     { ...message, model, parts: message.parts.map(withFailure) },
-    { loggedMs, depth, joinsReplies: true, injected: speakerOf(joinedText(message.parts)) !== "person" },
+    { loggedMs, lane, joinsReplies: true, injected: speakerOf(joinedText(message.parts)) !== "person" },
   );
   if (move) meter.replied(move);
   else if (message.speaker === "user") meter.settle();

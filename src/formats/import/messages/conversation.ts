@@ -3,7 +3,7 @@ import type { Trace } from "../trace.ts";
 import type { Unread } from "../unread.ts";
 import type { LoggedMessage } from "./message.ts";
 import { OpenCalls } from "./open-calls.ts";
-import { joinedText, type ResultPart } from "./parts.ts";
+import { joinedText, splitAtResults, type ResultPart } from "./parts.ts";
 
 /** What a log knows about a message beyond the message itself. */
 export interface Context {
@@ -41,7 +41,9 @@ export class Conversation {
       if (part.type === "result") this.#addResult(part, context);
       if (part.type === "unread") (reply ? (reply.unread ??= []) : this.unread).push(part.unread);
     }
-    if (!reply) this.#addPrompt(message, context);
+    if (!reply)
+      for (const parts of splitAtResults(message.parts))
+        this.#addPrompt({ speaker: message.speaker, parts }, context);
     this.#openReply = message.isWhole ? undefined : reply;
     if (context.loggedMs !== undefined) this.#lastMsByLane.set(context.lane, context.loggedMs);
     return reply;

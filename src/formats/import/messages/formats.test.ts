@@ -10,7 +10,9 @@ it.each(MESSAGE_FORMATS.filter(({ name }) => name in MESSAGE_SAMPLES))(
   "detects $name and pairs its call with the result",
   (format) => {
     const records = MESSAGE_SAMPLES[format.name];
-    expect(new Set(records.map(detect))).toEqual(new Set([format]));
+    expect(
+      new Set([detect(records[0]), ...records.map((record) => formatOf(record, format, MESSAGE_FORMATS))]),
+    ).toEqual(new Set([format]));
     const traces = readRecords(format, records);
     expect(traces).toHaveLength(1);
     expect(traces[0].moves.flatMap((move) => move.calls ?? [])).toMatchObject([

@@ -4,8 +4,11 @@ import { AI_SDK_STEPS } from "./ai-sdk-steps.ts";
 import { CLAUDE_CODE } from "./claude-code.ts";
 import { CODEX } from "./codex.ts";
 import { EXCHANGES } from "./exchanges.ts";
+import { GEMINI_CLI } from "./gemini-cli.ts";
+import { INSPECT } from "./inspect.ts";
 import { MESSAGE_LINES } from "./message-lines.ts";
 import { MINI_SWE_AGENT } from "./mini-swe-agent.ts";
+import { OPENCODE } from "./opencode.ts";
 import { PYDANTIC_AI } from "./pydantic-ai.ts";
 import {
   AI_SDK_MESSAGES,
@@ -27,6 +30,9 @@ export const MESSAGE_FORMATS: Format[] = [
   TAU_BENCH,
   CODEX,
   CLAUDE_CODE,
+  GEMINI_CLI,
+  OPENCODE,
+  INSPECT,
   EXCHANGES,
   RESPONSES,
   ANTHROPIC_MESSAGES,

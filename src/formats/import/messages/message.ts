@@ -8,7 +8,7 @@ import { unreadOf } from "../unread.ts";
 import { isAiSdkPart, splitAtSteps } from "./blocks/ai-sdk.ts";
 import { automaticCallsIn } from "./blocks/gemini.ts";
 import { isCallOrResult, isCompaction, readCall, readParts, readResult, type Part } from "./parts.ts";
-import { readUsage } from "./usage.ts";
+import { readClineUsage, readUsage } from "./usage.ts";
 
 type Speaker = "system" | "user" | "agent" | "tool";
 
@@ -82,6 +82,9 @@ function readResponse(response: JsonObject): LoggedMessage {
 
 function readItem(item: JsonObject): LoggedMessage | undefined {
   if (isCompaction(item)) return { speaker: "system", parts: readParts([item]) };
+  // Roo Code puts these where it has condensed or cut its history.
+  if (item.isSummary === true || item.isTruncationMarker === true)
+    return { speaker: "system", parts: [{ type: "compaction" }] };
   if (isCallOrResult(item)) {
     const parts = readParts([item]);
     return { speaker: parts[0]?.type === "call" ? "agent" : "tool", parts };
@@ -106,7 +109,7 @@ function readItem(item: JsonObject): LoggedMessage | undefined {
     speaker,
     parts: [...clearedResults(fields), ...withListedCalls(parts, fields)],
     ...billOf(fields),
-    isWhole: isObject(fields.usage),
+    isWhole: isObject(fields.usage ?? fields.metrics),
   };
 }
 
@@ -152,17 +155,25 @@ function unreadCalls(fields: JsonObject): Part[] {
 
 function billOf(fields: JsonObject): Pick<LoggedMessage, "model" | "usage" | "costUsd"> {
   const metadata = objectOf(fields.response_metadata);
+  const [metrics, modelInfo] = [objectOf(fields.metrics), objectOf(fields.modelInfo)];
   return {
     model: stringOf(
-      fields.model ?? fields.modelVersion ?? fields.model_version ?? metadata.model_name ?? metadata.model,
+      fields.model ??
+        fields.modelVersion ??
+        fields.model_version ??
+        metadata.model_name ??
+        metadata.model ??
+        modelInfo.modelId ??
+        modelInfo.id,
     ),
-    usage: readUsage(
-      fields.usage ??
-        fields.usage_metadata ??
-        fields.usageMetadata ??
-        metadata.token_usage ??
-        objectOf(fields.metadata).usage,
-    ),
-    costUsd: amountOf(objectOf(fields.usage).cost),
+    usage:
+      readUsage(
+        fields.usage ??
+          fields.usage_metadata ??
+          fields.usageMetadata ??
+          metadata.token_usage ??
+          objectOf(fields.metadata).usage,
+      ) ?? readClineUsage(metrics),
+    costUsd: amountOf(objectOf(fields.usage).cost) ?? (amountOf(metrics.cost) || undefined),
   };
 }

@@ -1,8 +1,9 @@
 /** The pieces of a message, under the names that each provider gives them. */
+import { resultIn, speakerOf } from "../../../engine/harness/read.ts";
 import { withoutAttachments } from "../../../run/attachments.ts";
 import { isObject, parseJson, type Json, type JsonObject } from "../../../run/json.ts";
 import { declaredOkOf, hasErrorFlag, idOf, objectOf, stringOf, textOf } from "../fields.ts";
-import type { TracedCall } from "../move.ts";
+import { UNNAMED_TOOL, type TracedCall } from "../move.ts";
 import { unreadOf, type Unread } from "../unread.ts";
 import { fromAiSdk } from "./blocks/ai-sdk.ts";
 import { fromBedrock } from "./blocks/bedrock.ts";
@@ -30,6 +31,8 @@ const RESULT_TYPE = /(^|_)(tool_result|call_output|call_response|call_result|fun
 const REASONING_TYPE = /^(redacted_)?thinking$|^reasoning/;
 /** Calls whose result follows. The provider runs every other `..._call`, and its item holds the outcome. */
 const ANSWERED_CALL_TYPE = /^(function|(custom_|server_)?tool|computer|(local_)?shell|apply_patch)_call$/;
+/** A tool of the provider's own has no name beside its type, such as `web_search_call`. */
+const BUILT_IN_CALL_TYPE = /^(?!(?:function|(?:custom_|server_)?tool)_call$)(.+)_call$/;
 
 /** Types and keys of parts in which the agent does nothing: attachments, citations, reasoning and markers. */
 const NO_ACTION =
@@ -83,12 +86,12 @@ function textParts(text: string, injected = false): Part[] {
 
 export function readCall(item: JsonObject): Part {
   const type = stringOf(item.type) ?? "";
-  const named = objectOf(item.function ?? item.custom ?? item);
+  const named = objectOf([item.function, item.custom].find(isObject) ?? item);
   const args = named.arguments ?? named.args ?? named.input ?? item.action ?? item.operation;
   const call: TracedCall = {
     // A Responses item has an `id` of its own, which its output does not mention.
     id: idOf(item.call_id ?? item.callId ?? item.id) ?? "",
-    tool: stringOf(named.name) || type.replace(/_call$/, "") || "unknown",
+    tool: stringOf(named.name ?? item.function) || (BUILT_IN_CALL_TYPE.exec(type)?.[1] ?? UNNAMED_TOOL),
     args: argsOf(args ?? item.queries ?? item.code),
   };
   if (typeof item.namespace === "string" && item.namespace) call.namespace = item.namespace;
@@ -121,6 +124,19 @@ function argsOf(args: Json | undefined): Json {
 
 function recordedText(content: Json | undefined): string | null {
   return content === undefined || content === null ? null : withoutAttachments(textOf(content));
+}
+
+/** A reminder can share a message with a person's words, so every block must be the harness's. */
+export function isHarnessText(parts: Part[]): boolean {
+  return parts.every((part) => part.type !== "text" || speakerOf(part.text) !== "person");
+}
+
+/** Cline and Roo Code send the results of several calls as the text parts of one message. A result may take several. */
+export function splitAtResults(parts: Part[]): Part[][] {
+  const starts = parts.flatMap((part, place) =>
+    place === 0 || (part.type === "text" && resultIn(`${part.text}\n`)) ? [place] : [],
+  );
+  return starts.map((start, n) => parts.slice(start, starts[n + 1]));
 }
 
 export function joinedText(parts: Part[]): string {

@@ -52,12 +52,21 @@ function readCamelCaseUsage(usage: JsonObject): Usage | null {
   );
 }
 
+/** Cline's `metrics`. The older shape leaves the cache out of `prompt`, and adds up its reads and writes. */
+export function readClineUsage(metrics: JsonObject): Usage | null {
+  const { tokens, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = metrics;
+  const { prompt, completion, cached } = objectOf(tokens);
+  return tokens
+    ? usageOf(withCache(prompt, cached), completion, cached)
+    : usageOf(inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens);
+}
+
 /** If the count of uncached input is missing, the cached tokens must not pass for the whole input. */
 function withCache(input: Json | undefined, ...cache: (Json | undefined)[]): number | undefined {
   return amountOf(input) === undefined ? undefined : sumOf(input, ...cache);
 }
 
-function sumOf(...counts: (Json | undefined)[]): number | undefined {
+export function sumOf(...counts: (Json | undefined)[]): number | undefined {
   const known = counts.flatMap((count) => amountOf(count) ?? []);
   return known.length > 0 ? known.reduce((sum, count) => sum + count) : undefined;
 }

@@ -1,9 +1,10 @@
 /** The AI SDK's own `ai.*` vocabulary. Its model spans also carry some GenAI attributes, but none with content. */
 import { idOf, objectsOf, stringOf, unwrapped, usageOf } from "../fields.ts";
+import { UNNAMED_TOOL } from "../move.ts";
 import { firstOf, type Attributes } from "./attributes.ts";
 import type { RawSpan } from "./containers.ts";
 import { promptOf, replyOf, unquoted } from "./content.ts";
-import { UNNAMED_TOOL, type SpanExchange, type ModelWork, type ToolWork, type Work } from "./span.ts";
+import type { SpanExchange, ModelWork, ToolWork, Work } from "./span.ts";
 import { toolContentOf } from "./tool-content.ts";
 
 const GENERATION = /^ai\.(?:generate|stream)(?:Text|Object)(\.do(?:Generate|Stream))?$/;

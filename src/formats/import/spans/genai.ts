@@ -3,11 +3,12 @@ import { isObject, type Json } from "../../../run/json.ts";
 import type { Usage } from "../../../run/values.ts";
 import { declaredToolsOf } from "../declared-tools.ts";
 import { amountOf, idOf, stringOf, unwrapped, usageOf } from "../fields.ts";
+import { UNNAMED_TOOL } from "../move.ts";
 import { firstOf, type Attributes } from "./attributes.ts";
 import type { RawSpan } from "./containers.ts";
 import { genAiExchange, blocksOrText } from "./genai-messages.ts";
 import { recorderOf } from "./recorder.ts";
-import { UNNAMED_TOOL, type ModelWork, type ToolWork, type Work } from "./span.ts";
+import type { ModelWork, ToolWork, Work } from "./span.ts";
 import { isEmptyObject, toolContentOf } from "./tool-content.ts";
 
 const KINDS = new Map<string, Work["kind"]>([

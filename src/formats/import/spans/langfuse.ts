@@ -2,9 +2,10 @@
 import type { Json, JsonObject } from "../../../run/json.ts";
 import type { Usage } from "../../../run/values.ts";
 import { amountOf, idOf, objectOf, objectsOf, stringOf, timeOf, unwrapped, usageOf } from "../fields.ts";
+import { UNNAMED_TOOL } from "../move.ts";
 import { scoresOf } from "../scores.ts";
 import { promptOf, replyOf, unquoted } from "./content.ts";
-import { inTimeOrder, UNNAMED_TOOL, type Span, type ToolWork, type Work } from "./span.ts";
+import { inTimeOrder, type Span, type ToolWork, type Work } from "./span.ts";
 import { toolContentOf, withoutInputKey } from "./tool-content.ts";
 
 export function isLangfuse(record: Json): boolean {

@@ -4,10 +4,11 @@ import type { Usage } from "../../../run/values.ts";
 import { amountOf, idOf, objectOf, stringOf, timeOf, usageOf } from "../fields.ts";
 import type { FormatReader } from "../format.ts";
 import { readUsage } from "../messages/usage.ts";
+import { UNNAMED_TOOL } from "../move.ts";
 import { scoresOf } from "../scores.ts";
 import { createCollector } from "./collector.ts";
 import { generationIn, promptOf, replyOf } from "./content.ts";
-import { UNNAMED_TOOL, type ModelWork, type Span, type ToolWork, type Work } from "./span.ts";
+import type { ModelWork, Span, ToolWork, Work } from "./span.ts";
 import { isEmptyObject, toolContentOf, withoutInputKey } from "./tool-content.ts";
 
 export function isLangSmith(record: Json): boolean {

@@ -2,9 +2,10 @@
 import type { Json, JsonObject } from "../../../run/json.ts";
 import { idOf, objectOf, objectsOf, stringOf, timeOf } from "../fields.ts";
 import { readUsage } from "../messages/usage.ts";
+import { UNNAMED_TOOL } from "../move.ts";
 import { unreadOf } from "../unread.ts";
 import { promptOf, replyOf } from "./content.ts";
-import { UNNAMED_TOOL, type ModelWork, type Span, type ToolWork, type Work } from "./span.ts";
+import type { ModelWork, Span, ToolWork, Work } from "./span.ts";
 import { toolContentOf } from "./tool-content.ts";
 
 /** The types of span that are neither a model call, a tool call nor an agent. */

@@ -3,13 +3,14 @@ import type { Json, JsonObject } from "../../../run/json.ts";
 import type { Usage } from "../../../run/values.ts";
 import { declaredToolsOf } from "../declared-tools.ts";
 import { amountOf, idOf, stringOf, unwrapped, usageOf } from "../fields.ts";
+import { UNNAMED_TOOL } from "../move.ts";
 import { firstOf, itemsOf, type Attributes } from "./attributes.ts";
 import { bodiesOf } from "./bodies.ts";
 import type { RawSpan } from "./containers.ts";
 import { promptOf, replyOf } from "./content.ts";
 import { genAiUsage } from "./genai.ts";
 import { handoffWork } from "./openai-agents.ts";
-import { UNNAMED_TOOL, type ModelWork, type ToolWork, type Work } from "./span.ts";
+import type { ModelWork, ToolWork, Work } from "./span.ts";
 import { toolContentOf } from "./tool-content.ts";
 
 /** smolagents has roles of its own, which it renames like this before it sends them. */

@@ -84,8 +84,6 @@ export function asksForTools({ reply }: ModelSpan): boolean {
   return reply.some(({ calls }) => calls.length > 0);
 }
 
-export const UNNAMED_TOOL = "unknown";
-
 /** Spans in the order that they began. One with no time stays behind the span that it was written after. */
 export function inTimeOrder(spans: Span[]): Span[] {
   let lastMs = 0;

@@ -2,7 +2,9 @@
 export function readRecords(format, records, file = "test.json") {
   const reader = format.createReader();
   return [
-    ...records.filter((record) => format.recognises(record)).flatMap((record) => reader.read(record, file)),
+    ...records
+      .filter((record) => format.recognises(record) || format.claims?.(record))
+      .flatMap((record) => reader.read(record, file)),
     ...reader.finish(),
   ];
 }

@@ -81,9 +81,10 @@ export function ImportCard({ onImported }: { onImported: (collection: string | n
         <Hint>And {plural(job.status.problems.length - MOST_PROBLEMS, "more problem")}.</Hint>
       )}
       <Hint>
-        It reads ATIF, OpenAI and Anthropic messages, Claude Code, Codex, OpenTelemetry, OpenInference,
-        Langfuse, LangSmith, SWE-agent, mini-swe-agent, the AI SDK, OpenAI Agents, Pydantic AI, LangChain,
-        Strands, smolagents, Google ADK and Loopscope's own files, also as .gz or .zst.
+        It reads ATIF, OpenAI and Anthropic messages, Claude Code, Codex, Gemini CLI, opencode, Cline,
+        Inspect, OpenTelemetry, OpenInference, Langfuse, LangSmith, SWE-agent, mini-swe-agent, the AI SDK,
+        OpenAI Agents, Pydantic AI, LangChain, Strands, smolagents, Google ADK and Loopscope's own files, also
+        as .gz or .zst.
       </Hint>
     </Card>
   );

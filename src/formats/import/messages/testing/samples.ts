@@ -41,6 +41,62 @@ export const claudeLine = (uuid, parentUuid, message, more = {}) => ({
   message,
   ...more,
 });
+export const geminiHeader = (sessionId, kind = "main") => ({ sessionId, projectHash: "p", kind });
+export const geminiUser = (id, text) => ({ id, timestamp, type: "user", content: [{ text }] });
+export const geminiCall = (id, output) => ({
+  id,
+  name: "tide",
+  args: { port: "Oban" },
+  status: "success",
+  result: [{ functionResponse: { id, name: "tide", response: { output } } }],
+});
+export const geminiReply = (id, ...toolCalls) => ({
+  id,
+  timestamp,
+  type: "gemini",
+  content: "",
+  model: "gemini-2.5-pro",
+  tokens: { input: 50, output: 5, cached: 20, thoughts: 3, tool: 0, total: 58 },
+  toolCalls,
+});
+
+export const opencodeMessage = (role, parts, info = {}) => ({ info: { role, ...info }, parts });
+export const opencodeStep = (state, finish = {}) => [
+  { type: "step-start" },
+  { type: "tool", callID: "a", tool: "tide", state: { status: "completed", input: {}, ...state } },
+  {
+    type: "step-finish",
+    cost: 0.01,
+    tokens: { input: 30, output: 5, reasoning: 3, cache: { read: 20, write: 0 } },
+    ...finish,
+  },
+];
+
+export const inspectCall = (id) => ({
+  ...assistant(""),
+  tool_calls: [{ id, function: "tide", arguments: { port: "Oban" }, type: "function" }],
+});
+export const inspectModel = (message, more = {}) => ({
+  event: "model",
+  timestamp,
+  model: "openai/gpt-4o",
+  input: [user("When is high tide?")],
+  output: {
+    choices: [{ message }],
+    usage: { input_tokens: 30, input_tokens_cache_read: 20, output_tokens: 5, total_tokens: 55 },
+  },
+  ...more,
+});
+export const inspectTool = (id, more) => ({ event: "tool", id, function: "tide", result: "14:05", ...more });
+export const inspectSample = (events, more = {}) => ({
+  id: 1,
+  epoch: 1,
+  target: "",
+  messages: [],
+  events,
+  ...more,
+});
+export const INSPECT_HEADER = { version: 2, eval: { task: "tides", model: "openai/gpt-4o" } };
 
 const question = user("When is high tide?");
 const chat = [question, chatCalls("a"), chatResult("a", "14:05"), assistant("At 14:05.")];
@@ -85,6 +141,26 @@ export const MESSAGE_SAMPLES = {
       usage: tokens,
     }),
     claudeLine("3", "2", user([toolResult("a", "14:05")])),
+  ],
+  "Gemini CLI": [
+    geminiHeader("s1"),
+    geminiUser("u", "When is high tide?"),
+    geminiReply("r"),
+    { $set: { lastUpdated: timestamp } },
+    geminiReply("r", geminiCall("a", "14:05")),
+    { $patch: { removeIds: ["u"] } },
+  ],
+  opencode: [
+    {
+      info: { id: "s1" },
+      messages: [
+        opencodeMessage("user", [{ type: "text", text: "When is high tide?" }]),
+        opencodeMessage("assistant", opencodeStep({ output: "14:05" }), { modelID: "gpt-4o" }),
+      ],
+    },
+  ],
+  Inspect: [
+    { ...INSPECT_HEADER, samples: [inspectSample([inspectModel(inspectCall("a")), inspectTool("a")])] },
   ],
   "Requests with responses": [
     { request: { messages: chat.slice(0, 1) }, response: completion(chat[1]) },
