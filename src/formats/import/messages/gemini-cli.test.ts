@@ -18,8 +18,11 @@ it("counts a rewritten reply once, with its thoughts as output", () => {
   ]);
 });
 
-it("reads a whole document as it does lines", () => {
-  const [{ moves }] = readRecords(GEMINI_CLI, [{ ...geminiHeader("s"), messages: [ask, work] }]);
+it.each([
+  ["document", { ...geminiHeader("s"), messages: [ask, work] }],
+  ["list", [geminiHeader("s"), ask, work]],
+])("reads one %s as it does lines", (_, record) => {
+  const [{ moves }] = readRecords(GEMINI_CLI, [record]);
   expect(moves).toEqual(movesOf(ask, work));
 });
 

@@ -18,7 +18,7 @@ const NO_ACTION = new Set<Json | undefined>(["info", "warning", "error", "gemini
 /** A session is one JSON document, or a header and then a message or an edit on each line. */
 export const GEMINI_CLI: Format = {
   name: "Gemini CLI",
-  recognises: (record) => isHeader(objectOf(record)) || isMessage(record, "gemini"),
+  recognises: (record) => linesOf(record).some((line) => isHeader(line) || isMessage(line, "gemini")),
   claims: (record) => isMessage(record) || EDITS.some((key) => key in objectOf(record)),
   hasOtherRecords: true,
   spansFiles: true,
@@ -29,6 +29,11 @@ interface Session {
   file: string;
   header: JsonObject;
   log: GeminiCliLog;
+}
+
+/** The lines may have been saved as one list. */
+function linesOf(record: Json): JsonObject[] {
+  return objectsOf([record].flat());
 }
 
 function isHeader({ sessionId, projectHash, messages }: JsonObject): boolean {
@@ -44,14 +49,15 @@ function createReader(): FormatReader {
   const sessions: Session[] = [];
   return {
     read(record, file) {
-      const line = objectOf(record);
-      let session = sessions.at(-1);
-      if (session?.file !== file || (isHeader(line) && line.sessionId !== session.header.sessionId)) {
-        const { sessionId = null, kind = null } = line;
-        session = { file, header: { sessionId, kind }, log: new GeminiCliLog() };
-        sessions.push(session);
+      for (const line of linesOf(record)) {
+        let session = sessions.at(-1);
+        if (session?.file !== file || (isHeader(line) && line.sessionId !== session.header.sessionId)) {
+          const { sessionId = null, kind = null } = line;
+          session = { file, header: { sessionId, kind }, log: new GeminiCliLog() };
+          sessions.push(session);
+        }
+        session.log.apply(line);
       }
-      session.log.apply(line);
       return [];
     },
     finish: () => joinSubAgents(sessions.splice(0).map(readSession)),
