@@ -5,11 +5,12 @@ import { runProblem } from "../formats/import/problem.ts";
 import { openOutput } from "./output-file.ts";
 import { EXIT, printPieces, redact } from "./output.ts";
 import { loadPolicy, policyFiles, policyOption } from "./policy-option.ts";
-import { pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
+import { priceOption } from "./price-option.ts";
+import { pathsArgument, printUnreadable, readRuns, type ReadOptions } from "./read-runs.ts";
 import { sourcesAt } from "./sources.ts";
 import { openSpool } from "./spool.ts";
 
-interface ConvertOptions {
+interface ConvertOptions extends ReadOptions {
   to: ExportFormatName;
   out?: string;
   policy: string;
@@ -23,6 +24,7 @@ export function define(command: Command): void {
     .addOption(format.makeOptionMandatory())
     .option("--out <FILE>", "write to this file, and not to standard output")
     .addOption(policyOption())
+    .addOption(priceOption())
     .option("--without-content", "leave out prompts, arguments and results")
     .action(convertCommand);
 }
@@ -37,7 +39,7 @@ async function convertCommand(paths: string[], options: ConvertOptions): Promise
   const backups: Restored[] = [];
   const { runs, unreadable, passedOver } = await readRuns(
     found,
-    undefined,
+    options,
     (run, { file }) => keep({ run, file }),
     (saved) => backups.push(saved),
   );

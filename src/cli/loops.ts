@@ -6,7 +6,8 @@ import { patternOf } from "../engine/guards.ts";
 import { plural } from "../run/words.ts";
 import { FIND_LOOPS } from "./jobs/loops.ts";
 import { EXIT, print, printJson } from "./output.ts";
-import { labelsOption, pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
+import { priceOption } from "./price-option.ts";
+import { labelsOption, pathsArgument, printUnreadable, readRuns, type ReadOptions } from "./read-runs.ts";
 import { sourcesAt } from "./sources.ts";
 import { withThreads } from "./threads.ts";
 
@@ -19,14 +20,15 @@ export function define(command: Command): void {
   command
     .addArgument(pathsArgument())
     .addOption(labelsOption())
+    .addOption(priceOption())
     .option("--json", "print every group and its loops as JSON")
     .action(loopsCommand);
 }
 
-async function loopsCommand(paths: string[], options: { labels?: string; json?: boolean }): Promise<void> {
+async function loopsCommand(paths: string[], options: ReadOptions & { json?: boolean }): Promise<void> {
   const found = await sourcesAt(paths);
   const { runs, unreadable, passedOver } = await withThreads(FIND_LOOPS, (findLoops) =>
-    readRuns(found, options.labels, async (run, { file, success }): Promise<FiledRun> => ({
+    readRuns(found, options, async (run, { file, success }): Promise<FiledRun> => ({
       name: run.source?.id ?? run.id,
       file,
       ...(await findLoops({ run, success })),

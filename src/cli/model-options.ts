@@ -3,13 +3,17 @@ import { PROVIDERS, type ProviderId } from "../agent/models/hosted/providers.ts"
 import type { HostedSettings } from "../agent/models/hosted/settings.ts";
 import { parseTemperature, samplingOf } from "../agent/models/sampling.ts";
 import { InputError } from "../run/input-error.ts";
+import { ownPriceOf } from "../run/prices/own-prices.ts";
+import type { Price } from "../run/prices/price.ts";
 import { effort, modelInfo, type ModelInfo, type Sampling } from "../run/values.ts";
+import { parsePrices, priceOption } from "./price-option.ts";
 
 export interface ModelOptions {
   provider?: ProviderId;
   baseUrl?: string;
   model?: string;
   protocol: ModelInfo["protocol"];
+  price?: string[];
   temperature?: string;
   effort?: Sampling["effort"];
 }
@@ -42,7 +46,15 @@ export function modelOptions(): Option[] {
     new Option("--effort <LEVEL>", "how hard a reasoning model thinks; sent only if given").choices(
       effort.options,
     ),
+    priceOption(),
   ];
+}
+
+/** The price that `--price` gives this model. One for another model is a slip, which would leave a budget unenforced. */
+export function givenPriceOf(model: string, { price: given }: ModelOptions): Price | undefined {
+  const price = ownPriceOf(model, parsePrices(given));
+  if (given && !price) throw new InputError(`--price must name the model in use, which is "${model}".`);
+  return price;
 }
 
 /** Returns `undefined` if the options name no real model. */
@@ -75,5 +87,6 @@ export function hostedSettingsOf(options: ModelOptions, env = process.env): Host
     const where = isUsualUrl ? "" : ", the only key that is sent to a --base-url";
     throw new InputError(`${label} needs an API key. Set ${variables.join(" or ")}${where}.`);
   }
-  return { provider, baseUrl, model, protocol, apiKey, ...sampling };
+  const price = givenPriceOf(model, options);
+  return { provider, baseUrl, model, protocol, apiKey, ...sampling, ...(price && { price }) };
 }

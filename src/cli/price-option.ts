@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import { InputError } from "../run/input-error.ts";
-import { priceAtRates, type OwnPrices } from "../run/prices/price.ts";
+import type { OwnPrices } from "../run/prices/own-prices.ts";
 
 export function priceOption(): Option {
   return new Option(
@@ -21,10 +21,7 @@ export function parsePrices(given: readonly string[] = []): OwnPrices {
           `--price must be MODEL=INPUT,OUTPUT[,CACHED], such as my-model=3,15, not ${text}.`,
         );
       const rates = { inputUsd: Number(input), outputUsd: Number(output) };
-      return [
-        model.trim(),
-        priceAtRates({ ...rates, ...(cached && { cacheReadUsd: Number(cached) }) }, "Your own price"),
-      ];
+      return [model.trim(), { ...rates, ...(cached && { cacheReadUsd: Number(cached) }) }];
     }),
   );
 }

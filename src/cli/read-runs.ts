@@ -8,11 +8,13 @@ import { passedOverLines, type PassedOver } from "../formats/import/trace-file.t
 import { parseLabels, type LabelOf } from "../formats/labels.ts";
 import { decodeText } from "../formats/text.ts";
 import { InputError } from "../run/input-error.ts";
+import { atOwnPrices } from "../run/prices/own-prices.ts";
 import { successOf, type Run } from "../run/run.ts";
 import { copyKeyOf, isStartOf, outlineOf, type RunOutline } from "../run/same-run.ts";
 import { messageOf } from "../run/words.ts";
 import { importWithProgress } from "./import-with-progress.ts";
 import { printError, redact } from "./output.ts";
+import { parsePrices } from "./price-option.ts";
 import type { FoundSources } from "./sources.ts";
 
 export function pathsArgument(): Argument {
@@ -24,6 +26,11 @@ export function labelsOption(): Option {
     "--labels <CSV>",
     "a file with the columns id and success, which overrules the traces' own labels",
   );
+}
+
+export interface ReadOptions {
+  labels?: string;
+  price?: string[];
 }
 
 type Digested<Kept> = { kept: Kept } | { problem: Problem };
@@ -41,11 +48,13 @@ interface Entry<Kept> {
  */
 export async function readRuns<Kept>(
   { sources, problems }: FoundSources,
-  labelsPath: string | undefined,
+  { labels: labelsPath, price }: ReadOptions,
   digest: (run: Run, about: { file: string; success: boolean | null }) => Kept | Promise<Kept>,
   onSaved?: (saved: Restored) => void,
 ): Promise<{ runs: Kept[]; unreadable: Problem[]; passedOver: PassedOver[] }> {
   const labelOf = labelsPath === undefined ? undefined : await loadLabels(labelsPath);
+  const prices = parsePrices(price);
+  let hasPriced = false;
   const unreadable = [...problems];
   const passedOver: PassedOver[] = [];
   const runs: Entry<Kept>[] = [];
@@ -55,7 +64,9 @@ export async function readRuns<Kept>(
 
   async function digestOrExplain(run: Run, file: string, success: boolean | null): Promise<Digested<Kept>> {
     try {
-      return { kept: await digest(redact(run), { file, success }) };
+      const priced = atOwnPrices(run, prices);
+      hasPriced ||= priced !== run;
+      return { kept: await digest(redact(priced), { file, success }) };
     } catch (error) {
       return { problem: runProblem(file, run, error) };
     }
@@ -98,6 +109,8 @@ export async function readRuns<Kept>(
     await setImmediate();
   }
   if (labelOf && !hasMatched) printError("No id in the labels is the id of a run.");
+  if (price && !hasPriced)
+    printError("--price changes no cost. Check that it names the model as the traces do.");
   const kept: Kept[] = [];
   for (const { digested } of runs) {
     const one = await digested;

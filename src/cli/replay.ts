@@ -4,14 +4,14 @@ import { plural } from "../run/words.ts";
 import { REPORT } from "./jobs/report.ts";
 import { EXIT, print, printError, printJson } from "./output.ts";
 import { loadPolicy, policyOption } from "./policy-option.ts";
-import { labelsOption, pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
+import { priceOption } from "./price-option.ts";
+import { labelsOption, pathsArgument, printUnreadable, readRuns, type ReadOptions } from "./read-runs.ts";
 import { summaryLines, type FiledReport } from "./replay-summary.ts";
 import { sourcesAt } from "./sources.ts";
 import { withThreads } from "./threads.ts";
 
-interface ReplayOptions {
+interface ReplayOptions extends ReadOptions {
   policy: string;
-  labels?: string;
   maxStopped?: string;
   json?: boolean;
 }
@@ -21,6 +21,7 @@ export function define(command: Command): void {
     .addArgument(pathsArgument())
     .addOption(policyOption())
     .addOption(labelsOption())
+    .addOption(priceOption())
     .option(
       "--max-stopped <PERCENT>",
       "exit with 3 if the policy stops, or refuses a call in, more than this percentage of the runs",
@@ -34,7 +35,7 @@ async function replayCommand(paths: string[], options: ReplayOptions): Promise<v
   const { policy } = await loadPolicy(options.policy);
   const found = await sourcesAt(paths);
   const { runs, unreadable, passedOver } = await withThreads(REPORT, (report) =>
-    readRuns(found, options.labels, async (run, about) => ({ ...(await report({ run, policy })), ...about })),
+    readRuns(found, options, async (run, about) => ({ ...(await report({ run, policy })), ...about })),
   );
 
   if (options.json) {

@@ -11,7 +11,7 @@ import type { Run } from "../run/run.ts";
 import { terminalRecord } from "../run/terminal-record.ts";
 import { endHeadline, plural, summariseTotals } from "../run/words.ts";
 import { companyProxyFor } from "../watch/proxy/company-proxy.ts";
-import { hostedSettingsOf, modelOptions, type ModelOptions } from "./model-options.ts";
+import { givenPriceOf, hostedSettingsOf, modelOptions, type ModelOptions } from "./model-options.ts";
 import { openOutput } from "./output-file.ts";
 import { print, printAside, printJson, redact } from "./output.ts";
 import { loadPolicy, policyFiles, policyOption } from "./policy-option.ts";
@@ -44,10 +44,12 @@ export function define(command: Command): void {
 
 async function runCommand(given: string, options: RunOptions): Promise<void> {
   const { scenario, own, files } = await loadScenario(given, options.pick);
+  const model = await modelOf(options);
   const plan = {
     scenario,
     seed: parseSeed(options.seed),
-    model: await modelOf(options),
+    model,
+    simulatedPrice: model ? undefined : givenPriceOf("Simulated", options),
     ...(await loadPolicy(options.policy)),
   };
   const write = await openOutput(options.out, [...files, ...policyFiles(options.policy)]);

@@ -29,7 +29,7 @@ async function folderOf(files) {
 
 async function read(folder, ...more) {
   const found = await sourcesAt([folder, ...more.map((name) => join(folder, name))]);
-  return readRuns(found, undefined, (_, { file }) => relative(folder, file));
+  return readRuns(found, {}, (_, { file }) => relative(folder, file));
 }
 
 it("reads traces under any of their endings, and counts the rest without an error", async () => {

@@ -12,14 +12,14 @@ import { plural } from "../run/words.ts";
 import { openOutput } from "./output-file.ts";
 import { EXIT, print, printJson } from "./output.ts";
 import { loadPolicy, policyOption } from "./policy-option.ts";
+import { priceOption } from "./price-option.ts";
 import { progress } from "./progress.ts";
-import { labelsOption, pathsArgument, printUnreadable, readRuns } from "./read-runs.ts";
+import { labelsOption, pathsArgument, printUnreadable, readRuns, type ReadOptions } from "./read-runs.ts";
 import { sourcesAt } from "./sources.ts";
 import { openSpool } from "./spool.ts";
 
-interface TuneOptions {
+interface TuneOptions extends ReadOptions {
   policy: string;
-  labels?: string;
   out?: string;
   json?: boolean;
 }
@@ -29,6 +29,7 @@ export function define(command: Command): void {
     .addArgument(pathsArgument())
     .addOption(policyOption())
     .addOption(labelsOption())
+    .addOption(priceOption())
     .option("--out <FILE>", "write the recommended policy file")
     .option("--json", "print the policy and its figures as JSON")
     .action(tuneCommand);
@@ -44,7 +45,7 @@ async function tuneCommand(paths: string[], options: TuneOptions): Promise<void>
   const keep = openSpool();
   const { runs, unreadable, passedOver } = await readRuns(
     found,
-    options.labels,
+    options,
     (run, { success }) => [sampleOf(run, base, success), keep(run)] as const,
   );
   const kept = new Map(runs);

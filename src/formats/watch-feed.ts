@@ -19,6 +19,8 @@ export const FEED_ROUTES = {
   changes: (cursor?: string) => withCursor("feed/changes", cursor),
   /** GET gives `RunUpdate`, or 404. Without a cursor, it gives the whole run. */
   run: (id: string, cursor?: string) => withCursor(`feed/runs/${encodeURIComponent(id)}`, cursor),
+  /** PUT takes a policy file, writes it over the one in force and gives `{}`, or 409 where that is a preset. */
+  policy: "feed/policy",
   /** POST stops a run by hand and gives `{}`, or 409 where the run is only observed or has ended. */
   stop: (id: string) => `feed/runs/${encodeURIComponent(id)}/stop`,
 };
@@ -33,6 +35,7 @@ export interface WatchStatus {
   mode: "observe" | "enforce";
   /** The policy in force. `name` is what `--policy` gave: a preset or a file. */
   policy: PolicyChoice & { name: string };
+  hasPolicyFile: boolean;
   /** Why the policy file cannot be read just now, while the last good one stays in force. */
   policyProblem: string | null;
   /** `--budget`, and how much of it the finished calls have used. */

@@ -63,6 +63,8 @@ export const runEvent = z.discriminatedUnion("type", [
   /** The loop means to call the model. A guard may still stop it. */
   event("model-requested", {
     purpose: value.purpose,
+    /** The model, in an imported run that has several. Otherwise its leg names it. */
+    model: z.string().optional(),
     /** 0 on the first try. */
     retry: value.count,
     /** The back-off before the call goes out. */

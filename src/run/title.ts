@@ -26,7 +26,7 @@ export function taskIn(event: RunEvent): string {
   const task = lines
     .slice(Math.max(0, start))
     .reduce((words, line) => (words.length < SHORT_LINE_CHARS ? `${words} ${line}`.trim() : words), "");
-  return clip(task, TASK_CHARS);
+  return clip(task.replace(/^"([^"]*)"$/, "$1"), TASK_CHARS);
 }
 
 /** A coding agent opens its first message with its own context, in tags or as a file of instructions. */

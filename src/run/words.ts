@@ -90,3 +90,8 @@ export function sharedChars(a: string, b: string): number {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** One word of a command, quoted where a shell would read more into it. */
+export function forShell(word: string): string {
+  return /^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}

@@ -40,7 +40,7 @@ export interface KeptTotals {
 
 // It is apart from the user's data, so that no screen wakes when it is written.
 const cache = new Dexie("loopscope-cache", { cache: "disabled" });
-cache.version(1).stores({ runs: "", totals: "" });
+cache.version(1).stores({ runs: "", totals: "", costs: "" });
 
 /** Cache entries by id. Entries that another engine version wrote read as missing. */
 interface CacheTable<Entry> {
@@ -80,8 +80,15 @@ function cacheTable<Entry extends object>(name: string): CacheTable<Entry> {
 export const cachedRuns = cacheTable<DerivedRun>("runs");
 export const cachedTotals = cacheTable<KeptTotals>("totals");
 
+/** What a run costs at the user's own prices, or `undefined` where they do not change it. */
+export const cachedCosts = cacheTable<{ stamp: string; costUsd: number | null | undefined }>("costs");
+
 export async function forgetCached(ids: string[]): Promise<void> {
-  await Promise.allSettled([cache.table("runs").bulkDelete(ids), cache.table("totals").clear()]);
+  await Promise.allSettled([
+    cache.table("runs").bulkDelete(ids),
+    cache.table("costs").bulkDelete(ids),
+    cache.table("totals").clear(),
+  ]);
 }
 
 /** Whether observing the run now would give the same. Without `kinds`, any will do. */

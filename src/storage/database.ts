@@ -3,6 +3,7 @@ import type { OwnScenario } from "../course/scenarios/own/own-scenario.ts";
 import type { Span } from "../formats/import/spans/span.ts";
 import type { RunEvent } from "../run/events.ts";
 import type { JsonObject } from "../run/json.ts";
+import type { Rates } from "../run/prices/price.ts";
 import type { RunRow } from "./run-row.ts";
 
 /** The events of one step. One packed row writes several times faster than a row for each event. */
@@ -32,6 +33,8 @@ export const db = new Dexie("loopscope", { cache: "disabled" }) as Dexie & {
   trash: Table<{ id: string; deletedAtMs: number; undoId?: string; row: RunRow }, string>;
   policies: Table<{ name: string; file: JsonObject }, string>;
   spans: Table<SpansRow, string>;
+  /** The user's own prices. Runs are stored without them, and priced as they are read. */
+  prices: Table<Rates & { model: string }, string>;
   /** By the output folder of `loopscope watch`: the cursor of its feed up to which every change is stored. */
   feedCursors: Table<string, string>;
   /** Every watched run that was ever stored. One that is listed here and has no row was deleted, and must not come back. */
@@ -50,7 +53,7 @@ db.version(1).stores({
 });
 
 db.version(2)
-  .stores({ spans: "runId", feedCursors: "", feedRuns: "id", upgrades: "from" })
+  .stores({ spans: "runId", prices: "model", feedCursors: "", feedRuns: "id", upgrades: "from" })
   .upgrade((transaction) => transaction.table("upgrades").put({ from: 1 }));
 
 // Version 1 had other databases beside it, which its own upgrade cannot read. Every query waits for this.

@@ -1,6 +1,7 @@
 /** A run without its events, with enough derived from them to list it. */
 import * as z from "zod";
 import { cutOffCall } from "../agent/interrupted.ts";
+import { activity, activityAfter } from "../run/activity.ts";
 import type { RunEvent } from "../run/events.ts";
 import { runHeader, type Run, type RunHeader } from "../run/run.ts";
 import { taskIn } from "../run/title.ts";
@@ -35,6 +36,8 @@ const runRow = runHeader.extend({
   outcome: z
     .object({ reason: stopReason, guard: z.string().nullable(), success: z.boolean().nullable() })
     .nullable(),
+  /** Of a run that is open. */
+  activity: activity.optional(),
   /** The tab that is making it has paused it. */
   isPaused: z.boolean().optional(),
   /** Where the next append begins, so that each one changes the row. */
@@ -76,6 +79,8 @@ const runRow = runHeader.extend({
 export type RunRow = z.infer<typeof runRow> & {
   /** What the list has found out: a tab is writing it, or it cannot be read. It is not stored. */
   state?: "running" | "damaged";
+  /** The user's own prices that may apply to it, as text. It is not stored. */
+  pricedAt?: string;
 };
 
 export function isWhole(row: RunRow): boolean {
@@ -118,9 +123,9 @@ export function addToRow(row: RunRow, event: RunEvent): RunRow {
   };
 }
 
-/** It changes whenever the run's events do. An append moves the cursor, and a rewrite gives another edition. */
+/** It changes whenever the run's events or its prices do. An append moves the cursor, and a rewrite gives another edition. */
 export function stampOf(row: RunRow): string {
-  return [row.storedAtMs, row.status, row.cursor, editionOf(row)].join();
+  return [row.storedAtMs, row.status, row.cursor, editionOf(row), row.pricedAt].join();
 }
 
 /**
@@ -138,5 +143,11 @@ export function rowOf(run: Run): RunRow {
   const { inputTokens, outputTokens, costUsd } = knownTotalsOf(run, row.totals);
   const totals = { ...row.totals, inputTokens: inputTokens ?? 0, outputTokens: outputTokens ?? 0, costUsd };
   const uncountedCalls = uncountedCallsOf(run);
-  return { ...row, totals, ...(uncountedCalls > 0 && { uncountedCalls }) };
+  const latest = run.status === "open" && events.reduce(activityAfter, undefined);
+  return {
+    ...row,
+    totals,
+    ...(uncountedCalls > 0 && { uncountedCalls }),
+    ...(latest && { activity: latest }),
+  };
 }

@@ -2,9 +2,11 @@ import { Dexie } from "dexie";
 import { stringify } from "safe-stable-stringify";
 import { closingEvents } from "../agent/interrupted.ts";
 import { runEvent, type RunEvent } from "../run/events.ts";
+import { atOwnPrices, type OwnPrices } from "../run/prices/own-prices.ts";
 import { endOf, isRunning, runHeader, type Run } from "../run/run.ts";
 import { titleOf } from "../run/title.ts";
 import { db } from "./database.ts";
+import { loadOwnPrices, markPriced, priceRows } from "./priced-rows.ts";
 import { readEvents } from "./run-events.ts";
 import { lockedRunIds } from "./run-locks.ts";
 import { damagedRow, editionOf, isWhole, stampOf, type RunRow } from "./run-row.ts";
@@ -25,7 +27,7 @@ export async function listRuns(): Promise<RunRow[]> {
       }),
     );
   });
-  const rows = pages.flat();
+  const rows = await priceRows(pages.flat(), await loadOwnPrices());
   void mendOnce(rows.filter(({ state }) => state === "damaged")).catch(() => undefined);
   return rows.toSorted((a, b) => b.storedAtMs - a.storedAtMs);
 }
@@ -75,28 +77,35 @@ export async function followRun(
   validatedStamp?: string,
 ): Promise<FollowedRun> {
   const running = await lockedRunIds();
+  const prices = await loadOwnPrices();
   const { row, events } = await db.transaction("r", db.runs, db.chunks, () =>
-    readOn(id, before, validatedStamp),
+    readOn(id, prices, before, validatedStamp),
   );
   const { data: header, error } = runHeader.safeParse(row);
   if (!header) throw new Error(`This stored run is damaged, at ${error.issues[0]?.path.join(".")}.`);
 
   const isInterrupted = header.origin === "playground" && !endOf(events) && !running.has(id);
-  if (before?.row === row && isInterrupted === (before.run.events !== events)) return before;
+  if (
+    before?.row === row &&
+    (header.origin !== "playground" || isInterrupted === (before.run.events !== events))
+  )
+    return before;
   const run: Run = isInterrupted
     ? { ...header, status: "ended", events: [...events, ...closingEvents({ ...header, events })] }
-    : { ...header, events };
+    : atOwnPrices({ ...header, events }, prices);
   return { run, events, row };
 }
 
 async function readOn(
   id: string,
+  prices: OwnPrices,
   before: FollowedRun | undefined,
   validatedStamp: string | undefined,
 ): Promise<Omit<FollowedRun, "run">> {
-  const row = await db.runs.get(id);
-  if (!row)
+  const stored = await db.runs.get(id);
+  if (!stored)
     throw new Error("This run is not stored in this browser. Runs stay on the device that made them.");
+  const row = isWhole(stored) ? markPriced(stored, prices) : stored;
   if (before && stringify(row) === stringify(before.row)) return before;
 
   const events = before && editionOf(before.row) === editionOf(row) ? before.events : [];

@@ -53,9 +53,7 @@ export function App() {
           <NavLink path="/watch" label="Watch" />
           <NavLink path="/experiments" label="Experiments" />
           <NavLink path="/scenarios" label="Scenarios" />
-          <span className={styles.today}>
-            <SpentToday />
-          </span>
+          <span className={styles.today}>{!path.startsWith("/watch") && <SpentToday />}</span>
           <NavLink path="/settings" label="Settings" />
         </nav>
         <div className={styles.tools}>

@@ -61,6 +61,7 @@ function keepFresh(key: string, table: Table): void {
 
 keepFresh("runs", db.runs);
 keepFresh("run", db.runs);
+for (const key of ["runs", "run", "prices"]) keepFresh(key, db.prices);
 keepFresh("today", db.spending);
 keepFresh("scenarios", db.scenarios);
 keepFresh("policies", db.policies);
@@ -85,4 +86,9 @@ export function storedRunQuery(id: string | null) {
     staleTime: Infinity,
     structuralSharing: false,
   });
+}
+
+/** The row of a run that is open on screen. */
+export function useStoredRow(id: string) {
+  return useQuery({ ...storedRunQuery(id), enabled: false, select: ({ row }) => row }).data;
 }

@@ -4,9 +4,9 @@ import type { Policy } from "../engine/policy.ts";
 import type { Ledger } from "../engine/supervisor/ledger.ts";
 import type { RunEvent } from "../run/events.ts";
 import type { Json } from "../run/json.ts";
-import type { OwnPrices } from "../run/prices/price.ts";
+import type { OwnPrices } from "../run/prices/own-prices.ts";
 import type { Run, RunHeader } from "../run/run.ts";
-import { Budget } from "./proxy/budget.ts";
+import type { Budget } from "./proxy/budget.ts";
 
 /**
  * Where runs are kept. Each write is done when it returns, so killing the process loses no finished step. A write

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import type { Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
+import type { PolicyChoice } from "../engine/presets.ts";
 import type { Ledger } from "../engine/supervisor/ledger.ts";
 import { TOKEN_PARAMETER, WATCH_SCREEN, type WatchStatus } from "../formats/watch-feed.ts";
 import { digestOf } from "../run/digest.ts";
@@ -35,6 +36,8 @@ export interface WatchSetup extends Pick<ProxySetup, "upstreams" | "mode" | "pri
   out: OutFolder;
   journal: FileJournal;
   policy(): PolicyInForce;
+  /** Only where the policy is a file. */
+  putPolicy?: ((choice: PolicyChoice) => void) | undefined;
   following: string[];
   command: string | null;
   app: Handler;
@@ -55,7 +58,7 @@ export async function startWatch(setup: WatchSetup): Promise<Watch> {
   const { host, out, journal, upstreams, mode, following, command, report, limits = LIMITS } = setup;
   const token = out.token();
   const changes = new ChangeLog(journal, out.path);
-  const runs = new TracedRuns(journal, limits, report);
+  const runs = new TracedRuns(journal, limits, report, setup.prices);
   const secrets = secretsIn(process.env);
   const tracing = { runs, limits, report, redact: redactorOf(secrets) };
   const policy = () => setup.policy().policy.policy;
@@ -86,7 +89,13 @@ export async function startWatch(setup: WatchSetup): Promise<Watch> {
     routes: {
       proxy: (request, response) => proxy.handle(request, response),
       otlp: createOtlpReceiver({ ...tracing, store: new SpanStore(out) }),
-      feed: createFeed({ journal, changes, status, stop: (runId) => proxy.stop(runId) }),
+      feed: createFeed({
+        journal,
+        changes,
+        status,
+        putPolicy: setup.putPolicy,
+        stop: (runId) => proxy.stop(runId),
+      }),
       app: setup.app,
     },
   });
@@ -100,6 +109,7 @@ export async function startWatch(setup: WatchSetup): Promise<Watch> {
       ...setup.policy(),
       budget: budget ? { maxUsd: budget.maxUsd, spentUsd: budget.spentUsd } : null,
       notices,
+      hasPolicyFile: setup.putPolicy !== undefined,
       addresses: {
         openai: `${base}/openai/v1`,
         anthropic: `${base}/anthropic`,

@@ -10,7 +10,7 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 const FROM_KEYS = new Set<NodeJS.Signals>(["SIGINT", "SIGQUIT"]);
 
 /** Runs a command on this process's own input and output, and gives its exit status as a shell would. */
-export async function runChild(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<number> {
+export async function runChild([program = "", ...args]: string[], env: NodeJS.ProcessEnv): Promise<number> {
   const isAtTerminal = [0, 1, 2].some((descriptor) => isatty(descriptor));
   let stopListening = () => {};
   try {

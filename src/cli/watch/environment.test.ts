@@ -34,6 +34,7 @@ it("points the providers' clients, LangChain and OTLP at the addresses", () => {
     ANTHROPIC_API_URL: ADDRESSES.anthropic,
     OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: ADDRESSES.otlp,
     OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: "http/protobuf",
+    CLAUDE_CODE_GATEWAY_HINT_HEADERS: "1",
   });
 });
 

@@ -60,6 +60,9 @@ export function environmentFor(
     for (const name of PROVIDERS[provider].variables) environment[name] = addresses[provider];
   if (addresses.azure) environment[AZURE_VARIABLE] = addresses.azure;
 
+  // Claude Code then marks its requests for titles and summaries.
+  environment.CLAUDE_CODE_GATEWAY_HINT_HEADERS ??= "1";
+
   const protocol = own.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL || own.OTEL_EXPORTER_OTLP_PROTOCOL;
   if (!own.OTEL_EXPORTER_OTLP_ENDPOINT && !own.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT && protocol !== "grpc") {
     environment.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT = addresses.otlp;

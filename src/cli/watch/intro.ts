@@ -3,17 +3,19 @@ import { GUARD_KEYS, GUARD_OF, type GuardKey } from "../../engine/policy.ts";
 import { BUDGET_KEYS } from "../../engine/presets.ts";
 import type { WatchStatus } from "../../formats/watch-feed.ts";
 import type { JsonObject } from "../../run/json.ts";
+import { formatUsd, forShell } from "../../run/words.ts";
 
 /** The guards that can act on an agent's traffic. The others need Loopscope's own loop, or a check of the task. */
 const LOOP_GUARDS = GUARD_KEYS.filter((key) => GUARD_OF[key].patterns);
 
 export function introLines(link: string, status: WatchStatus): string[] {
-  const { mode, addresses, upstreams, following, out, command } = status;
+  const { mode, addresses, upstreams, following, out, command, budget } = status;
   return [
     `Loopscope is at ${link}`,
     mode === "enforce"
       ? "Enforcing: a run that goes through the proxy is stopped at a limit."
-      : "Observing: nothing is stopped. Add --enforce to stop runs.",
+      : `Observing: ${budget ? "only --budget stops a run" : "nothing is stopped"}. Add --enforce to stop runs.`,
+    ...(budget ? [`Budget: ${formatUsd(budget.maxUsd)} for all calls together`] : []),
     ...policyLines(status.policy),
     `Forwarding to ${new Intl.ListFormat("en-GB").format(Object.values(upstreams))}`,
     ...following.map((folder) => `Following ${folder}`),
@@ -28,6 +30,10 @@ export function introLines(link: string, status: WatchStatus): string[] {
         ]
       : []),
   ];
+}
+
+export function howToLook(out: string): string {
+  return `To look at the runs, run this and open its link: loopscope watch --out ${forShell(out)}`;
 }
 
 export function policyLines({ name, policy }: WatchStatus["policy"]): string[] {

@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { parsePolicy } from "../../engine/policy-file.ts";
 import { scratchFolder } from "../../watch/testing/folders.ts";
 import { LivePolicy } from "./live-policy.ts";
 
@@ -36,4 +37,10 @@ it("keeps the last good policy while the file is bad or missing, and tells of ea
     for (const again of [policy(), policy()]) expect(again).toBe(first);
   }
   expect(problems).toEqual([expect.stringContaining("stepz"), expect.stringContaining("ENOENT"), null]);
+});
+
+it("puts a policy in force by its file, which keeps its own limits in dollars", async () => {
+  const { live, policy } = await loaded('{"cost":{},"daily":{"maxUsd":40}}');
+  live.put(parsePolicy({ steps: { max: 7 }, daily: { maxUsd: 1 } }));
+  expect([policy().steps.max, policy().daily, live.setsDollars]).toEqual([7, { maxUsd: 40 }, true]);
 });

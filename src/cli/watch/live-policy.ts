@@ -1,9 +1,11 @@
 import { EventEmitter } from "node:events";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { toPolicyFile } from "../../engine/policy-file.ts";
 import { choosePreset, isPresetName, type PolicyChoice } from "../../engine/presets.ts";
 import { readPolicyFile } from "../../formats/policy-bytes.ts";
 import { decodeText } from "../../formats/text.ts";
+import { InputError } from "../../run/input-error.ts";
 import { messageOf } from "../../run/words.ts";
 import type { PolicyInForce } from "../../watch/watch.ts";
 import { readPolicyBytes } from "../policy-option.ts";
@@ -33,6 +35,21 @@ export class LivePolicy extends EventEmitter<{ change: [PolicyInForce] }> {
   get setsDollars(): boolean {
     const { policy } = this.current().policy;
     return (["cost", "daily"] as const).some((key) => policy[key] && this.#keys.includes(key));
+  }
+
+  get isFile(): boolean {
+    return this.#stamp !== undefined;
+  }
+
+  /** Writes the file. The daily budget on a screen is that device's, so the file keeps its own. */
+  put({ preset, policy }: PolicyChoice): void {
+    const { policy: inForce, policyProblem } = this.current();
+    if (policyProblem !== null) throw new InputError("The policy file is being edited. Mend it first.");
+    const { daily: _daily, ...file } = toPolicyFile({ preset, policy });
+    if (this.#keys.includes("daily")) file.daily = inForce.policy.daily;
+    if (this.#keys.includes("cost") && policy.cost) file.cost ??= { maxUsd: policy.cost.maxUsd };
+    writeFileSync(inForce.name, `${JSON.stringify(file, null, 2)}\n`);
+    this.current();
   }
 
   /** It looks at the file each time, so a request that follows a save is judged by what was saved. */

@@ -1,6 +1,9 @@
+import { LRUCache } from "lru-cache";
 import { guardLabel } from "../../engine/names.ts";
 import type { Policy } from "../../engine/policy.ts";
+import { activityAfter, type Activity } from "../../run/activity.ts";
 import { eventsOf, type RunEvent } from "../../run/events.ts";
+import { endOf } from "../../run/run.ts";
 import { titleOfRun } from "../../run/title.ts";
 import { chargeOf } from "../../run/totals.ts";
 import { clip, formatUsd, plural } from "../../run/words.ts";
@@ -15,12 +18,18 @@ const WORDS = {
   stop: ["Stopped", "Would stop"],
 } as const;
 
-/** Says a line for each warning and stop, and keeps the counts for the summary. */
+const NO_RUN =
+  "No run was seen. An agent that sets its provider's address itself does not go through the proxy.";
+
+/** Says a line for each warning and stop and whenever an agent starts, answers or fails. It keeps the counts for the summary. */
 export class Narrator {
   readonly #policy: () => Policy;
   readonly #say: (line: string) => void;
   readonly #counts = { runs: 0, modelCalls: 0, toolCalls: 0, unpriced: 0, costUsd: 0 };
   readonly #verdicts = { warn: 0, refuse: 0, stop: 0, observedStop: 0 };
+  /** What was last said of each recent run. */
+  readonly #states = new LRUCache<string, { activity: Activity | undefined; said: string }>({ max: 5000 });
+  readonly #stopped = new LRUCache<string, true>({ max: 5000 });
   readonly #replayer = new Replayer();
 
   constructor(policy: () => Policy, say: (line: string) => void) {
@@ -44,14 +53,20 @@ export class Narrator {
       const line = `${WORDS[action][isObserved ? 1 : 0]} ${name}. ${guardLabel(guard)}: ${evidence.sentence}`;
       this.#say(line.replace(/\s+/g, " "));
       // Other guards may warn of the same call, but after a stop the agent is told nothing more.
+      if (action === "stop" && !isObserved) this.#stopped.set(header.id, true);
       if (action === "stop") break;
     }
+    this.#tellState(step, name);
+  }
+
+  get hasSeenRuns(): boolean {
+    return this.#states.size > 0;
   }
 
   summary(): string {
     const { runs, modelCalls, toolCalls, unpriced, costUsd } = this.#counts;
     const { warn, refuse, stop, observedStop } = this.#verdicts;
-    if (runs === 0) return "No run was seen.";
+    if (runs === 0) return NO_RUN;
     const priced = `about ${formatUsd(Math.max(0, costUsd))}`;
     const partly = costUsd > 0 ? `${priced} and ${plural(unpriced, "call")} of unknown cost` : "cost unknown";
     const outcomes = [
@@ -66,6 +81,25 @@ export class Narrator {
       unpriced > 0 ? partly : priced,
     ];
     return `Watched ${plural(runs, "run")}: ${work.join(", ")}. ${outcomes.join(", ")}.`;
+  }
+
+  /** A guard's stop has a line of its own. An end by hand or by `--budget` has no verdict. */
+  #tellState({ header: { id, title }, events, whole, via, isFirst }: Recorded, name: string): void {
+    const before = this.#states.get(id);
+    const activity = (whole ?? events).reduce(activityAfter, before?.activity);
+    const { state, error } = activity ?? {};
+    const end = endOf(events);
+    // A retry of a call that failed is no news.
+    const isRetry = state === "asking" && before?.said.startsWith("Failed");
+    let said = before?.said ?? "";
+    if (end) said = this.#stopped.has(id) ? "" : `Stopped ${name}. ${end.evidence.sentence}`;
+    else if (state === "answered") said = `Answered ${name}.`;
+    else if (state === "failed") said = `Failed ${name}. ${error}`;
+    else if (state && !isRetry && title !== id) said = `Working on ${name}.`;
+    // A log that is read for the first time may be an old one.
+    if (said && said !== before?.said && (via !== "follow" || !isFirst)) this.#say(said.replace(/\s+/g, " "));
+    if (end && said && said !== before?.said) this.#verdicts.stop += 1;
+    this.#states.set(id, { activity, said });
   }
 
   #count(events: readonly RunEvent[], sign: 1 | -1): void {

@@ -13,10 +13,12 @@ import { print, printAside, printError } from "../output.ts";
 import { policyOption } from "../policy-option.ts";
 import { parsePrices, parseUsd, priceOption } from "../price-option.ts";
 import { interrupted, runChild } from "./child.ts";
+import { codexIn } from "./codex.ts";
 import { environmentFor, isOnlyForAzure, upstreamsOf } from "./environment.ts";
-import { introLines, policyLines } from "./intro.ts";
+import { howToLook, introLines, policyLines } from "./intro.ts";
 import { LivePolicy } from "./live-policy.ts";
 import { Narrator } from "./narrator.ts";
+import { SharedTerminal } from "./shared-terminal.ts";
 
 const POLICY_CHECK_MS = 500;
 
@@ -54,12 +56,20 @@ export function define(command: Command): void {
     .action(watchCommand);
 }
 
-async function watchCommand([program, ...args]: string[], options: WatchOptions): Promise<void> {
+async function watchCommand(command: string[], options: WatchOptions): Promise<void> {
+  const [program] = command;
   // A command keeps standard output to itself.
   const say = program === undefined ? print : printAside;
-  const announce = program === undefined ? print : printError;
-  const report = (problem: string) => printError(problem.replace(/\s+/g, " "));
-  const flags = { openai: options.openaiUrl, anthropic: options.anthropicUrl, azure: options.azureUrl };
+  const terminal = new SharedTerminal(printError);
+  const announce = program === undefined ? print : terminal.say;
+  const report = (problem: string) =>
+    (program === undefined ? printError : terminal.say)(problem.replace(/\s+/g, " "));
+  const codex = codexIn(command, process.env);
+  const flags = {
+    openai: options.openaiUrl ?? codex?.upstream,
+    anthropic: options.anthropicUrl,
+    azure: options.azureUrl,
+  };
   const upstreams = upstreamsOf(flags, program === undefined ? {} : process.env);
   refuseOwnAddress(Object.values(upstreams), options);
   const following = (options.follow ?? []).map(folderToFollow);
@@ -83,6 +93,7 @@ async function watchCommand([program, ...args]: string[], options: WatchOptions)
     mode: options.enforce ? "enforce" : "observe",
     policy: () => policy.current(),
     needsPrices: () => policy.setsDollars,
+    putPolicy: policy.isFile ? (choice) => policy.put(choice) : undefined,
     prices,
     budgetUsd,
     command: program ?? null,
@@ -108,11 +119,18 @@ async function watchCommand([program, ...args]: string[], options: WatchOptions)
       "OPENAI_BASE_URL is left unset for Azure's client. To watch calls to OpenAI itself too, add --openai-url.",
     );
   if (program === undefined) await ended;
-  else process.exitCode = await runChild(program, args, environmentFor(status.addresses, process.env, flags));
+  else
+    process.exitCode = await runChild(
+      codex?.pointedAt(status.addresses.openai) ?? command,
+      environmentFor(status.addresses, process.env, flags),
+    );
 
   clearInterval(checking);
   await watch.close();
-  announce(narrator.summary());
+  terminal.flush();
+  const last = program === undefined ? print : printError;
+  last(narrator.summary());
+  if (narrator.hasSeenRuns) last(howToLook(options.out));
 }
 
 /**

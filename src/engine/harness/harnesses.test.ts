@@ -68,6 +68,9 @@ const SAMPLES = {
     ],
     summary: ["<state_snapshot>Goal</state_snapshot>", "What is a <state_snapshot>?"],
   },
+  Inspect: {
+    notice: ["The searcher agent has completed its work.", "The agent has completed its work. Why?"],
+  },
   opencode: {
     error: ["The edit tool was called with invalid arguments: no path", "The edit tool was called twice"],
     notice: ["Continue if you have next steps, or stop.", "Continue the story of the fox"],

@@ -108,8 +108,8 @@ export const HARNESSES: Record<string, Harness> = {
       /^Command executed in terminal within working directory '.{0,500}'\. Exit code: (?<code>-?\d+)(?:\nOutput:\n?|$)/,
     aside: /^environment_details$/,
     error: /^The tool execution failed with the following error:/,
-    notice: /^\[ERROR\] You did not use a tool/,
-    result: /^\[\w+(?: for .{1,500})?\] Result:\s/,
+    notice: /^(?:\[ERROR\] You did not use a tool|<environment_details>)/,
+    result: /^\[\w+(?: for [^]{1,500}?)?\] Result:\s/,
   },
   OpenHands: {
     footer:
@@ -138,6 +138,7 @@ export const HARNESSES: Record<string, Harness> = {
       /^(?:New Terminal Output:|Previous response had parsing errors:|Current terminal state:\n[^]*\nAre you sure you want to mark the task as complete\?)/,
     summary: /^Here are the answers the other agent provided\./,
   },
+  Inspect: { notice: /^The \S+ agent has completed its work\.$/ },
   "OpenAI Agents": { error: /^An error occurred while (?:running the tool|parsing tool arguments)/ },
   LangChain: {
     error: /^Error(?:: | invoking tool )[^]*Please fix (?:your mistakes|the error and try again)\.$/,

@@ -81,6 +81,7 @@ class EventWriter {
   startMs: number | undefined;
   hasEstimatedCost = false;
   readonly #price: Pricer;
+  readonly #hasSeveralModels: boolean;
   #atMs = 0;
   #calls = 0;
 
@@ -89,6 +90,7 @@ class EventWriter {
     const names = new Set(
       moves.map((move) => (move.type === "agent" ? move.reply?.model : null)).filter(Boolean),
     );
+    this.#hasSeveralModels = names.size > 1;
     const model: ModelInfo = {
       name: [...names].slice(0, 3).join(", ") || "unknown",
       simulated: false,
@@ -139,6 +141,7 @@ class EventWriter {
     this.#write(move, {
       type: "model-requested",
       purpose: "step",
+      ...(model && this.#hasSeveralModels && { model }),
       retry: 0,
       waitMs: 0,
       reserved: charge,

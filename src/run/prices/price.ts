@@ -10,9 +10,6 @@ export interface Price {
   costUsd(usage: Usage): number | null;
 }
 
-/** The prices that a user gave, by model. They overrule the price list. */
-export type OwnPrices = ReadonlyMap<string, Price>;
-
 /** Anthropic's one-hour cache writes cost this multiple of the model's input price. */
 export const HOUR_WRITE_FACTOR = 2;
 

@@ -6,6 +6,7 @@ import { endHeadline } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { loopPath } from "../routing.ts";
 import { toneOfReason } from "../timeline/Outcome.tsx";
+import { ActivityBadge } from "./ActivityBadge.tsx";
 import type { LogRow } from "./run-log.ts";
 import styles from "./Runs.module.css";
 
@@ -15,12 +16,13 @@ const BASES: Record<Prediction["by"], string> = {
 };
 
 /** How a run ended, or how guards would have ended it, and its worst loop. */
-export function OutcomeCell({ row: { id, outcome, status, state, isPaused, brief } }: { row: LogRow }) {
+export function OutcomeCell({ row }: { row: LogRow }) {
+  const { id, outcome, status, state, isPaused, brief } = row;
   return (
     <td className={styles.outcome}>
       {outcome && <Badge tone={toneOfReason(outcome.reason)}>{endHeadline(outcome)}</Badge>}
       {state === "running" && <Badge tone="accent">{isPaused ? "Paused" : "Running"}</Badge>}
-      {status === "open" && !state && <Badge>Open</Badge>}
+      {status === "open" && !state && <ActivityBadge row={row} />}
       {state === "damaged" && <Badge tone="stop">Damaged</Badge>}{" "}
       {outcome?.guard && outcome.guard !== "fuse" && (
         <small>{brief?.stopName ?? guardLabel(outcome.guard)}</small>

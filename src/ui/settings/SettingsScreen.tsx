@@ -7,12 +7,14 @@ import { Cluster, Page } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { forgetKey, useKeys } from "../models/keys.ts";
 import { useDailyBudget } from "./daily-budget.ts";
+import { PricesCard } from "./PricesCard.tsx";
 import { StorageCard } from "./StorageCard.tsx";
 
 export function SettingsScreen() {
   return (
     <Page>
       <DailyBudget />
+      <PricesCard />
       <Keys />
       <StorageCard />
     </Page>

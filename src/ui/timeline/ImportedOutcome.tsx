@@ -7,6 +7,8 @@ import { titleOfRun } from "../../run/title.ts";
 import { uncountedCallsOf } from "../../run/totals.ts";
 import { plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
+import { useStoredRow } from "../queries.ts";
+import { ActivityBadge } from "../runs/ActivityBadge.tsx";
 import { Banner } from "./Banner.tsx";
 import { Label } from "./Label.tsx";
 import type { ShownRun } from "./shown-run.ts";
@@ -27,13 +29,13 @@ export function ImportedOutcome({
   // A watched run is open as a rule, and its screen has less room.
   const isWatched = run.origin === "watch";
   const success = successOf(run);
+  const row = useStoredRow(run.id);
   const badges = (
     <>
       {(!isWatched || success !== null) && <Label success={success} />}{" "}
       {!isWatched && <Badge>{source.format}</Badge>}{" "}
       {observed && <Badge tone="repeat">{observedHeadline(observed, timeline)}</Badge>}{" "}
-      {run.status === "open" && <Badge tone="accent">Open</Badge>}{" "}
-      {source.hasEstimatedCost && <Badge>cost estimated</Badge>}
+      {row && <ActivityBadge row={row} />} {source.hasEstimatedCost && <Badge>cost estimated</Badge>}
     </>
   );
   return (
@@ -55,6 +57,9 @@ export function ImportedOutcome({
           The figures may be too low: the import did not understand {plural(source.unread, "part")} of this
           run.
         </p>
+      )}
+      {run.status === "open" && row?.activity?.error && (
+        <p>Its last model call failed: {row.activity.error}</p>
       )}
       {observed && <p>{observed.sentence}</p>}
       {run.status === "open" && !isWatched && (

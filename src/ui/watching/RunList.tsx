@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "react";
+import { useMemo } from "react";
 import { Link } from "wouter";
 import type { Brief } from "../../analysis/survey.ts";
 import { guardLabel } from "../../engine/names.ts";
@@ -10,17 +10,17 @@ import { Card } from "../kit/Card.tsx";
 import { useVirtualRows } from "../kit/use-virtual-rows.ts";
 import { useDraft } from "../playground/draft.ts";
 import { watchPath } from "../routing.ts";
+import { ActivityBadge, isWorking, useNowMs } from "../runs/ActivityBadge.tsx";
 import { useBriefs } from "../runs/use-briefs.ts";
 import styles from "./RunList.module.css";
-import { isActive, type WatchedRow } from "./watched-rows.ts";
+import type { WatchedRow } from "./watched-rows.ts";
 
 const ROW_HEIGHT = 50;
-const TICK_MS = 5000;
 
 interface RunListProps {
   rows: WatchedRow[];
   runId: string;
-  /** Without the feed, nothing is known to be active. */
+  /** Without the feed, nothing is known to be working. */
   isLive: boolean;
 }
 
@@ -28,7 +28,7 @@ export function RunList({ rows, runId, isLive }: RunListProps) {
   const nowMs = useNowMs();
   const { briefs } = useBriefs(rows);
   const active = useMemo(
-    () => new Set(rows.filter((row) => isLive && isActive(row, nowMs))),
+    () => new Set(rows.filter((row) => isLive && isWorking(row, nowMs))),
     [rows, isLive, nowMs],
   );
   // A log that is taken up again began long ago, and would be far down the list.
@@ -38,7 +38,7 @@ export function RunList({ rows, runId, isLive }: RunListProps) {
   // The limits on screen come along to the next run.
   const policyFile = toPolicyFile(useDraft((draft) => draft.choice));
 
-  const counts = `${active.size > 0 ? `${active.size} active of ` : ""}${plural(rows.length, "run")}`;
+  const counts = `${active.size > 0 ? `${active.size} working of ` : ""}${plural(rows.length, "run")}`;
   return (
     <Card title="Watched runs" aside={counts} className={styles.card}>
       <div ref={list} className={styles.list}>
@@ -53,11 +53,12 @@ export function RunList({ rows, runId, isLive }: RunListProps) {
                   aria-current={index === position || undefined}
                 >
                   <span className={styles.title} title={titleOf(row)}>
-                    {active.has(row) && <span role="img" aria-label="Active" className={styles.dot} />}
                     {titleOf(row)}
                   </span>
                   <span className={styles.figures}>{figuresOf(row)}</span>
-                  <Standing row={row} brief={briefs.get(row.id)} />
+                  <span>
+                    <Standing row={row} brief={briefs.get(row.id)} /> <ActivityBadge row={row} />
+                  </span>
                 </Link>
               </li>
             );
@@ -87,13 +88,4 @@ function Standing({ row: { outcome, watched }, brief }: { row: WatchedRow; brief
       </span>
     );
   return !!brief?.worst && <Badge tone="repeat">{plural(brief.kinds.length, "loop")}</Badge>;
-}
-
-function useNowMs(): number {
-  const [nowMs, setNowMs] = useState(Date.now);
-  useEffect(() => {
-    const ticking = setInterval(() => setNowMs(Date.now()), TICK_MS);
-    return () => clearInterval(ticking);
-  }, []);
-  return nowMs;
 }

@@ -1,13 +1,11 @@
 import type { ReactNode } from "react";
 import type { WatchStatus } from "../../formats/watch-feed.ts";
-import { plural } from "../../run/words.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
-import { Button } from "../kit/Button.tsx";
 import { DialogButton } from "../kit/Dialog.tsx";
 import { Problem } from "../kit/Text.tsx";
-import { useDraft } from "../playground/draft.ts";
 import type { Connection } from "./follow.ts";
-import { isSamePolicy, showPolicy } from "./use-policy-in-force.ts";
+import { MovedLimits } from "./MovedLimits.tsx";
 import styles from "./Watch.module.css";
 import { WaysIn } from "./WaysIn.tsx";
 
@@ -31,7 +29,7 @@ const NOT_LIVE = {
 } satisfies Record<Exclude<Connection["state"], "live">, [string, ReactNode]>;
 
 const MODES = {
-  observe: ["Observing", "Nothing is stopped."],
+  observe: ["Observing", "No guard stops a run."],
   enforce: ["Enforcing", "Runs through the proxy are stopped at a limit."],
 };
 
@@ -48,11 +46,11 @@ export function StatusBar({ connection, showsRun }: { connection: Connection; sh
           {state === "failed" && problem}
           {live && (
             <>
-              Policy: <code>{live.policy.name}</code>.{" "}
+              Policy: <code>{live.policy.name}</code>. {budgetSentence(live)}
             </>
           )}
-          {live && showsRun && <MovedLimits inForce={live.policy} />}
         </p>
+        {live && showsRun && <MovedLimits status={live} />}
         {live && !!waiting && <span>Reading {plural(waiting, "earlier run")}…</span>}
         {live && showsRun && (
           <DialogButton look="link" dialogTitle="Connect an agent" content={() => <WaysIn status={live} />}>
@@ -65,21 +63,23 @@ export function StatusBar({ connection, showsRun }: { connection: Connection; sh
           The policy file cannot be read, so the last good one stays in force. {live.policyProblem}
         </Problem>
       )}
+      {live?.notices.slice(-2).map((notice) => (
+        <Problem key={notice}>{notice}</Problem>
+      ))}
       {live && unread && <Problem>{unread}</Problem>}
     </>
   );
 }
 
-function MovedLimits({ inForce }: { inForce: WatchStatus["policy"] }) {
-  const isMoved = useDraft(({ choice }) => !isSamePolicy(choice, inForce));
-  return (
-    isMoved && (
-      <>
-        <strong>The limits on screen are not in force.</strong>{" "}
-        <Button look="link" onClick={() => showPolicy(inForce)}>
-          Show those that are
-        </Button>
-      </>
-    )
-  );
+/** What really caps the agent's spending. The daily budget in Settings is only for this browser's own calls. */
+function budgetSentence({ budget, mode, policy: { policy } }: WatchStatus): string {
+  if (budget) return `Spent ${formatUsd(budget.spentUsd)} of a ${formatUsd(budget.maxUsd)} budget.`;
+  const { cost, daily } = policy;
+  const limits = [
+    cost && `${formatUsd(cost.maxUsd)} a ${cost.per}`,
+    daily && `${formatUsd(daily.maxUsd)} a day`,
+  ].filter(Boolean);
+  return mode === "enforce" && limits.length > 0
+    ? `Budget: ${limits.join(" and ")}.`
+    : "No budget caps the spending.";
 }

@@ -2,6 +2,8 @@
 import { stringify } from "safe-stable-stringify";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { toPolicyText } from "../../engine/policy-file.ts";
+import type { PolicyChoice } from "../../engine/presets.ts";
 import { TOKEN_PARAMETER, WATCH_SCREEN } from "../../formats/watch-feed.ts";
 import { askToPersist } from "../../storage/database.ts";
 import { explain } from "../kit/explain.ts";
@@ -15,11 +17,19 @@ import { keptToken, TOKEN_KEY } from "./token.ts";
 
 /** The tab that follows writes it, and the others read it. */
 export const useConnection = create(
-  persist((): Connection => ({ state: "absent" }), { name: "loopscope-watch", version: 1 }),
+  persist((): Connection => ({ state: "absent" }), {
+    name: "loopscope-watch",
+    version: 2,
+    migrate: (): Connection => ({ state: "connecting" }),
+  }),
 );
 
 export function stopRun(id: string): Promise<void> {
   return feedAt(location.href, keptToken() ?? "").stop(id);
+}
+
+export async function putInForce(choice: PolicyChoice): Promise<void> {
+  await feedAt(location.href, keptToken() ?? "").putPolicy(toPolicyText(choice));
 }
 
 function report(change: Partial<Connection>): void {

@@ -34,10 +34,11 @@ export type Feed = ReturnType<typeof feedAt>;
 /** `page` is the app's address, which the routes are relative to. */
 export function feedAt(page: string, token: string) {
   /** Gives nothing where the server has no such thing. */
-  async function ask<Answer>(route: string, method = "GET"): Promise<Answer | undefined> {
+  async function ask<Answer>(route: string, method = "GET", body?: string): Promise<Answer | undefined> {
     const lose = () => Promise.reject(new FeedFault("lost"));
     const response = await fetch(new URL(route, page), {
       method,
+      body,
       headers: { [TOKEN_HEADER]: token },
       cache: "no-store",
       signal: AbortSignal.timeout(PATIENCE_MS),
@@ -66,6 +67,7 @@ export function feedAt(page: string, token: string) {
     },
     changes: (cursor?: string) => need<Changes>(FEED_ROUTES.changes(cursor)),
     run: (id: string, cursor?: string) => ask<RunUpdate>(FEED_ROUTES.run(id, cursor)),
+    putPolicy: (file: string) => ask(FEED_ROUTES.policy, "PUT", file),
     async stop(id: string) {
       if (!(await ask(FEED_ROUTES.stop(id), "POST")))
         throw new Error("loopscope watch does not have this run.");

@@ -2,9 +2,6 @@ import type { RunRow } from "../../storage/run-row.ts";
 
 export type WatchedRow = RunRow & Required<Pick<RunRow, "watched">>;
 
-/** An agent never says that it is done, so a run stays open. It counts as active for this long after its last step. */
-const ACTIVE_MS = 60_000;
-
 /** The runs of one output folder, the latest to start first. */
 export function watchedRows(all: readonly RunRow[], out: string | undefined): WatchedRow[] {
   return all
@@ -16,8 +13,4 @@ export function watchedRows(all: readonly RunRow[], out: string | undefined): Wa
 
 export function startMsOf({ startedAt, storedAtMs }: RunRow): number {
   return startedAt ? Date.parse(startedAt) : storedAtMs;
-}
-
-export function isActive({ status, watched }: WatchedRow, nowMs: number): boolean {
-  return status === "open" && nowMs - watched.grewAtMs < ACTIVE_MS;
 }

@@ -206,7 +206,8 @@ it.each(["x-claude-code-session-id", "session-id", "x-parent-session-id"])(
   async (header) => {
     const policy = { tokens: { max: 1000, check: "after", per: "run" }, forcedAnswer: false };
     const watch = await watching(() => ({ text: "Done.", usage: { input: 500, output: 10 } }), { policy });
-    const ask = (task, session) => step(watch, [user(task)], { headers: { [header]: session } });
+    const ask = (task, session) =>
+      step(watch, [user(task)], { headers: { [header]: session, "thread-id": task } });
     await ask("One", "a");
     await ask("Two", "a");
     await watch.restart();

@@ -2,7 +2,7 @@ import { stringify } from "safe-stable-stringify";
 import { Reader } from "../../engine/read/reader.ts";
 import { joinedText } from "../../formats/import/messages/parts.ts";
 import { eventsOf, type RunEvent } from "../../run/events.ts";
-import { BUDGET, Budget } from "./budget.ts";
+import { BUDGET, type Budget } from "./budget.ts";
 import type { ClientRequest } from "./client-request.ts";
 import type { Memo } from "./memo.ts";
 import type { RunLog } from "./run-log.ts";

@@ -11,7 +11,7 @@ import { Exchange } from "./exchange.ts";
 import { LIMITS, type Limits } from "./limits.ts";
 import { unreachable, type Line } from "./model-calls.ts";
 import type { Respond } from "./responder.ts";
-import { NO_AZURE, routeOf } from "./route.ts";
+import { NO_AZURE, routeOf, upstreamsFor } from "./route.ts";
 import { Runs } from "./runs.ts";
 import { whyUncounted, whyUncountedRoute } from "./uncounted.ts";
 import { Upstreams } from "./upstream.ts";
@@ -41,7 +41,11 @@ export function createProxy(given: ProxySetup, limits: Limits = LIMITS): Proxy {
     // Codex falls back to HTTP at once on this status.
     if (request.headers.upgrade?.toLowerCase() === "websocket")
       return client.fail(426, "upgrade_required", "Loopscope cannot watch WebSockets. Use HTTP.");
-    const route = routeOf(request.method ?? "", request.url ?? "", setup.upstreams);
+    const route = routeOf(
+      request.method ?? "",
+      request.url ?? "",
+      upstreamsFor(request.headers, setup.upstreams),
+    );
     if (typeof route === "string") {
       if (route === NO_AZURE) setup.report(route);
       return client.fail(400, "invalid_request_error", route);

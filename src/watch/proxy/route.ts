@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from "node:http";
 import type { ProxySetup } from "../ports.ts";
 import { ANTHROPIC } from "./wires/anthropic.ts";
 import { CHAT } from "./wires/chat.ts";
@@ -28,6 +29,17 @@ const AZURE_OPENING = /^(?:\/openai)?(?:\/v1)?(?:\/deployments\/([^/]+))?/;
 const LEADS_OUT = "The path leads out of the upstream's own.";
 export const NO_AZURE =
   "A request for Azure was not forwarded, since Loopscope does not know its address. Start `loopscope watch` with --azure-url.";
+
+const CHATGPT = new URL("https://chatgpt.com/backend-api/codex");
+
+/** Codex with a ChatGPT login calls another server than OpenAI's API. An upstream that the user named stays. */
+export function upstreamsFor(
+  headers: IncomingHttpHeaders,
+  upstreams: ProxySetup["upstreams"],
+): ProxySetup["upstreams"] {
+  const isLogin = headers["chatgpt-account-id"] && upstreams.openai.hostname === "api.openai.com";
+  return isLogin ? { ...upstreams, openai: CHATGPT } : upstreams;
+}
 
 /** Gives the reason where the request must not be forwarded. */
 export function routeOf(method: string, target: string, upstreams: ProxySetup["upstreams"]): Route | string {

@@ -56,7 +56,8 @@ export class Runs {
 
   /** Gives the request's run, which has heard it, and which takes no other request until `release`. */
   admit(asked: ClientRequest, hold: Hold): WatchedRun {
-    let run = findConversation(asked.marks, this.#searcher()) ?? this.#open(asked);
+    let run =
+      this.#mainAgentOf(asked) ?? findConversation(asked.marks, this.#searcher()) ?? this.#open(asked);
     // A run that a fault leaves half changed is then read again from the journal.
     this.#idle.delete(run.log.id);
     if (!run.hear(asked)) (run = this.#open(asked, run)).hear(asked);
@@ -90,6 +91,24 @@ export class Runs {
       if (this.#idle.size <= this.#limits.idleRuns && Date.now() - sinceMs < this.#limits.idleMs) return;
       this.#idle.delete(id);
     }
+  }
+
+  /**
+   * A session has one main agent, even once a summary has replaced its history or the person has gone back in it. A
+   * request with another prompt that comes while a tool runs is that tool's own.
+   */
+  #mainAgentOf(asked: ClientRequest): WatchedRun | undefined {
+    const { session, follows, agent, hasSummary } = asked.marks;
+    const id = session && mayBeMain(asked) ? this.#memos.runOfSession(session) : undefined;
+    if (id === undefined || this.#busy.has(id)) return undefined;
+    const main = this.#idle.get(id)?.run ?? this.#wake(id);
+    const { open, awaits = [] } = main?.memo ?? {};
+    const goesOn =
+      !open?.length ||
+      hasSummary ||
+      agent === main?.memo.agent ||
+      follows.some((mark) => awaits.includes(mark));
+    return goesOn ? main : undefined;
   }
 
   /** Looks among the idle runs, the latest and the unended first, and then in the journal. */
@@ -141,7 +160,8 @@ export class Runs {
   }
 
   /** A conversation in a coding agent's session joins the session's run, unless that has ended. */
-  #logFor({ marks: { session, hints }, demands }: ClientRequest): RunLog {
+  #logFor(asked: ClientRequest): RunLog {
+    const { session, hints } = asked.marks;
     const { journal } = this.#setup;
     if (!session || !hints.session || hints.name) {
       const alone = SharedRun.open(journal, hints.name);
@@ -151,12 +171,7 @@ export class Runs {
     let shared = latestId === undefined ? undefined : this.#sharedRun(latestId);
     if (!shared || shared.ending)
       this.#memos.keepRunOfSession((shared = SharedRun.open(journal, undefined)).id, session);
-    // A request for a title or a summary offers no tools, and may come before the main agent's first.
-    return new RunLog(
-      this.#setup,
-      shared,
-      shared.addLane({ mayBeMain: isMainAgent(hints) && demands.tools.length > 0 }),
-    );
+    return new RunLog(this.#setup, shared, shared.addLane({ mayBeMain: mayBeMain(asked) }));
   }
 
   /** `lifted` is the run whose stop the request lifts. The new run takes over its budget. */
@@ -179,4 +194,9 @@ export class Runs {
     if (lifted || parent) run.edits = lifted?.edits ?? this.#memos.editsOf(parent ?? "");
     return run;
   }
+}
+
+/** A request for a title or a summary offers no tools, and may come before the main agent's first. */
+function mayBeMain({ marks: { hints }, demands }: ClientRequest): boolean {
+  return hints.session !== undefined && !hints.name && isMainAgent(hints) && demands.tools.length > 0;
 }

@@ -38,6 +38,14 @@ it.each([false, true])(
   },
 );
 
+it("keeps the main agent in its lane once its history is replaced, or the person goes back in it", async () => {
+  const watch = await watching(paging);
+  await steps(watch, 2, TASK, as());
+  await step(watch, [user("So far, two pages were read.")], as());
+  await step(watch, TASK, as());
+  expect(watch.runs().map(({ events }) => events.filter(({ lane }) => lane))).toEqual([[]]);
+});
+
 it("stops a sub-agent's loop with an answer, and lets its parent go on", async () => {
   const watch = await watching(obeying((seen) => (seen.history[0].text === "Look." ? SEARCH : paging(seen))));
   const { next } = await step(watch, TASK, as());

@@ -74,12 +74,13 @@ export const chat = {
 };
 
 export const responses = {
-  itemsOf({ input, previous_response_id: previous }, store) {
+  itemsOf({ input, previous_response_id: previous, store: isStored }, store) {
     if (previous && !store.has(previous))
       throw new Error(`Previous response with id '${previous}' not found.`);
     const given = typeof input === "string" ? [{ role: "user", content: input }] : input;
     const items = given.map((item) => {
-      if (item.id && !store.has(item.id)) throw new Error(`Item with id '${item.id}' not found.`);
+      if (item.id && isStored !== false && !store.has(item.id))
+        throw new Error(`Item with id '${item.id}' not found.`);
       return item.type === "item_reference" ? store.get(item.id) : item;
     });
     // The AI SDK sends a call back without its item's id.
@@ -91,8 +92,10 @@ export const responses = {
   },
   read: (body, store) =>
     responses.itemsOf(body, store).flatMap(({ type, role, content, call_id: id, name, output }) => {
-      if (type === "function_call") return { role: "assistant", text: "", calls: [{ id, tool: name }] };
-      if (type === "function_call_output") return { role: "tool", id, text: textOf(output) };
+      if (type === "function_call" || type === "custom_tool_call")
+        return { role: "assistant", text: "", calls: [{ id, tool: name }] };
+      if (type === "function_call_output" || type === "custom_tool_call_output")
+        return { role: "tool", id, text: textOf(output) };
       return role ? { role, text: textOf(content) } : [];
     }),
   choice: ({ tool_choice: choice }) => choice?.name ?? choice,
@@ -110,7 +113,8 @@ export const responses = {
         id: `fc_${id}_${n}`,
         call_id: call.id,
         name: call.tool,
-        arguments: call.args,
+        ...(call.isScript ? { type: "custom_tool_call", input: call.args } : { arguments: call.args }),
+        namespace: call.namespace,
         status: "completed",
       })),
     ];

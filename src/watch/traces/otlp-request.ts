@@ -11,19 +11,20 @@ import { HttpRefusal } from "../server/answer.ts";
 
 export const PROTOBUF = "application/x-protobuf";
 
+export function isProtobuf({ headers }: IncomingMessage): boolean {
+  return /^application\/(?:x-)?protobuf/i.test(headers["content-type"] ?? "");
+}
+
 /** The spans of an OTLP/HTTP request, in the encoding that its headers name. */
-export async function readExport(
-  request: IncomingMessage,
-  mostBytes: number,
-): Promise<{ spans: Span[]; isJson: boolean }> {
+export async function readExport(request: IncomingMessage, mostBytes: number): Promise<Span[]> {
   const type = request.headers["content-type"]?.toLowerCase() ?? "";
   const isJson = type.startsWith("application/json");
-  if (!isJson && !/^application\/(?:x-)?protobuf/.test(type))
+  if (!isJson && !isProtobuf(request))
     throw new HttpRefusal(415, `Its Content-Type must be ${PROTOBUF} or application/json.`);
 
   const bytes = await bodyOf(request, mostBytes);
   try {
-    return { spans: openTelemetrySpans(isJson ? parseExport(bytes) : decodeOtlp(bytes)), isJson };
+    return openTelemetrySpans(isJson ? parseExport(bytes) : decodeOtlp(bytes));
   } catch (error) {
     throw new HttpRefusal(400, messageOf(error));
   }

@@ -69,6 +69,13 @@ it.each([
   expect(problems).toEqual([expect.stringContaining("An OTLP export was refused.")]);
 });
 
+it("answers a protobuf export's error in protobuf", async () => {
+  const { post } = await watching();
+  const { type, text } = await post("x", { "content-type": PROTOBUF, "content-encoding": "br" });
+  const message = "Its Content-Encoding must be gzip, or left out.";
+  expect([type, text]).toEqual([PROTOBUF, String.fromCodePoint(0x12, message.length) + message]);
+});
+
 it("keeps nothing of a trace that holds no agent", async () => {
   const { post, runs, folder } = await watching();
   await post(exportOf([otlpSpan("query", [1, 2], {}, "request")]));
@@ -95,7 +102,10 @@ it("ends a run that falls quiet, and gives its last call an unknown result", asy
 
 it("leaves out spans past a trace's limit, and keeps other traces", async () => {
   const { post, runs, problems } = await watching({ limits: { spansInTrace: 3 } });
-  for (const step of [1, 2]) await post(exportOf(searchStep(step)));
+  await post(exportOf(searchStep(1)));
+  expect(JSON.parse((await post(exportOf(searchStep(2)))).text)).toEqual({
+    partialSuccess: { rejectedSpans: "2", errorMessage: expect.stringContaining("over 3 spans") },
+  });
   await post(exportOf(searchStep(1), 2));
   expect([(await runs()).length, problems]).toEqual([2, [expect.stringContaining("over 3 spans")]]);
 });

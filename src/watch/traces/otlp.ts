@@ -4,9 +4,10 @@ import { OPEN_TELEMETRY } from "../../formats/import/spans/formats.ts";
 import type { Span } from "../../formats/import/spans/span.ts";
 import type { Redact } from "../../run/secrets.ts";
 import { clip, messageOf, plural } from "../../run/words.ts";
-import { HttpRefusal, sendJson, type Handler } from "../server/answer.ts";
+import { HttpRefusal, type Handler } from "../server/answer.ts";
 import type { Limits } from "./limits.ts";
-import { PROTOBUF, readExport } from "./otlp-request.ts";
+import { readExport } from "./otlp-request.ts";
+import { sendExported, sendStatus, type PartialSuccess } from "./otlp-response.ts";
 import type { SpanStore } from "./span-store.ts";
 import { tracedRunId, type TracedRuns } from "./traced-runs.ts";
 
@@ -25,7 +26,7 @@ interface ReceiverSetup {
 export function createOtlpReceiver(setup: ReceiverSetup): Handler {
   const { runs, store, limits } = setup;
   /** Exports are added one at a time, since two may hold spans of one trace. */
-  let queue = Promise.resolve();
+  let queue = Promise.resolve<PartialSuccess | undefined>(undefined);
 
   async function addToTrace(traceId: string, arrived: Span[]): Promise<void> {
     const id = tracedRunId("otlp", traceId);
@@ -47,27 +48,32 @@ export function createOtlpReceiver(setup: ReceiverSetup): Handler {
     if (trace) runs.record(await runOfTrace(trace, OPEN_TELEMETRY, traceId), { id, via: "otlp", isOpen });
   }
 
-  async function add(spans: Span[]): Promise<void> {
+  async function add(spans: Span[]): Promise<PartialSuccess | undefined> {
     const traces = new Map<string, Span[]>();
     for (const span of spans) {
       if (!traces.has(span.traceId)) traces.set(span.traceId, []);
       traces.get(span.traceId)?.push(span);
     }
+    let partial: PartialSuccess | undefined;
     for (const [id, arrived] of traces) {
       await addToTrace(id, arrived).catch((error: unknown) => {
-        setup.report(`Spans of the trace ${clip(id, 80)} are left out. ${messageOf(error)}`);
+        const errorMessage = `Spans of the trace ${clip(id, 80)} are left out. ${messageOf(error)}`;
+        partial = { rejectedSpans: (partial?.rejectedSpans ?? 0) + arrived.length, errorMessage };
+        setup.report(errorMessage);
       });
     }
+    return partial;
   }
 
   return async (request, response) => {
     if (request.method !== "POST") throw new HttpRefusal(405, "Send traces with POST.");
-    const { spans, isJson } = await readExport(request, limits.requestBytes).catch((error: unknown) => {
-      if (error instanceof HttpRefusal) setup.report(`An OTLP export was refused. ${error.message}`);
-      throw error;
-    });
-    await (queue = queue.then(() => add(spans)));
-    if (isJson) sendJson(response, {});
-    else response.writeHead(200, { "Content-Type": PROTOBUF, "Content-Length": 0 }).end();
+    try {
+      const spans = await readExport(request, limits.requestBytes);
+      sendExported(request, response, await (queue = queue.then(() => add(spans))));
+    } catch (error) {
+      if (!(error instanceof HttpRefusal)) throw error;
+      setup.report(`An OTLP export was refused. ${error.message}`);
+      sendStatus(request, response, error);
+    }
   };
 }

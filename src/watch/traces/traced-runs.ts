@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Step } from "../../formats/journal.ts";
 import { digestOf } from "../../run/digest.ts";
 import type { RunEvent } from "../../run/events.ts";
+import { atOwnPrices, type OwnPrices } from "../../run/prices/own-prices.ts";
 import type { Run } from "../../run/run.ts";
 import { plural } from "../../run/words.ts";
 import type { FileJournal } from "../journal/journal.ts";
@@ -21,8 +22,16 @@ export class TracedRuns {
   /** With the events that each is still without, which it gets if it ends as it is. */
   readonly #open: LRUCache<string, { via: Via; withheld: RunEvent[] }>;
 
-  constructor(journal: FileJournal, limits: Limits, report: (problem: string) => void) {
+  readonly #prices: OwnPrices;
+
+  constructor(
+    journal: FileJournal,
+    limits: Limits,
+    report: (problem: string) => void,
+    prices: OwnPrices = new Map(),
+  ) {
     let hasOverflowed = false;
+    this.#prices = prices;
     this.#journal = journal;
     this.#open = new LRUCache({
       max: limits.openRuns,
@@ -42,7 +51,8 @@ export class TracedRuns {
     });
   }
 
-  record(imported: Run, { id, via, isOpen }: { id: string; via: Via; isOpen: boolean }): void {
+  record(read: Run, { id, via, isOpen }: { id: string; via: Via; isOpen: boolean }): void {
+    const imported = atOwnPrices(read, this.#prices);
     const { events } = imported;
     if (!this.#open.has(id) && wasProxied(this.#journal, events)) return;
     // An import gives every call a result. In an open run, the last calls may still be running.
