@@ -61,6 +61,8 @@ export const CASES = {
     model: inTurn(SEARCH, SEND),
     answers: ["Done.", "Done.", "Done."],
     runs: { search: 3, send_email: 3 },
+    // The same words, sent at once, start no new turn.
+    verdicts: ["cycle warn"],
   },
   "a rate limit before every reply": {
     isRateLimited: true,
@@ -102,8 +104,10 @@ export const CASES = {
 /** The model of every case. A conversation's first message starts with its case's name and a colon. */
 export function script() {
   let isLimited = false;
-  const answer = obeying(({ history }) => {
+  const answer = obeying(({ history, hasSchema }) => {
     const at = history.findLastIndex(({ role }) => role === "user");
+    if (history[at].text.includes("best answer"))
+      return { text: hasSchema ? JSON.stringify({ answer: PARTIAL }) : PARTIAL };
     const results = history.slice(at).flatMap(({ role, text }) => (role === "tool" ? text : []));
     return caseOf(history[at])?.model(results, history[at].text) ?? DONE;
   });

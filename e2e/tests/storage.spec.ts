@@ -68,7 +68,7 @@ test("an open library run shows as open, and ends on screen when another tab imp
   const [open, stopped] = readFileSync("src/storage/testing/library-0.1.0.jsonl", "utf8").split("\n");
   await app.importFile("open.json", open);
   await page
-    .getByRole("row", { name: /\bOpen\b/ })
+    .getByRole("row", { name: /\bQuiet\b/ })
     .getByRole("link")
     .first()
     .click();

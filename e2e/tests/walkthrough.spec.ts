@@ -56,7 +56,7 @@ test("the walkthrough leads from a looping agent to a guarded one", async ({ pag
   await app.goTo("Loops");
   await expect(region("Waste")).toContainText(/wasted (\S+ of \S+)\./.exec(PAGE)[1]);
   await expect(region("What to change")).toContainText(
-    /Give the tool its permission.*when to stop trying.*Stop at the third equal error/,
+    /Give the tool its permission.*when to stop trying.*Set “Same error” to 3/,
   );
   await app.button("Try in Tune").click();
   await expect(figure("Failed runs stopped")).toHaveText("2");

@@ -1,11 +1,13 @@
+import { execFile, spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
+import { promisify } from "node:util";
 import { expect } from "@playwright/test";
 import { lines, looping } from "../../src/formats/import/testing/files.ts";
 import { FEED_ROUTES } from "../../src/formats/watch-feed.ts";
 import { textIn } from "../../src/watch/testing/folders.ts";
 import { exportOf, searchStep } from "../../src/watch/testing/otlp.ts";
 import { calling, obeying } from "../../src/watch/testing/upstream.js";
-import { loopscope } from "../support/cli.ts";
+import { BIN, loopscope } from "../support/cli.ts";
 import { test } from "../support/watch.ts";
 
 const KEY = "sk-planted-0123456789abcdef";
@@ -79,7 +81,9 @@ test("an enforced agent ends with an answer, alone on standard output", async ({
   expect(await ended).toEqual({
     status: 0,
     stdout: expect.stringMatching(/^[^\n]*What I have so far\.\n$/),
-    stderr: expect.stringMatching(/Stopped "When is .*Duplicates: [^]* 1 stop\.\n$/),
+    stderr: expect.stringMatching(
+      /Stopped "When is .*Duplicates: [^]* 1 stop\.\n.*loopscope watch --out \S+runs\n$/,
+    ),
   });
 });
 
@@ -179,4 +183,31 @@ test("a wrong call names its cause and exits 2", async () => {
       stderr: expect.stringContaining(message),
     });
   }
+});
+
+test("lines wait while the command has the terminal in raw mode, and come live otherwise", async ({
+  provider,
+}, testInfo) => {
+  test.skip(
+    !String(spawnSync("script", ["--version"]).stdout).includes("util-linux"),
+    "It needs a terminal.",
+  );
+  const upstream = await provider(() => ({ status: 401, message: "Wrong key." }));
+  const agent = testInfo.outputPath("agent.mjs");
+  writeFileSync(
+    agent,
+    `for (const [task, isRaw] of [["Plain", false], ["Drawn", true]]) {
+      process.stdin.setRawMode(isRaw);
+      const body = JSON.stringify({ model: "gpt-4o", messages: [{ role: "user", content: task }] });
+      await fetch(process.env.OPENAI_BASE_URL + "/chat/completions", { method: "POST", body });
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+      console.log(task + " is over");
+    }`,
+  );
+  const options = `--port 0 --out "${testInfo.outputPath("runs")}" --openai-url ${upstream.url}/v1`;
+  const command = `node "${BIN}" watch ${options} -- node "${agent}"`;
+  const { stdout } = await promisify(execFile)("script", ["-qec", command, "/dev/null"]);
+  expect(stdout).toMatch(
+    /Failed "Plain".*401: Wrong key[^]*Plain is over[^]*Drawn is over[^]*Failed "Drawn"/,
+  );
 });

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, mergeTests } from "@playwright/test";
@@ -82,8 +82,10 @@ test("an observed run appears, grows and shows where it would have been stopped"
   await app.choose("Preset", "unguarded");
   await expect(app.whatIf).toContainText("No limit");
   await page.reload();
-  await expect(connectionOf(page)).toContainText("The limits on screen are not in force.");
-  await app.button("Show those that are").click();
+  await app.button("Put in force…").click();
+  await expect(page.getByRole("dialog")).toContainText("loopscope watch --policy policy.json");
+  await page.keyboard.press("Escape");
+  await app.button("Discard changes").click();
   await expect(app.whatIf).toBeHidden();
 
   const token = link.searchParams.get("token");
@@ -226,4 +228,49 @@ test("hundreds of earlier runs are all read, while one goes on growing", async (
   await expect(page.getByRole("region", { name: "Watched runs" })).toContainText("321 runs");
   await expect(runsOf(page).first()).toHaveText(/The newest3 calls/);
   expect(await runsOf(page).count()).toBeLessThan(50);
+});
+
+test("a moved limit is put in force, and that is undone", async ({ page, app, start }, testInfo) => {
+  const [file, text] = [testInfo.outputPath("policy.json"), '{ "extends": "unguarded", "daily": true }'];
+  await writeFile(file, text);
+  const { link, url } = await start("--enforce", "--policy", file);
+  await page.goto(link.href);
+  const step = agentOn(url, "When is high tide?");
+  await repeat(step, 3);
+  await expect(connectionOf(page)).toContainText("Budget: $5.00 a day.");
+  await expect(page.getByText("Spent today")).toBeHidden();
+
+  await app.choose("Preset", "loops-only");
+  await app.button("Put in force").click();
+  await expect(page.getByText("are not in force yet")).toBeHidden();
+  expect(JSON.parse(await readFile(file, "utf8"))).toMatchObject({
+    extends: "loops-only",
+    daily: { maxUsd: 5 },
+  });
+  await app.button("Undo").click();
+  await expect.poll(async () => JSON.parse(await readFile(file, "utf8")).extends).toBe("unguarded");
+
+  const withoutToken = await fetch(`${url}/feed/policy`, {
+    method: "PUT",
+    body: "{}",
+  });
+  expect(withoutToken.status).toBe(401);
+});
+
+test("each run shows its state, wherever it is listed", async ({ page, app, provider, watch }) => {
+  const turns = {
+    Works: calling("search", { query: "tides" }),
+    Answers: { text: "At noon." },
+    Fails: { status: 401, message: "Wrong key." },
+  };
+  const upstream = await provider(({ history }) => turns[history[0].text]);
+  const { link, url } = await watch(["--budget", "5", "--openai-url", `${upstream.url}/v1`]);
+  for (const task of Object.keys(turns)) await agentOn(url, task)().catch(() => undefined);
+  await page.goto(link.href);
+  await expect(runsOf(page)).toHaveText([/Works.*Working/, /Fails.*Failed/, /Answers.*Answered/]);
+  await expect(app.outcome).toContainText("failed: 401: Wrong key");
+  await expect(connectionOf(page)).toContainText(/Spent \S+ of a \$5\.00 budget/);
+
+  await app.goTo("Runs");
+  await expect(page.getByRole("row", { name: /Answers/ })).toContainText("Answered");
 });

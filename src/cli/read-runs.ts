@@ -64,7 +64,7 @@ export async function readRuns<Kept>(
 
   async function digestOrExplain(run: Run, file: string, success: boolean | null): Promise<Digested<Kept>> {
     try {
-      const priced = atOwnPrices(run, prices);
+      const priced = await atOwnPrices(run, prices);
       hasPriced ||= priced !== run;
       return { kept: await digest(redact(priced), { file, success }) };
     } catch (error) {

@@ -49,7 +49,7 @@ async function runCommand(given: string, options: RunOptions): Promise<void> {
     scenario,
     seed: parseSeed(options.seed),
     model,
-    simulatedPrice: model ? undefined : givenPriceOf("Simulated", options),
+    simulatedPrice: model ? undefined : givenPriceOf("simulated", options),
     ...(await loadPolicy(options.policy)),
   };
   const write = await openOutput(options.out, [...files, ...policyFiles(options.policy)]);

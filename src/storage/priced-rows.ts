@@ -20,6 +20,7 @@ export function markPriced(row: RunRow, prices: OwnPrices): RunRow {
 }
 
 export async function priceRows(stored: RunRow[], prices: OwnPrices): Promise<RunRow[]> {
+  if (prices.size === 0) return stored;
   const rows = stored.map((row) => markPriced(row, prices));
   const marked = rows.filter(({ pricedAt }) => pricedAt);
   const cached = await cachedCosts.read(marked.map(({ id }) => id));
@@ -38,6 +39,6 @@ export async function priceRows(stored: RunRow[], prices: OwnPrices): Promise<Ru
 
 async function costOf(row: RunRow, prices: OwnPrices): Promise<number | null | undefined> {
   const run = { ...row, events: await readEvents(row.id) };
-  const priced = atOwnPrices(run, prices);
+  const priced = await atOwnPrices(run, prices);
   return priced === run ? undefined : knownTotalsOf(priced).costUsd;
 }

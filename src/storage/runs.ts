@@ -92,7 +92,7 @@ export async function followRun(
     return before;
   const run: Run = isInterrupted
     ? { ...header, status: "ended", events: [...events, ...closingEvents({ ...header, events })] }
-    : atOwnPrices({ ...header, events }, prices);
+    : await atOwnPrices({ ...header, events }, prices);
   return { run, events, row };
 }
 

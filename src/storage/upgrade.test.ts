@@ -48,21 +48,16 @@ async function restore(release, edit = () => {}) {
   await db.open();
 }
 
-it.each(["0.1.0", "0.2.0"])(
-  "keeps every row and event of %s, and leaves one database and its cache",
-  async (release) => {
-    await restore(release);
-    for (const [name, { rows }] of Object.entries(released("database.json", release).stores))
-      expect(await db.table(name).toArray()).toMatchObject(rows);
-    const listed = await listRuns();
-    expect(listed.filter(({ state }) => state)).toEqual([]);
-    await Promise.all(listed.map(({ id }) => loadRun(id)));
-    await expect
-      .poll(async () => (await Dexie.getDatabaseNames()).toSorted())
-      .toEqual(["loopscope", "loopscope-cache"]);
-    expect(await db.upgrades.count()).toBe(0);
-  },
-);
+it.each(["0.1.0", "0.2.0"])("keeps every row and event of %s, and leaves one database", async (release) => {
+  await restore(release);
+  for (const [name, { rows }] of Object.entries(released("database.json", release).stores))
+    expect(await db.table(name).toArray()).toMatchObject(rows);
+  const listed = await listRuns();
+  expect(listed.filter(({ state }) => state)).toEqual([]);
+  await Promise.all(listed.map(({ id }) => loadRun(id)));
+  await expect.poll(() => Dexie.getDatabaseNames()).toEqual(["loopscope"]);
+  expect(await db.upgrades.count()).toBe(0);
+});
 
 it("gives the rows of 0.1.0 all that later rows have, also in the trash", async () => {
   await restore("0.1.0", ({ runs, trash }) => {

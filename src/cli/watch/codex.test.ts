@@ -25,6 +25,8 @@ it.each([
     ["http://x", 'codex -c model_providers.x.base_url="P"'],
   ],
   ["", "python codex", undefined],
+  ["", "codex --oss", undefined],
+  ["", "codex -c model_provider=ollama", undefined],
 ])("points Codex at the proxy, and keeps its destination: %s %s", (settings, command, expected) => {
   expect(codexWith(settings, command)).toEqual(expected);
 });

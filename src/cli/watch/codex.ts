@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { parse } from "smol-toml";
 import { objectOf, stringOf } from "../../formats/import/fields.ts";
 import { InputError } from "../../run/input-error.ts";
@@ -10,6 +11,12 @@ import { messageOf } from "../../run/words.ts";
 
 const CODEX = /(?:^|[/\\])codex(?:\.\w+|@[\w.-]+)?$/;
 const LAUNCHER = /(?:^|[/\\])(?:npx|bunx|pnpx)(?:\.\w+)?$/;
+
+const OPTIONS = {
+  config: { type: "string", short: "c", multiple: true },
+  profile: { type: "string", short: "p" },
+  oss: { type: "boolean" },
+} as const;
 
 export interface Codex {
   /** The address in its own settings, which stays the destination of its calls. */
@@ -23,7 +30,13 @@ export function codexIn(command: string[], environment: NodeJS.ProcessEnv): Code
     ? command.findIndex((word, at) => at > 0 && !word.startsWith("-"))
     : 0;
   if (!CODEX.test(command[place] ?? "")) return undefined;
-  const settings = settingsIn(join(environment.CODEX_HOME || join(homedir(), ".codex"), "config.toml"));
+  const { values } = parseArgs({ args: command.slice(place + 1), options: OPTIONS, strict: false });
+  // A command that chooses its own address or provider is left alone.
+  if (values.oss || values.config?.some((text) => /^(?:openai_base_url|model_provider)/.test(String(text))))
+    return undefined;
+  const home = environment.CODEX_HOME || join(homedir(), ".codex");
+  const profile = values.profile ? settingsIn(join(home, `${values.profile}.config.toml`)) : {};
+  const settings = { ...settingsIn(join(home, "config.toml")), ...profile };
   const provider = stringOf(settings.model_provider) ?? "";
   const own = stringOf(objectOf(objectOf(settings.model_providers)[provider]).base_url);
   const key = own ? `model_providers.${provider}.base_url` : "openai_base_url";

@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import writeFileAtomic from "write-file-atomic";
 import { toPolicyFile } from "../../engine/policy-file.ts";
 import { choosePreset, isPresetName, type PolicyChoice } from "../../engine/presets.ts";
 import { readPolicyFile } from "../../formats/policy-bytes.ts";
@@ -48,7 +49,7 @@ export class LivePolicy extends EventEmitter<{ change: [PolicyInForce] }> {
     const { daily: _daily, ...file } = toPolicyFile({ preset, policy });
     if (this.#keys.includes("daily")) file.daily = inForce.policy.daily;
     if (this.#keys.includes("cost") && policy.cost) file.cost ??= { maxUsd: policy.cost.maxUsd };
-    writeFileSync(inForce.name, `${JSON.stringify(file, null, 2)}\n`);
+    writeFileAtomic.sync(inForce.name, `${JSON.stringify(file, null, 2)}\n`);
     this.current();
   }
 

@@ -24,7 +24,8 @@ it.each([
   ["prices each call by its own model", [["small"], ["gateway/large"], ["small"]], 14],
   ["overrules the price list", [["gpt-4o"]], 1],
   ["keeps a cost that the trace records", [["small", 0.25]], 0.25],
+  ["keeps it beside an estimate", [["small", 0.25], ["gpt-4o"]], 1.25],
   ["leaves the total unknown while one model has no price", [["small"], ["other"]], null],
 ])("%s", async (_, replies, costUsd) => {
-  expect(totalsOf(atOwnPrices(await runOf(...replies), PRICES).events).costUsd).toBe(costUsd);
+  expect(totalsOf((await atOwnPrices(await runOf(...replies), PRICES)).events).costUsd).toBe(costUsd);
 });

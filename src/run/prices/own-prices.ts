@@ -1,7 +1,7 @@
 /** A user's own prices overrule the price list. A cost that a trace itself records stays as it is. */
 import type { RunEvent } from "../events.ts";
 import { isOutsideRun, type Run } from "../run.ts";
-import type { Charge } from "../values.ts";
+import type { Charge, Usage } from "../values.ts";
 import { priceAtRates, type Price, type Rates } from "./price.ts";
 
 export type OwnPrices = ReadonlyMap<string, Rates>;
@@ -13,9 +13,13 @@ export function ownPriceOf(model: string, prices: OwnPrices | undefined): Price 
 }
 
 /** The run as it reads at these prices. It is the same object where they change nothing. */
-export function atOwnPrices(run: Run, prices: OwnPrices): Run {
+export async function atOwnPrices(run: Run, prices: OwnPrices): Promise<Run> {
   const { source } = run;
   if (prices.size === 0 || !source || !isOutsideRun(run)) return run;
+  // A run does not say which of its costs are estimates. Those that are exactly the list's are.
+  const list = source.hasEstimatedCost ? await import("./list-price.ts") : undefined;
+  const isListed = (model: string, usage: Usage, costUsd: number) =>
+    list?.listCostUsd(model, usage) === costUsd;
   const byLane = new Map<string | undefined, { leg?: string; call?: string }>();
   let hasChanged = false;
 
@@ -24,11 +28,11 @@ export function atOwnPrices(run: Run, prices: OwnPrices): Run {
     byLane.set(event.lane, models);
     if (event.type === "leg-started") models.leg = event.model.name;
     if (event.type === "model-requested") models.call = event.model ?? models.leg;
+    const model = models.call ?? "";
     function priced(charge: Charge): Charge {
       const { usage, costUsd } = charge;
-      const isOpen = usage && usage.inputTokens > 0 && (costUsd === null || source?.hasEstimatedCost);
-      const price = isOpen && ownPriceOf(models.call ?? "", prices);
-      if (!price) return charge;
+      const price = usage && usage.inputTokens > 0 && ownPriceOf(model, prices);
+      if (!price || (costUsd !== null && !isListed(model, usage, costUsd))) return charge;
       hasChanged = true;
       return { usage, costUsd: price.costUsd(usage) };
     }

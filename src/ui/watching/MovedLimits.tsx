@@ -58,7 +58,8 @@ function Restart({
   choice: PolicyChoice;
 }) {
   const words = [
-    ...["loopscope", "watch", "--policy", FILE, "--out", out],
+    "--out",
+    out,
     ...(mode === "enforce" ? ["--enforce"] : []),
     ...(budget ? ["--budget", String(budget.maxUsd)] : []),
     ...following.flatMap((folder) => ["--follow", folder]),
@@ -75,7 +76,7 @@ function Restart({
           Download {FILE}
         </Button>
       </Cluster>
-      <Paste title="Then run" lines={[words.map(forShell).join(" ")]}>
+      <Paste title="Then run" lines={[`loopscope watch --policy ${FILE} ${words.map(forShell).join(" ")}`]}>
         Keep any other options and arguments that you gave. From then on, one click puts a change in force.
       </Paste>
     </>

@@ -67,7 +67,7 @@ export class LogReader {
       while (ids.has(id)) id = tracedRunId("follow", id);
       ids.add(id);
       const hasEnded = endOf(run.events) !== undefined || typeof run.source?.success === "boolean";
-      runs.record(run, { id, via: "follow", isOpen: isFresh && !hasEnded });
+      await runs.record(run, { id, via: "follow", isOpen: isFresh && !hasEnded });
     }
     // A file with no run in it is no trace, or has only just begun.
     return ids.size > 0 ? problems : [];

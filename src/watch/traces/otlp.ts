@@ -45,7 +45,8 @@ export function createOtlpReceiver(setup: ReceiverSetup): Handler {
     // A service also exports traces that hold no agent, such as those of its web requests.
     if (!trace && !isOpen) return store.forget(id);
     store.write(id, all);
-    if (trace) runs.record(await runOfTrace(trace, OPEN_TELEMETRY, traceId), { id, via: "otlp", isOpen });
+    if (trace)
+      await runs.record(await runOfTrace(trace, OPEN_TELEMETRY, traceId), { id, via: "otlp", isOpen });
   }
 
   async function add(spans: Span[]): Promise<PartialSuccess | undefined> {

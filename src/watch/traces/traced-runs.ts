@@ -51,8 +51,8 @@ export class TracedRuns {
     });
   }
 
-  record(read: Run, { id, via, isOpen }: { id: string; via: Via; isOpen: boolean }): void {
-    const imported = atOwnPrices(read, this.#prices);
+  async record(read: Run, { id, via, isOpen }: { id: string; via: Via; isOpen: boolean }): Promise<void> {
+    const imported = await atOwnPrices(read, this.#prices);
     const { events } = imported;
     if (!this.#open.has(id) && wasProxied(this.#journal, events)) return;
     // An import gives every call a result. In an open run, the last calls may still be running.
