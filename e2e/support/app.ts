@@ -22,8 +22,26 @@ export function appOn(page) {
     choose: (name, value) => page.getByRole("combobox", { name, exact: true }).selectOption(value),
     open: (scenario, preset = "balanced") =>
       page.goto(`/#/playground?scenario=${scenario}&preset=${preset}&seed=1`),
-    goTo: (name) => page.getByRole("navigation").getByRole("link", { name }).click(),
 
+    /** Opens a place, or one of its views. */
+    async goTo(name) {
+      const link = (nav, text) =>
+        page.getByRole("navigation", { name: nav }).getByRole("link", { name: text, exact: true });
+      const place = { Loops: "Runs", Tune: "Runs", Watch: "Runs", Experiment: "Playground" }[name];
+      if (!place || (await link(place, name).isHidden())) await link("Places", place ?? name).click();
+      if (place) await link(place, name).click();
+    },
+    /** Opens the run's menu, and gives one of its buttons. */
+    async more(name) {
+      if (await page.getByRole("dialog", { name: "This run" }).isHidden())
+        await button("Share and more…").click();
+      return button(name);
+    },
+    /** The form is on the page while no run is stored, and else behind a button. */
+    async openImport() {
+      await button("Choose files").or(button("Add runs…")).first().waitFor();
+      if (await button("Choose files").isHidden()) await button("Add runs…").click();
+    },
     async enter(label, text) {
       await field(label).fill(text);
       await field(label).press("Enter");
@@ -53,8 +71,12 @@ export function appOn(page) {
       await field("Model name").fill(model);
       await this.choose("Tool calls", protocol);
     },
-    async pickFile(name, content, control = button("Choose files")) {
-      const [chooser] = await Promise.all([page.waitForEvent("filechooser"), control.click()]);
+    async pickFile(name, content, control) {
+      if (!control) await this.openImport();
+      const [chooser] = await Promise.all([
+        page.waitForEvent("filechooser"),
+        (control ?? button("Choose files")).click(),
+      ]);
       await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
     },
     async importFile(name, content) {
@@ -72,10 +94,14 @@ export function appOn(page) {
       await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
       await control.click();
       await page.getByText("✓ Copied").waitFor();
+      if (await page.getByRole("dialog", { name: "This run" }).isVisible())
+        await page.keyboard.press("Escape");
       return page.evaluate(() => navigator.clipboard.readText());
     },
-    async download(control = button("Download")) {
-      const [file] = await Promise.all([page.waitForEvent("download"), control.click()]);
+    async download(control) {
+      const clicked = control ?? (await this.more("Download"));
+      const [file] = await Promise.all([page.waitForEvent("download"), clicked.click()]);
+      if (!control) await page.keyboard.press("Escape");
       return readFile(await file.path(), "utf8");
     },
   };

@@ -44,13 +44,13 @@ const SCREENS = {
     await region(page, "Trade-off").waitFor();
   },
   experiments: async (page, app) => {
-    await app.goTo("Experiments");
+    await app.goTo("Experiment");
     await page.getByRole("combobox", { name: "Scenario" }).waitFor();
   },
   "scenario editor": async (page, app) => {
     await page.goto("/#/runs");
     await page.getByRole("link", { name: "stuck" }).click();
-    await app.button("Make a scenario").click();
+    await (await app.more("Make a scenario")).click();
     await region(page, "Tools").waitFor();
   },
   settings: async (page, app) => {

@@ -80,7 +80,7 @@ test("an imported loop becomes a scenario, and is tried on a real model", async 
   await page.goto("/#/runs");
   await app.pickFile("stuck.json", lines([looping("stuck")]));
   await page.getByRole("link", { name: /\bstuck$/ }).click();
-  await app.button("Make a scenario").click();
+  await (await app.more("Make a scenario")).click();
   await page.getByText("Open in the Playground").click();
   await app.useServer(server);
   await app.run();

@@ -52,7 +52,7 @@ test("a folder becomes a collection, whose runs open with their repeats and wher
   await expect(app.outcome).toContainText(
     /failed.*cost estimated.*1 loop wasted 4 calls, 4\.4k tokens, about \$0\.01/,
   );
-  await expect(app.rows.filter({ hasText: "= repeats 1" })).toHaveCount(4);
+  await expect(app.rows.filter({ hasText: "same as call 1" })).toHaveCount(4);
   await expect(app.whatIf).toContainText("would have stopped at call 3");
   await page.getByText("search · read").click();
   await app.choose("Kind", "poll");

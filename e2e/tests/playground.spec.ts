@@ -28,8 +28,8 @@ test("the timeline, map, gauge and inspector show why a run was stopped", async 
     page.getByLabel(/^Loop map of 8 calls: 4 repeats, 4 with nothing new, and 2 reflections/),
   ).toBeVisible();
   for (const marker of [
-    "= repeats 2 · refused",
-    "≈ rewords 1 · refused",
+    "same as call 2, refused",
+    "like call 1, refused",
     "reflection",
     "stopped: Reworded search",
     "forced answer",
@@ -37,7 +37,7 @@ test("the timeline, map, gauge and inspector show why a run was stopped", async 
     await expect(app.rows.filter({ hasText: marker }).first()).toBeVisible();
   }
 
-  await app.rows.filter({ hasText: "≈ rewords 1 · refused" }).click();
+  await app.rows.filter({ hasText: "like call 1, refused" }).click();
   await expect(app.inspector).toContainText("Call 4 already tried a rewording");
   await expect(app.inspector.locator("del").first()).toBeVisible();
   await app.button("Go to call 1").click();

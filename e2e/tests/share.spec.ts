@@ -8,7 +8,7 @@ test("a link gives another browser the very same run", async ({ page, app, brows
   await page.goto("/#/playground?scenario=endless-research&preset=classic&seed=7");
   await page.getByRole("switch", { name: "Step limit" }).uncheck();
   await app.runInstantly();
-  const link = await app.copy(app.button("Copy link"));
+  const link = await app.copy(await app.more("Copy link"));
 
   const other = await browser.newPage();
   await other.goto(link);
@@ -56,7 +56,7 @@ test("a backup carries runs, labels and scenarios to another browser", async ({
   await app.field("Select two").press("f");
   await expect(page.getByRole("row", { name: "two" })).toContainText("failed");
   await page.getByRole("link", { name: "one" }).click();
-  await app.button("Make a scenario").click();
+  await (await app.more("Make a scenario")).click();
   await expect(page).toHaveURL(/scenarios\/./);
   const backup = await app.backUp();
   expect([backup.runs.length, backup.scenarios.length]).toEqual([2, 1]);

@@ -30,12 +30,17 @@ export function describeArgs(args: Json): string {
   if (!isObject(args)) return asText(args);
   const entries = Object.entries(args);
   const spell = (value: Json) =>
-    typeof value === "string" && /^\S+$/.test(value) ? value : JSON.stringify(value);
+    typeof value === "string" && /^\S+$/.test(value) ? value : withEdgesShown(JSON.stringify(value));
   return entries
     .map(([key, value]) =>
       entries.length === 1 && typeof value === "string" ? spell(value) : `${key}=${spell(value)}`,
     )
     .join(" ");
+}
+
+/** Spaces at either end of a quoted text can be all that tells two calls apart. */
+function withEdgesShown(json: string): string {
+  return json.replace(/(?<=^") +|(?<! ) +(?="$)/g, (spaces) => "␣".repeat(spaces.length));
 }
 
 export function describe(entry: Entry): string {
@@ -125,7 +130,7 @@ function verdictMarker(verdicts: GuardVerdict[], action: "warn" | "reject"): Mar
 
 function noteMarker({ event }: NoteEntry): Marker {
   if (event.type === "user-said") return mark(event.injected ? "sent back" : "user");
-  if (event.type !== "leg-started") return mark(event.type === "compacted" ? "compacted" : "skipped");
+  if (event.type !== "leg-started") return mark(event.type === "compacted" ? "history shortened" : "skipped");
   return mark(event.continues ? `${event.continues.how === "fork" ? "forked" : "resumed"} here` : "handoff");
 }
 
@@ -133,29 +138,29 @@ function callMarkers(entry: CallEntry): (Marker | undefined)[] {
   const { request, echo, result, recoveries, verdicts } = entry;
   const isRefused = result?.status === "refused";
   const link =
-    echo && `${echo.how === "same" ? "= repeats" : "≈ rewords"} ${echo.of}${isRefused ? " · refused" : ""}`;
+    echo && `${echo.how === "same" ? "same as" : "like"} call ${echo.of}${isRefused ? ", refused" : ""}`;
   const retries = recoveries.filter(({ type }) => type === "tool-retried").length;
   return [
     retries > 0 ? mark(`retried ${retries}×`) : undefined,
-    recoveries.length > retries ? mark("reconciled") : undefined,
+    recoveries.length > retries ? mark("checked afterwards") : undefined,
     request.lane === undefined ? undefined : mark("sub-agent"),
     link ? mark(link, isIdle(entry) ? "repeat" : "plain") : undefined,
     isRefused && !link ? mark("refused", "stop") : resultMarker(entry),
     entry.wouldBeRefused ? mark("would have been refused", "repeat") : undefined,
-    result?.ranWithNote ? mark("ran with a note", "repeat") : undefined,
+    result?.ranWithNote ? mark("told it is a repeat", "repeat") : undefined,
     verdictMarker(verdicts, "warn"),
   ];
 }
 
 function resultMarker({ result, seen, sendsAgain }: CallEntry): Marker | undefined {
-  if (result?.status === "in-doubt") return mark("effect in doubt", "stop");
+  if (result?.status === "in-doubt") return mark("may have happened", "stop");
   if (!seen) return undefined;
   if (seen.cause !== null) return seen.gain === "nothing" ? mark("same error", "repeat") : mark("error");
   if (sendsAgain) return mark("sent again", "stop");
   return {
     change: mark("changed", "new"),
     evidence: mark("new", "new"),
-    familiar: mark(seen.signs.includes("miss") ? "found nothing" : "familiar result"),
+    familiar: mark(seen.signs.includes("miss") ? "found nothing" : "seen before"),
     wait: mark("waiting"),
     nothing: mark("nothing new"),
     unknown: mark("not recorded"),

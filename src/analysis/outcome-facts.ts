@@ -1,9 +1,19 @@
+import { findGuard } from "../engine/guards.ts";
 import { eventsOf, type RunEvent } from "../run/events.ts";
 import { Pairing } from "../run/pairing.ts";
 import { endOf, isOutsideRun, successOf, type Run } from "../run/run.ts";
 import { knownTotalsOf, uncountedCallsOf } from "../run/totals.ts";
-import type { GuardVerdict } from "../run/values.ts";
-import { formatDuration, formatTokenTotal, formatUsd, plural, REASON_HEADLINES } from "../run/words.ts";
+import type { GuardVerdict, StopReason } from "../run/values.ts";
+import {
+  formatDuration,
+  formatTokenTotal,
+  formatUsd,
+  lowerFirst,
+  plural,
+  REASON_HEADLINES,
+} from "../run/words.ts";
+import { toolsOf } from "./loops/finder.ts";
+import { headlineOf } from "./loops/words.ts";
 import { wasteIn } from "./spending.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -11,6 +21,21 @@ import type { Timeline } from "./timeline.ts";
 export function placeOfStop({ toolCall }: GuardVerdict, refused: readonly number[]): string {
   if (toolCall === 0) return "before any call";
   return `${refused.includes(toolCall) ? "at" : "after"} call ${toolCall}`;
+}
+
+/** How a run ended, in one line. A stop is told by its loop, if it has one. */
+export function endHeadline(
+  { reason, guard }: { reason: StopReason; guard: string | null },
+  timeline: Timeline,
+): string {
+  const { stop } = timeline.recording;
+  const loop = stop?.guard === guard && timeline.loopStoppedBy(stop);
+  const what = loop
+    ? lowerFirst(headlineOf({ kind: loop.pattern.kind, tools: toolsOf(loop) }))
+    : findGuard(guard ?? "")?.ending;
+  if (!what || reason === "completed") return REASON_HEADLINES[reason];
+  const verb = reason === "blocked" || reason === "failed" ? REASON_HEADLINES[reason] : "Stopped";
+  return `${verb}${loop && stop.toolCall > 0 ? ` at call ${stop.toolCall}` : ""}: ${what}`;
 }
 
 /** What guards that only observed would have done; nothing where they acted, or had nothing to say. */
@@ -39,7 +64,6 @@ export function observedHeadline({ stop }: { stop: GuardVerdict | undefined }, t
 export function outcomeFactsOf(run: Run, timeline: Timeline): Record<string, string> {
   const { totals } = timeline;
   const end = endOf(run.events);
-  const { stop } = timeline.recording;
   const observed = observedOutcomeOf(run.events);
   const success = successOf(run);
   const { inputTokens, outputTokens, costUsd } = knownTotalsOf(run, totals);
@@ -47,7 +71,7 @@ export function outcomeFactsOf(run: Run, timeline: Timeline): Record<string, str
   const isUnknown = (figure: number) => isOutsideRun(run) && figure === 0;
   return {
     Outcome: end
-      ? `${REASON_HEADLINES[end.reason]}${stop ? ` (${timeline.nameOfStop(stop)})` : ""}`
+      ? endHeadline(end, timeline)
       : observed
         ? observedHeadline(observed, timeline)
         : "not recorded",

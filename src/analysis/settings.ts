@@ -1,16 +1,20 @@
 /** A run's settings in words, and where those of several runs differ. */
+import { stringify } from "safe-stable-stringify";
 import { findGuard, POLICY_GUARDS } from "../engine/guards.ts";
 import {
   formatSetting,
+  pathOf,
   presetLabel,
   settingLabel,
   SWITCH_LABELS,
   type SettingPath,
 } from "../engine/names.ts";
 import { BUDGET_KEYS } from "../engine/presets.ts";
+import { eventsOf } from "../run/events.ts";
 import { isObject, type Json, type JsonObject } from "../run/json.ts";
+import { Pairing } from "../run/pairing.ts";
 import { promptSwitches, type Run } from "../run/run.ts";
-import { clip } from "../run/words.ts";
+import { clip, sharedChars } from "../run/words.ts";
 
 export interface ComparedSetting {
   name: string;
@@ -22,10 +26,63 @@ export interface ComparedSetting {
 
 /** Each setting on which the runs disagree, the main ones first. */
 export function differingSettings(runs: readonly Run[]): ComparedSetting[] {
-  return [...setUpOf(runs), ...policySettingsOf(runs.map(({ settings }) => settings?.policy))]
+  return [
+    ...setUpOf(runs),
+    ...toolsOf(runs),
+    ...policySettingsOf(runs.map(({ settings }) => settings?.policy)),
+  ]
     .filter(({ values }) => differ(values))
-    .map((setting) => ({ ...setting, values: setting.values.map((value) => value && clip(value, 160)) }))
+    .map((setting) => ({ ...setting, values: excerpts(setting.values) }))
     .toSorted((a, b) => Number(b.isMain) - Number(a.isMain));
+}
+
+const EXCERPT = { before: 40, length: 160 };
+
+/** Long texts are cut to where they begin to differ. */
+function excerpts(values: (string | null)[]): (string | null)[] {
+  const [first = "", ...others] = values.filter((value) => value !== null);
+  const isLong = [first, ...others].some(({ length }) => length > EXCERPT.length);
+  const shared = Math.min(...others.map((other) => (other === first ? Infinity : sharedChars(first, other))));
+  const start = isLong ? Math.max(0, shared - EXCERPT.before) : 0;
+  return values.map((value) => value && `${start > 0 ? "…" : ""}${clip(value.slice(start), EXCERPT.length)}`);
+}
+
+/** What each tool is said to do, and what it gave for the first call that the runs share and that it answered differently. */
+function toolsOf(runs: readonly Run[]): ComparedSetting[] {
+  const specs = runs.map(
+    ({ events }) =>
+      new Map(
+        eventsOf(events, "leg-started").flatMap(({ tools }) =>
+          tools.map(({ name, description }) => [name, description]),
+        ),
+      ),
+  );
+  const replies = runs.map(({ events }) => {
+    const ran = Pairing.of(events)
+      .calls.filter(({ result }) => result?.status !== "refused")
+      .toReversed();
+    return new Map(
+      ran.map(({ request, result }) => [
+        stringify([request.tool, request.args]),
+        { tool: request.tool, text: result?.text ?? null },
+      ]),
+    );
+  });
+  const changed = [...(replies[0] ?? [])]
+    .map(([asked, { tool }]) => ({
+      name: `Reply of ${tool}`,
+      values: replies.map((one) => one.get(asked)?.text ?? null),
+      isMain: true,
+    }))
+    .filter(({ values }) => differ(values));
+  return [
+    ...[...(specs[0]?.keys() ?? [])].map((name) => ({
+      name: `Description of ${name}`,
+      values: specs.map((one) => one.get(name) || null),
+      isMain: true,
+    })),
+    ...new Map(changed.map((setting) => [setting.name, setting])).values(),
+  ];
 }
 
 function differ(values: readonly (string | null)[]): boolean {
@@ -45,7 +102,7 @@ function setUpOf(runs: readonly Run[]): ComparedSetting[] {
       Temperature: settings ? String(leg?.model.temperature ?? "not set") : undefined,
       "Reasoning effort": settings ? (leg?.model.effort ?? "not set") : undefined,
       Price: leg?.model.priceBasis || undefined,
-      Prompt: settings ? (settings.instructions ?? "the scenario's") : leg?.system,
+      Prompt: leg?.system,
       ...Object.fromEntries(switches),
       Seed: settings?.seed.toString(),
       Preset: settings ? presetLabel(settings.preset) : undefined,
@@ -97,8 +154,8 @@ function settingIn(policy: JsonObject, path: SettingPath): string {
   return value === undefined ? "not set" : formatSetting(path, value);
 }
 
-/** One of a run's `changes`, such as "Step limit: 10" for `steps.max`. A tool's name may hold dots of its own. */
+/** One of a run's `changes`, such as "Step limit: 10" for `steps.max`. */
 export function describeSetting(dottedPath: string, value: Json): string {
-  const path = /^(tools)\.(.*)\.(\w+)$/s.exec(dottedPath)?.slice(1) ?? dottedPath.split(".");
+  const path = pathOf(dottedPath);
   return `${settingLabel(path)}: ${formatSetting(path, value)}`;
 }

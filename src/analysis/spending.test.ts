@@ -18,7 +18,7 @@ it("takes a second send after a lost reply for a harmful repeat", async () => {
   const { arcs, dots } = loopMapOf(timeline);
   expect(arcs).toMatchObject([{ call: 2, isIdle: true }]);
   expect(dots[1].evidence).toBe(0);
-  expect(markersOf(timeline.calls[1]).map(({ text }) => text)).toEqual(["= repeats 1", "sent again"]);
+  expect(markersOf(timeline.calls[1]).map(({ text }) => text)).toEqual(["same as call 1", "sent again"]);
 });
 
 it.each(["unguarded", "balanced"])("counts no new work in a reply that loops, under %s", async (preset) => {

@@ -6,6 +6,7 @@ import type { Run } from "../run/run.ts";
 import type { GuardVerdict } from "../run/values.ts";
 import { runLoopsOf } from "./loops/find.ts";
 import type { Loop, RunLoops, Waste } from "./loops/loop.ts";
+import { tellingLine } from "./loops/telling-line.ts";
 import { worstFirst } from "./loops/waste.ts";
 import { observedOutcomeOf, placeOfStop } from "./outcome-facts.ts";
 import { replay } from "./replay.ts";
@@ -30,6 +31,8 @@ export interface Survey extends RunLoops {
   stopName: string | undefined;
   /** `null` where guards did steer it, or too little was recorded to say. */
   prediction: Prediction | null;
+  /** The names of its tools, and a line for each of its errors. */
+  searchText: string;
 }
 
 export function surveyOf(run: Run, timeline = Timeline.of(run)): Survey {
@@ -39,8 +42,23 @@ export function surveyOf(run: Run, timeline = Timeline.of(run)): Survey {
     waste: wasteIn(run, timeline),
     stopName: stop && timeline.nameOfStop(stop),
     prediction: predictionFor(run, timeline, loops.lacksContent),
+    searchText: searchTextOf(timeline),
     ...loops,
   };
+}
+
+const MOST_ERRORS = 30;
+
+function searchTextOf({ calls, modelCalls }: Timeline): string {
+  const failed = calls.filter(({ seen }) => typeof seen?.cause === "number");
+  const byCause = new Map(failed.map(({ seen, result }) => [seen?.cause, result?.text ?? ""]));
+  const errors = [...byCause.values()].slice(0, MOST_ERRORS).map((text) => tellingLine(text));
+  const faults = modelCalls.flatMap(({ outcome }) =>
+    outcome?.type === "model-failed" ? outcome.message : [],
+  );
+  return [...new Set([...calls.map(({ request }) => request.tool), ...errors, ...faults.slice(-1)])].join(
+    "\n",
+  );
 }
 
 function predictionFor(run: Run, timeline: Timeline, lacksContent: boolean): Prediction | null {
@@ -56,7 +74,7 @@ function predictionFor(run: Run, timeline: Timeline, lacksContent: boolean): Pre
 }
 
 /** As much of a survey as one row of a table needs. */
-export interface Brief extends Pick<Survey, "waste" | "stopName" | "prediction"> {
+export interface Brief extends Pick<Survey, "waste" | "stopName" | "prediction" | "searchText"> {
   /** The guards that its content lets be tested. */
   tested: GuardKey[];
   /** The kind of each loop, the dearest first. */
@@ -64,8 +82,11 @@ export interface Brief extends Pick<Survey, "waste" | "stopName" | "prediction">
   worst: Pick<Loop, "firstCall" | "cause"> | undefined;
 }
 
-export function briefOf({ loops, waste, stopName, prediction }: Survey, tested: GuardKey[]): Brief {
+export function briefOf(
+  { loops, waste, stopName, prediction, searchText }: Survey,
+  tested: GuardKey[],
+): Brief {
   const ranked = worstFirst(loops);
   const [worst] = ranked.map(({ firstCall, cause }) => ({ firstCall, cause }));
-  return { waste, stopName, prediction, tested, kinds: ranked.map(({ kind }) => kind), worst };
+  return { waste, stopName, prediction, searchText, tested, kinds: ranked.map(({ kind }) => kind), worst };
 }

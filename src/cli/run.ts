@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { parseBaseUrl } from "../agent/models/hosted/endpoint.ts";
 import type { Model } from "../agent/ports.ts";
 import { adviceFor } from "../analysis/advice.ts";
+import { endHeadline } from "../analysis/outcome-facts.ts";
 import { Timeline } from "../analysis/timeline.ts";
 import { runScenario } from "../course/scenarios/run-scenario.ts";
 import { parseSeed } from "../course/scenarios/seed.ts";
@@ -9,7 +10,7 @@ import { toLoopscopeJson } from "../formats/export/loopscope.ts";
 import { eventsOf } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { terminalRecord } from "../run/terminal-record.ts";
-import { endHeadline, plural, summariseTotals } from "../run/words.ts";
+import { plural, summariseTotals } from "../run/words.ts";
 import { companyProxyFor } from "../watch/proxy/company-proxy.ts";
 import { givenPriceOf, hostedSettingsOf, modelOptions, type ModelOptions } from "./model-options.ts";
 import { openOutput } from "./output-file.ts";
@@ -90,10 +91,11 @@ function outcomeLines(run: Run): string[] {
   const record = terminalRecord(run);
   const { reason, evidence, answer, callsOverReservation } = record;
   const model = eventsOf(run.events, "leg-started")[0]?.model;
-  const advice = adviceFor(run, Timeline.of(run));
+  const timeline = Timeline.of(run);
+  const advice = adviceFor(run, timeline);
   const unchecked = reason === "completed" && !answer.checked ? " (unchecked)" : "";
   return [
-    `${endHeadline(record)}${unchecked}. ${evidence.sentence}`,
+    `${endHeadline(record, timeline)}${unchecked}. ${evidence.sentence}`,
     `${summariseTotals(record)}.`,
     `Model: ${model?.name}${model?.billed ? "" : ", nothing billed"}. ${model?.priceBasis}.`,
     ...(callsOverReservation > 0

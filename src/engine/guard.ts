@@ -47,13 +47,13 @@ export interface Guard<Key extends string = string, Values = object, Type extend
   explanation: string;
   /** The id of the lesson that teaches it. */
   lesson: string;
+  /** What happened where it ends a run in which no loop is found, as in "Stopped: it ran out of time". */
+  ending?: string;
   /** What to change where it ends a run in which no loop is found. */
   advice?: string;
   settings: { [Name in keyof Values]: Setting<Values[Name]> };
   /** The main setting, which has a slider. `format` never rounds, so different values look different. */
   main?: { key: string; stops: number[]; format: (value: number) => string };
-  /** Writes a figure of its evidence in its unit. */
-  formatFigure?: (value: number) => string;
   /** The ways of looping that it recognises. */
   patterns?: Pattern[];
   /** It counts each sub-agent apart, starts afresh at a person's message, and leaves exempt tools alone. */

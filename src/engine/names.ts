@@ -64,7 +64,7 @@ export function formatSetting([section = "", key]: SettingPath, value: Json): st
   return main && main.key === key ? main.format(value) : inFull(value);
 }
 
-/** A measured value or a limit from a guard's evidence, in that guard's unit. */
-export function formatFigure(guard: string, value: number): string {
-  return (findGuard(guard)?.formatFigure ?? String)(value);
+/** From "steps.max". A tool's name may hold dots of its own. */
+export function pathOf(dotted: string): SettingPath {
+  return /^(tools)\.(.*)\.(\w+)$/s.exec(dotted)?.slice(1) ?? dotted.split(".");
 }

@@ -5,7 +5,7 @@ import type { StopReason } from "./values.ts";
 export const REASON_HEADLINES: Record<StopReason, string> = {
   completed: "Completed",
   no_progress: "Stopped: no progress",
-  budget_exceeded: "Stopped: budget exceeded",
+  budget_exceeded: "Stopped at a limit",
   blocked: "Blocked",
   failed: "Failed",
   cancelled: "Cancelled",
@@ -16,11 +16,6 @@ export const REASON_HEADLINES: Record<StopReason, string> = {
 const withDigits = (digits: number) =>
   new Intl.NumberFormat("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 const [cents, mills, ordinary] = [withDigits(2), withDigits(3), new Intl.NumberFormat("en-US")];
-
-/** The fuse ends a run that has no step limit, so it must not read as a budget that someone set. */
-export function endHeadline({ reason, guard }: { reason: StopReason; guard: string | null }): string {
-  return guard === "fuse" ? "Stopped by the fuse" : REASON_HEADLINES[reason];
-}
 
 export function formatUsd(usd: number | null): string {
   if (usd === null) return "unknown";
@@ -94,4 +89,8 @@ export function messageOf(error: unknown): string {
 /** One word of a command, quoted where a shell would read more into it. */
 export function forShell(word: string): string {
   return /^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+export function lowerFirst(text: string): string {
+  return text.charAt(0).toLowerCase() + text.slice(1);
 }

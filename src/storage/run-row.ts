@@ -8,6 +8,9 @@ import { taskIn } from "../run/title.ts";
 import { addToTotals, knownTotalsOf, NO_TOTALS, uncountedCallsOf, type Totals } from "../run/totals.ts";
 import { modelInfo, stopReason } from "../run/values.ts";
 
+/** The collection of the runs that come from `loopscope watch`. */
+export const WATCHED = "Watched";
+
 const totals = z.object({
   steps: z.number(),
   modelCalls: z.number(),

@@ -8,9 +8,8 @@ import type { RunUpdate, WatchStatus } from "../formats/watch-feed.ts";
 import { eventsOf, type RunEvent } from "../run/events.ts";
 import { db } from "./database.ts";
 import { readEvents, replaceEvents } from "./run-events.ts";
-import { rowOf, type RunRow } from "./run-row.ts";
+import { rowOf, WATCHED, type RunRow } from "./run-row.ts";
 
-const COLLECTION = "Watched";
 /**
  * Growing runs keep their recordings in memory, up to this many events in all, so a new step does not mean observing
  * the whole run again.
@@ -87,7 +86,7 @@ export class WatchedRuns {
     for (const event of recorder === earlier?.recorder ? update.events : events) recorder.add(event);
     this.#observed.set(id, { cursor, events, recorder });
 
-    const row = rowOf({ collection: COLLECTION, ...header, events });
+    const row = rowOf({ collection: WATCHED, ...header, events });
     const watched = {
       out,
       via,

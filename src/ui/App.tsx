@@ -1,6 +1,7 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useLayoutEffect, useRef } from "react";
 import { Link, Redirect, Route, Switch, useLocation, useSearch } from "wouter";
 import styles from "./App.module.css";
+import { Shortcuts } from "./help/Shortcuts.tsx";
 import { Empty } from "./kit/Empty.tsx";
 import { Contained, later } from "./kit/later.tsx";
 import { UndoBar } from "./kit/UndoBar.tsx";
@@ -9,18 +10,16 @@ import { Notices } from "./Notices.tsx";
 import { useDraft } from "./playground/draft.ts";
 import { Playground } from "./playground/Playground.tsx";
 import { SpentToday } from "./settings/SpentToday.tsx";
-import { Shortcuts } from "./Shortcuts.tsx";
-import { ThemeButton } from "./ThemeButton.tsx";
+import { useTheme } from "./settings/theme.ts";
 
 const Lessons = later(async () => (await import("./lessons/Lessons.tsx")).Lessons);
 const OpenShared = later(async () => (await import("./share/OpenShared.tsx")).OpenShared);
 const SettingsScreen = later(async () => (await import("./settings/SettingsScreen.tsx")).SettingsScreen);
-const Runs = later(async () => (await import("./runs/Runs.tsx")).Runs);
-const Loops = later(async () => (await import("./loops/Loops.tsx")).Loops);
+const RunsPlace = later(async () => (await import("./runs/RunsPlace.tsx")).RunsPlace);
+const StoredRun = later(async () => (await import("./runs/StoredRun.tsx")).StoredRun);
+const Help = later(async () => (await import("./help/Help.tsx")).Help);
 const Compare = later(async () => (await import("./compare/Compare.tsx")).Compare);
 const Experiments = later(async () => (await import("./experiments/Experiments.tsx")).Experiments);
-const Tune = later(async () => (await import("./tune/Tune.tsx")).Tune);
-const Watch = later(async () => (await import("./watching/Watch.tsx")).Watch);
 const ScenariosScreen = later(async () => (await import("./scenarios/ScenariosScreen.tsx")).ScenariosScreen);
 
 export function App() {
@@ -28,6 +27,8 @@ export function App() {
   const [path] = useLocation();
   const { isPresenting } = usePresenting();
   const address = `${path}?${useSearch()}`;
+  const { theme } = useTheme();
+  useLayoutEffect(() => document.documentElement.setAttribute("data-theme", theme), [theme]);
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
     const screen = /^\/(\w)(\w*)/.exec(path);
@@ -42,24 +43,20 @@ export function App() {
         </button>
         <h1 className={styles.name}>
           <img src="./icon.svg" alt="" width={20} height={20} />
-          Loopscope
+          <span>Loopscope</span>
         </h1>
-        <nav className={styles.nav}>
-          <NavLink path="/playground" search={lastSearch} label="Playground" />
-          <NavLink path="/lessons" label="Lessons" />
-          <NavLink path="/runs" label="Runs" />
-          <NavLink path="/loops" label="Loops" />
-          <NavLink path="/tune" label="Tune" />
-          <NavLink path="/watch" label="Watch" />
-          <NavLink path="/experiments" label="Experiments" />
-          <NavLink path="/scenarios" label="Scenarios" />
+        <nav className={styles.nav} aria-label="Places">
+          <NavLink
+            href={lastSearch ? `/playground?${lastSearch}` : "/playground"}
+            paths={/^\/(playground|experiments|scenarios|shared)/}
+            label="Playground"
+          />
+          <NavLink href="/lessons" paths={/^\/lessons/} label="Lessons" />
+          <NavLink href="/runs" paths={/^\/(runs|loops|tune|watch|compare)/} label="Runs" />
           <span className={styles.today}>{!path.startsWith("/watch") && <SpentToday />}</span>
-          <NavLink path="/settings" label="Settings" />
+          <NavLink href="/help" paths={/^\/help/} label="Help" />
+          <NavLink href="/settings" paths={/^\/settings/} label="Settings" />
         </nav>
-        <div className={styles.tools}>
-          <Shortcuts />
-          <ThemeButton />
-        </div>
       </header>
       <Notices />
       <main ref={main} tabIndex={-1} className={styles.main}>
@@ -70,12 +67,13 @@ export function App() {
             </Route>
             <Route path="/scenarios/:id?" component={ScenariosScreen} />
             <Route path="/lessons/:id?" component={Lessons} />
-            <Route path="/runs" component={Runs} />
-            <Route path="/loops" component={Loops} />
+            <Route path="/runs/view">
+              <StoredRun />
+            </Route>
+            <Route path={/^\/(?:runs|loops|tune|watch)\/?$/} component={RunsPlace} />
+            <Route path="/help" component={Help} />
             <Route path="/compare" component={Compare} />
             <Route path="/experiments" component={Experiments} />
-            <Route path="/tune" component={Tune} />
-            <Route path="/watch" component={Watch} />
             <Route path="/shared/:link?" component={OpenShared} />
             <Route path="/settings" component={SettingsScreen} />
             <Route path="/">
@@ -90,17 +88,16 @@ export function App() {
         </Contained>
       </main>
       <UndoBar />
+      <Shortcuts />
     </div>
   );
 }
 
-function NavLink({ path, search, label }: { path: string; search?: string; label: string }) {
+/** `paths` are those of all the screens in its place. */
+function NavLink({ href, paths, label }: { href: string; paths: RegExp; label: string }) {
   const [current] = useLocation();
   return (
-    <Link
-      href={search ? `${path}?${search}` : path}
-      aria-current={current.startsWith(path) ? "page" : undefined}
-    >
+    <Link href={href} aria-current={paths.test(current) ? "page" : undefined}>
       {label}
     </Link>
   );

@@ -27,7 +27,22 @@ export function useHashSearch(): string {
   return useHash((hash) => hash.replace(/^[^?]*\??/, ""));
 }
 
+/** Changes one parameter of this screen. The limits on screen, which the history holds, come along. */
+export function setParam(name: string, value: string | undefined, { replace = false } = {}): void {
+  const [path, search] = location.hash.slice(1).split("?");
+  const params = new URLSearchParams(search);
+  if (value) params.set(name, value);
+  else params.delete(name);
+  navigate(params.size > 0 ? `${path}?${params}` : `${path}`, { replace, state: history.state });
+}
+
+/** A stored run opens under Runs. */
 export function runPath(id: string): string {
+  return `/runs/view?${new URLSearchParams({ run: id })}`;
+}
+
+/** A run that was made in the Playground, with its settings. */
+export function playgroundPath(id: string): string {
   return `/playground?${new URLSearchParams({ run: id })}`;
 }
 
@@ -37,7 +52,10 @@ export function loopPath(id: string, loop: number | string): string {
 }
 
 /** A screen for one collection, or for all runs. */
-export function collectionPath(screen: "runs" | "loops" | "tune", collection: string | null): string {
+export function collectionPath(
+  screen: "runs" | "loops" | "tune" | "watch",
+  collection: string | null,
+): string {
   return collection === null ? `/${screen}` : `/${screen}?${new URLSearchParams({ collection })}`;
 }
 

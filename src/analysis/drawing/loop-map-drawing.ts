@@ -43,17 +43,19 @@ export interface MapOptions {
   range?: CallRange;
   /** With these, even with none, the map has a row for loops. */
   bands?: readonly Band[];
+  /** For a short screen: low arcs, and no rows for evidence and cost. */
+  isCompact?: boolean;
 }
 
 export function drawLoopMap(
   run: Run,
   timeline: Timeline,
   width: number,
-  { wouldStopAt = observedStopOf(run), range, bands }: MapOptions = {},
+  { wouldStopAt = observedStopOf(run), range, bands, isCompact = false }: MapOptions = {},
 ): LoopMapDrawing {
   // The Playground keeps the room for arcs, so that its map does not jump at the first repeat.
   const hasArcs = !isOutsideRun(run) || timeline.calls.some(({ echo }) => echo);
-  const plot = plotOf(loopMapOf(timeline, range), width, bands, hasArcs);
+  const plot = plotOf(loopMapOf(timeline, range), width, bands, hasArcs, isCompact);
   const { map, px, y } = plot;
   const showsEnd = map.range.last === map.calls;
   const end = showsEnd ? endOf(run.events) : undefined;
@@ -68,7 +70,12 @@ export function drawLoopMap(
       ...calls(plot),
       ...(bands ? [label("Loops", 0, y.bands + 13)] : []),
       ...plot.bands.flatMap((band) => drawBand(band, y.bands)),
-      ...cost(plot, formatUsd(showsEnd || map.cost.length > 0 ? (costUsd ?? null) : null)),
+      ...(isCompact
+        ? []
+        : [
+            ...evidence(plot),
+            ...cost(plot, formatUsd(showsEnd || map.cost.length > 0 ? (costUsd ?? null) : null)),
+          ]),
       ...(end && end.reason !== "completed" ? cut(plot, map.calls, "stopped") : []),
       ...cause(plot, end?.guard),
       ...(wouldStopAt === undefined || !isInView(wouldStopAt) ? [] : cut(plot, wouldStopAt, "would stop")),
@@ -113,9 +120,15 @@ function observedStopOf({ events }: Run): number | undefined {
 
 type Plot = ReturnType<typeof plotOf>;
 
-function plotOf(map: LoopMap, width: number, given: readonly Band[] | undefined, hasArcs: boolean) {
+function plotOf(
+  map: LoopMap,
+  width: number,
+  given: readonly Band[] | undefined,
+  hasArcs: boolean,
+  isCompact: boolean,
+) {
   const span = Math.max(0, width - MARGIN.left - MARGIN.right);
-  const lane = (place: number) => (hasArcs ? 90 : 38) + 30 * place;
+  const lane = (place: number) => (isCompact ? 50 : hasArcs ? 90 : 38) + 30 * place;
   const lastLane = lane(map.subAgents.length);
   const slot = map.spacing * map.callsPerDot * span;
   /** From a position on the map to pixels. */
@@ -129,7 +142,7 @@ function plotOf(map: LoopMap, width: number, given: readonly Band[] | undefined,
     { left: px(0), right: px(1) },
   );
   const bandRows = bands.reduce((most, { row }) => Math.max(most, row + 1), given ? 1 : 0);
-  const evidence = lastLane + 62 + bandRows * BAND.pitch;
+  const foot = lastLane + (isCompact ? 27 : 62) + bandRows * BAND.pitch;
   // The cost curve makes room for the first row of bands, so that the timeline loses none.
   const costHeight = given ? HEIGHT.costUnderBands : HEIGHT.cost;
   return {
@@ -137,7 +150,13 @@ function plotOf(map: LoopMap, width: number, given: readonly Band[] | undefined,
     px,
     bands,
     costHeight,
-    y: { lane, numbers: lastLane + 24, bands: lastLane + 31, evidence, cost: evidence + 12 + costHeight },
+    y: {
+      lane,
+      numbers: lastLane + 24,
+      bands: lastLane + 31,
+      evidence: foot,
+      cost: isCompact ? foot : foot + 12 + costHeight,
+    },
     /** The room that each dot has. */
     slot,
     radius: rounded(Math.max(1.5, Math.min(7, slot * 0.3))),
@@ -160,8 +179,6 @@ function axes({ map, px, y, slot }: Plot): Shape[] {
       .filter((call) => call >= map.range.first)
       .filter((call) => px(map.after(map.range.last)) - px(map.at(call)) > NUMBER_WIDTH / 3)
       .map((call) => label(String(call), px(map.at(call)), y.numbers, { textAnchor: "middle" })),
-    label("New evidence", 0, y.evidence - 2),
-    label("Cost", 0, y.cost - 4),
   ];
 }
 
@@ -182,30 +199,36 @@ function repeat(
 }
 
 function calls({ map, px, y, slot, radius }: Plot): Shape[] {
-  const barWidth = rounded(Math.max(1.5, Math.min(28, slot * 0.6)));
   const reflectionRadius = rounded(Math.min(radius, Math.max(2, slot * 0.2)));
   return [
-    ...map.dots.flatMap(({ x, lane, shape, entry, isIdle, evidence }) => {
+    ...map.dots.map(({ x, lane, shape, entry, isIdle }) => {
       const isRefused = entry.result?.status === "refused";
       const colour = isIdle ? "repeat" : isRefused ? "stop" : "ink";
-      const barHeight = evidence > 0 ? rounded(Math.max(4, evidence * HEIGHT.evidence)) : 1.5;
-      return [
-        marker(toolShape(shape), [px(x), y.lane(lane)], radius, colour, isRefused),
-        rect(rounded(px(x) - barWidth / 2), rounded(y.evidence - barHeight), barWidth, barHeight, {
-          rx: Math.min(2, barWidth / 4),
-          fill: evidence > 0 ? "new" : "line-strong",
-        }),
-      ];
+      return marker(toolShape(shape), [px(x), y.lane(lane)], radius, colour, isRefused);
     }),
     ...map.reflections.map(({ x }) => marker(DIAMOND, [px(x), y.lane(0)], reflectionRadius, "reflection")),
   ];
 }
 
+function evidence({ map, px, y, slot }: Plot): Shape[] {
+  const width = rounded(Math.max(1.5, Math.min(28, slot * 0.6)));
+  const bars = map.dots.map(({ x, evidence: share }) => {
+    const height = share > 0 ? rounded(Math.max(4, share * HEIGHT.evidence)) : 1.5;
+    return rect(rounded(px(x) - width / 2), rounded(y.evidence - height), width, height, {
+      rx: Math.min(2, width / 4),
+      fill: share > 0 ? "new" : "line-strong",
+    });
+  });
+  return [label("New evidence", 0, y.evidence - 2), ...bars];
+}
+
 function cost({ map, px, costHeight, y: { cost: bottom } }: Plot, total: string): Shape[] {
   const [first, last] = [map.cost[0], map.cost.at(-1)];
-  if (!first || !last) return [label(total, px(0), bottom - 4)];
+  const name = label("Cost", 0, bottom - 4);
+  if (!first || !last) return [name, label(total, px(0), bottom - 4)];
   const curve = `M${map.cost.map(({ x, y }) => `${px(x)} ${rounded(bottom - y * costHeight)}`).join("L")}`;
   return [
+    name,
     path(`${curve}V${bottom}H${px(first.x)}Z`, { fill: "accent-wash" }),
     path(curve, { stroke: "accent", strokeWidth: 2, strokeLinejoin: "round" }),
     label(total, px(last.x) + 6, rounded(bottom - last.y * costHeight + 4)),

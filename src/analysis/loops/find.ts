@@ -8,7 +8,7 @@ import { lacksContent } from "../content.ts";
 import { isReflection, type CallEntry } from "../entries.ts";
 import { Timeline } from "../timeline.ts";
 import { causeOf } from "./cause.ts";
-import type { Finding } from "./finder.ts";
+import { toolsOf, type Finding } from "./finder.ts";
 import { helps, keyOf, tryLimits } from "./limits.ts";
 import type { Loop, LoopEnd, Remedy, RunLoops, Waste } from "./loop.ts";
 import { LEFT_OUT_RESULT, leftOutCauseIn } from "./quote.ts";
@@ -56,10 +56,9 @@ export function loopsOf(
   const endOf = endsIn(timeline);
 
   return findings.map((finding, place) => {
-    const { pattern, sentence, fitting, first, last, firstCall, lastCall, wasted } = finding;
+    const { pattern, sentence, first, last, firstCall, lastCall, wasted } = finding;
     const cause = causeOf(finding);
-    const calls = fitting.filter((entry) => entry.type === "call" && entry.seen?.effect !== "pause");
-    const tools = [...new Set(calls.flatMap(({ request }) => ("tool" in request ? request.tool : [])))];
+    const tools = toolsOf(finding);
     const span = {
       firstCall,
       lastCall,

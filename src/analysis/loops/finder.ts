@@ -33,6 +33,12 @@ export interface Finding {
   wasted: LoopEntry[];
 }
 
+/** The tools that a loop goes round, without those that only pause. */
+export function toolsOf({ fitting }: Finding): string[] {
+  const calls = fitting.filter((entry) => entry.type === "call" && entry.seen?.effect !== "pause");
+  return [...new Set(calls.flatMap(({ request }) => ("tool" in request ? request.tool : [])))];
+}
+
 const LOOP_GUARDS_ONLY: Policy = {
   ...PRESETS.unguarded,
   ...Object.fromEntries(

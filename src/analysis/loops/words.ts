@@ -72,9 +72,14 @@ export function groupSentence({ runs, gotOut }: LoopGroup): string {
   return `${plural(runs, "run")}, and ${gotOut === 0 ? "none" : gotOut === runs ? "all" : gotOut} got out.`;
 }
 
-/** "Loops cost $41.20 of $188.60" */
-export function summaryHeadline({ groups, unit, waste, totals, runs }: LoopsSummary): string {
+/** "Loops cost $41.20 of $188.60, in 19 of 240 runs" */
+export function summaryHeadline(summary: LoopsSummary): string {
+  const { groups, runs, runsWithLoops } = summary;
   if (groups.length === 0) return `No loop was found in ${plural(runs, "run")}`;
+  return `${wasteInWords(summary)}, in ${formatCount(runsWithLoops)} of ${plural(runs, "run")}`;
+}
+
+function wasteInWords({ unit, waste, totals }: LoopsSummary): string {
   if (unit !== "calls") return `Loops cost ${amountIn(unit, waste)} of ${amountIn(unit, totals)}`;
   if (waste.calls === 0) return `Loops took ${countsOf(waste)}`;
   return `Loops took ${formatCount(waste.calls)} of ${plural(totals.calls, "call")}`;
@@ -82,12 +87,12 @@ export function summaryHeadline({ groups, unit, waste, totals, runs }: LoopsSumm
 
 /** What follows the headline, with what is unknown. */
 export function summarySentences(summary: LoopsSummary): string[] {
-  const { groups, unit, waste, runs, runsWithLoops, gotOut, runsWithoutContent } = summary;
+  const { groups, unit, waste, runsWithLoops, gotOut, runsWithoutContent } = summary;
   const topShare =
     ((groups[0]?.waste[unit] ?? 0) + (groups[1]?.waste[unit] ?? 0)) / (waste[unit] || Infinity);
   return [
     runsWithLoops > 0 &&
-      `${formatCount(runsWithLoops)} of ${plural(runs, "run")} went into a loop, and ${gotOut || "none"} got out.`,
+      `${gotOut ? formatCount(gotOut) : "None"} of those runs got out of the loop unaided.`,
     groups.length > 2 && topShare >= 0.5 && `Two causes make up ${formatPercent(topShare)} of the waste.`,
     unit !== "costUsd" &&
       Boolean(waste.costUsd) &&

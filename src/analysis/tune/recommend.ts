@@ -96,12 +96,12 @@ export async function recommend(
 
   async function heldOutSentence(): Promise<string> {
     if (basis.length < FEWEST_TO_SPLIT)
-      return `It rests on ${plural(basis.length, "run")}, too few to check it on any that it was not fitted to.`;
+      return `It rests on ${plural(basis.length, "run")}, too few to check it on other runs.`;
     const half = (side: number) => basis.filter((_, place) => place % 2 === side);
     const { runs, stopped, successesCut } = await judge(half(1), (await fit(half(0))).policy);
     return usesLabels
-      ? `Fitted on half of the successes, this method cut ${formatCount(successesCut ?? 0)} of the other ${formatCount(runs)}.`
-      : `Fitted on half of the runs, this method stopped ${formatCount(stopped)} of the other ${formatCount(runs)}.`;
+      ? `As a check, limits were chosen from half of the good runs alone. They would have cut ${formatCount(successesCut ?? 0)} of the other ${formatCount(runs)}.`
+      : `As a check, limits were chosen from half of the runs alone. They would have stopped ${formatCount(stopped)} of the other ${formatCount(runs)}.`;
   }
 
   const limits = [

@@ -13,6 +13,7 @@ const MEASURING = {
 export const tokens = defineGuard({
   key: "tokens",
   label: "Token budget",
+  ending: "it used up its tokens",
   explanation: "Limits the tokens read and written, over all calls. It needs no price.",
   lesson: "cost-ceiling",
   advice:
@@ -23,7 +24,6 @@ export const tokens = defineGuard({
     stops: decades(10_000, 4),
     format: (count) => (Number(count.toPrecision(3)) === count ? formatTokens(count) : inFull(count)),
   },
-  formatFigure: formatTokens,
   canTest: hasEvery("tokens"),
   sees: ["request"],
   watch: (settings, context) =>
@@ -33,6 +33,7 @@ export const tokens = defineGuard({
 export const cost = defineGuard({
   key: "cost",
   label: "Cost budget",
+  ending: "its money ran out",
   explanation:
     "Stops the run at the budget. When checked before each model call, it stops as soon as that call could go over.",
   lesson: "cost-ceiling",
@@ -40,7 +41,6 @@ export const cost = defineGuard({
     "Each call pays again for all that came before it. Return less from the tools, or drop old results, before you raise the budget.",
   settings: { maxUsd: positive("Budget in dollars", 1), ...MEASURING },
   main: { key: "maxUsd", stops: decades(0.01, 4), format: inDollars },
-  formatFigure: formatUsd,
   canTest: hasEvery("costUsd"),
   sees: ["request"],
   watch: (settings, context) => watchCeiling("costUsd", settings.maxUsd, settings, context, formatUsd),

@@ -25,11 +25,11 @@ export function dailyAllows(
 export const daily = defineGuard({
   key: "daily",
   label: "Daily budget",
+  ending: "today's money ran out",
   explanation: "Caps today's real spending over all runs and tabs.",
   lesson: "cost-ceiling",
   settings: { maxUsd: positive("Dollars a day", 5) },
   main: { key: "maxUsd", stops: decades(1, 2), format: inDollars },
-  formatFigure: formatUsd,
   sees: ["request"],
   watch:
     (settings, { isOn }) =>

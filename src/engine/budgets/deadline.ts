@@ -17,6 +17,7 @@ export function keptBackMs(policy: {
 export const deadline = defineGuard({
   key: "deadline",
   label: "Deadline",
+  ending: "it ran out of time",
   explanation: "Stops when time is up, leaving room for any forced answer. Pauses do not count.",
   lesson: "no-brakes",
   advice:
@@ -27,7 +28,6 @@ export const deadline = defineGuard({
     stops: [15, 30, 45, 60, 90, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200],
     format: (seconds) => (Number.isInteger(seconds) ? formatDuration(seconds * 1000) : `${seconds} s`),
   },
-  formatFigure: formatDuration,
   canTest: (seen) => seen.some(({ atMs }) => atMs > 0),
   sees: ["request", "call", "charge"],
   watch: (settings, { isOn }) =>

@@ -6,12 +6,12 @@ import { stop } from "../verdict.ts";
 export const context = defineGuard({
   key: "context",
   label: "Context window",
+  ending: "the conversation outgrew the model",
   explanation:
     "Stops a run before it overflows a known context window, which leaves room for a forced answer.",
   lesson: "cost-ceiling",
   advice: "Return less from the tools, or summarise old results, so that the conversation fits the model.",
   settings: {},
-  formatFigure: formatTokens,
   sees: ["request"],
   watchWhenOff: () => (seen) => {
     const [measured, limit] = [seen.reserved.tokens ?? 0, seen.contextWindowTokens];
@@ -25,7 +25,8 @@ export const FUSE_STEPS = 200;
 
 export const fuse = defineGuard({
   key: "fuse",
-  label: "Fuse",
+  label: "Safety stop",
+  ending: "it would have gone on for ever",
   explanation: "Ends a guarded run that has no step limit. An imported trace is replayed without it.",
   lesson: "no-brakes",
   advice: "Set a step limit, and say in the prompt what counts as done.",
@@ -33,7 +34,7 @@ export const fuse = defineGuard({
   sees: ["request"],
   watchWhenOff({ isOn }) {
     if (isOn("steps")) return undefined;
-    const sentence = `Nothing stopped the loop, so the fuse cut it off at ${FUSE_STEPS} steps.`;
+    const sentence = `Nothing stopped the loop, so Loopscope cut it off at ${FUSE_STEPS} steps.`;
     return ({ wasGuarded }, { steps }) =>
       wasGuarded && steps >= FUSE_STEPS
         ? stop("budget_exceeded", sentence, { measured: steps, limit: FUSE_STEPS })

@@ -7,6 +7,7 @@ import { stop } from "../verdict.ts";
 export const steps = defineGuard({
   key: "steps",
   label: "Step limit",
+  ending: "it reached the step limit",
   explanation: "Stops after this many model calls that may use tools.",
   lesson: "step-limit",
   advice:

@@ -8,6 +8,7 @@ import { stop } from "../verdict.ts";
 export const toolCalls = defineGuard({
   key: "toolCalls",
   label: "Call limit",
+  ending: "it made too many calls",
   explanation:
     "Limits the number of tool calls. A step limit does not do this, because one reply can ask for hundreds.",
   lesson: "cost-ceiling",

@@ -8,6 +8,7 @@ export const NOT_ACCEPTED = "That answer was not accepted.";
 export const completion = defineGuard({
   key: "completion",
   label: "Answer check",
+  ending: "its answers kept failing the check",
   explanation: "Turns down an answer that fails the task's check, and says why.",
   lesson: "done-is-a-claim",
   advice:

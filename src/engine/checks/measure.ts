@@ -5,7 +5,8 @@ import { stop } from "../verdict.ts";
 
 export const measure = defineGuard({
   key: "measure",
-  label: "Task's measure",
+  label: "Score must improve",
+  ending: "its score stopped improving",
   explanation: "Stops when the task's own measure, such as failing tests, no longer improves.",
   lesson: "wandering",
   advice:

@@ -5,6 +5,7 @@ import { stop } from "../verdict.ts";
 export const permissions = defineGuard({
   key: "permissions",
   label: "Permissions",
+  ending: "a call needs permission",
   explanation:
     "Blocks a call that the task's current phase does not allow. A tool that needs approval is blocked even with this off.",
   lesson: "handing-over",

@@ -24,6 +24,7 @@ const blockOnDoubt: Watcher<"doubt"> = ({ call, tool }) =>
 export const reconcile = defineGuard({
   key: "reconcile",
   label: "Reconcile",
+  ending: "a call may or may not have taken effect",
   explanation:
     "When the reply to a write or a send is lost, checks whether the call took effect before retrying it.",
   lesson: "retry-or-stop",

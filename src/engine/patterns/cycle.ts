@@ -4,7 +4,14 @@ import { hasContent, isProgress, isWaiting, type ResultSeen } from "../observati
 import { counted, range, whole } from "../setting.ts";
 import { stronger } from "../verdict.ts";
 import { CYCLE, REPEAT } from "./going-nowhere.ts";
-import { GRACE, patienceFor, type Description, type OpenStretch, type Stretch } from "./stretch.ts";
+import {
+  UNSEEN_EFFECT,
+  GRACE,
+  patienceFor,
+  type Description,
+  type OpenStretch,
+  type Stretch,
+} from "./stretch.ts";
 
 export const cycle = defineGuard({
   key: "cycle",
@@ -89,7 +96,7 @@ function describeLaps({ items, calls, fair: period }: Stretch<ResultSeen>): Desc
         ? `${nameCalls(calls)} were all the same call, with the same result.`
         : `${nameCalls(calls)} went ${laps} times round the same ${period} calls, with the same results.`,
     advice: "Another round will give the same. Do something else, or answer with what you have.",
-    guess: items.slice(period).every(({ isExact }) => isExact) ? undefined : "they had no effect",
+    guess: items.slice(period).every(({ isExact }) => isExact) ? undefined : UNSEEN_EFFECT,
   };
 }
 
@@ -135,6 +142,6 @@ function describeRevisits({ items, calls, lastCall }: Stretch<ResultSeen>): Desc
     pattern: inPlace.length > items.length / 2 ? REPEAT : CYCLE,
     sentence: `${calls.length} of calls ${calls[0]} to ${lastCall} went back to a result that the run already had.`,
     advice: "Note down what you have found and move on, or answer with what you have.",
-    guess: "they had no effect",
+    guess: UNSEEN_EFFECT,
   };
 }

@@ -112,7 +112,7 @@ function guessAbout(failures: readonly ResultSeen[]): string | undefined {
   const last = failures.at(-1);
   return last?.failure === "declared" || last?.isExact
     ? undefined
-    : "they failed, since only their wording says so";
+    : "They read like errors, but the tool did not mark them as such.";
 }
 
 /** One cause of failure, met again and again with nothing changed. */

@@ -47,7 +47,6 @@ export const similar = defineGuard({
     stops: range(0.2, 1, 0.05),
     format: (threshold) => `${Number((threshold * 100).toPrecision(12))}% alike`,
   },
-  formatFigure: formatPercent,
   patterns: [REWORDING],
   canTest: hasContent,
   isPerTurn: true,

@@ -8,6 +8,8 @@ import type { Pattern } from "./pattern.ts";
  */
 export const GRACE = 2;
 
+export const UNSEEN_EFFECT = "Loopscope cannot see whether these calls changed anything.";
+
 /** Tries are close together where there are, on average, fewer than this many other calls between them. */
 const MOST_CALLS_BETWEEN = 4;
 
@@ -23,7 +25,7 @@ export interface Description {
   sentence: string;
   /** What a warning tells the model to do next. */
   advice?: string;
-  /** What the evidence takes for granted, to follow "It is a guess that". */
+  /** A sentence on what Loopscope cannot be sure of, where the evidence is a guess. */
   guess?: string | undefined;
 }
 
@@ -143,7 +145,7 @@ export class Stretch<Item extends Attempt = Attempt> {
 }
 
 function withGuess(sentence: string, guess: string | undefined): string {
-  return guess ? `${sentence} It is a guess that ${guess}.` : sentence;
+  return guess ? `${sentence} ${guess}` : sentence;
 }
 
 /**

@@ -2,7 +2,7 @@ import { commonest } from "../../run/lists.ts";
 import { nameCalls } from "../../run/words.ts";
 import type { Repeat } from "../observation.ts";
 import { CYCLE, NOTHING_NEW, REPEAT, REREAD } from "./going-nowhere.ts";
-import type { Description, OpenStretch, Stretch } from "./stretch.ts";
+import { UNSEEN_EFFECT, type Description, type OpenStretch, type Stretch } from "./stretch.ts";
 
 /** One sign of repetition: a call that any guard refused, or one that got a result which the run already had. */
 export interface Strike {
@@ -110,6 +110,6 @@ function describe({ items, calls }: Stretch<Strike>): Description {
     pattern,
     sentence: `${nameCalls(calls)} ${what}.`,
     advice: "Use the results above and do something else, or answer with what you have.",
-    guess: items.at(-1)?.mayHaveActed ? "they had no effect" : undefined,
+    guess: items.at(-1)?.mayHaveActed ? UNSEEN_EFFECT : undefined,
   };
 }

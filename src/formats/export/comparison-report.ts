@@ -1,9 +1,10 @@
-import { align, AROUND, letterOf, outcomesOf, type AlignedRow } from "../../analysis/compare.ts";
+import { align, AROUND, letterOf, outcomesOf, partingOf, type AlignedRow } from "../../analysis/compare.ts";
 import { describe, markersOf } from "../../analysis/describe.ts";
 import { drawCostCurves } from "../../analysis/drawing/cost-curves.ts";
 import { differingSettings } from "../../analysis/settings.ts";
 import type { Timeline } from "../../analysis/timeline.ts";
 import type { Run } from "../../run/run.ts";
+import { titleOfRun } from "../../run/title.ts";
 import { plural } from "../../run/words.ts";
 import { startJudging, type ExportOptions } from "./judged-run.ts";
 import { chart, CHART_WIDTH } from "./report/chart.ts";
@@ -16,7 +17,7 @@ export function toComparisonReport(whole: readonly Run[], options: ExportOptions
   const runs = judged.map(({ run }) => run);
   const read = judged.map((one) => ({ run: one.run, timeline: one.timeline() }));
   const timelines = read.map(({ timeline }) => timeline);
-  const totals = [{ name: "Run", values: runs.map(({ title }) => title) }, ...outcomesOf(read)];
+  const totals = [{ name: "Run", values: runs.map(titleOfRun) }, ...outcomesOf(read)];
   const columns: Column<{ name: string; values: (string | null)[] }>[] = [
     { title: "What", holds: "word", cell: ({ name }) => name },
     ...runs.map((_, place) => ({
@@ -41,11 +42,10 @@ export function toComparisonReport(whole: readonly Run[], options: ExportOptions
 }
 
 function divergence(timelines: Timeline[]): Content {
-  const { rows, divergesAt } = align(timelines);
-  if (divergesAt === null) return card("Timelines", html`<p>They make the same calls throughout.</p>`);
-  const near = rows.filter(
-    ({ call }) => call >= divergesAt - AROUND.before && call < divergesAt + AROUND.after,
-  );
+  const alignment = align(timelines);
+  const { rows, firstDifference: first } = alignment;
+  if (first === undefined) return card("Timelines", html`<p>${partingOf(alignment)}.</p>`);
+  const near = rows.slice(Math.max(0, first - AROUND.before), first + AROUND.after);
   const columns = timelines.map((_, place): Column<AlignedRow> => ({
     title: letterOf(place),
     cell: ({ cells }) =>
@@ -54,10 +54,13 @@ function divergence(timelines: Timeline[]): Content {
           html`<div>${describe(entry)} ${markersOf(entry).map(({ text, tone }) => badge(text, tone))}</div>`,
       ),
   }));
+  const number: Column<AlignedRow> = {
+    title: "Call",
+    holds: "number",
+    cell: ({ calls }) => calls.find(Boolean)?.request.call,
+  };
   return card(
-    `They first differ at call ${divergesAt}`,
-    table(near, [{ title: "Call", holds: "number", cell: ({ call }) => call }, ...columns], ({ call }) =>
-      call === divergesAt ? "stop" : undefined,
-    ),
+    partingOf(alignment),
+    table(near, [number, ...columns], (row) => (row === rows[first] ? "stop" : undefined)),
   );
 }

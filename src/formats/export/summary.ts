@@ -2,7 +2,7 @@
 import { adviceFor } from "../../analysis/advice.ts";
 import { lacksContent, missingContentSentence } from "../../analysis/content.ts";
 import type { Tone } from "../../analysis/describe.ts";
-import { observedHeadline, observedOutcomeOf } from "../../analysis/outcome-facts.ts";
+import { endHeadline, observedHeadline, observedOutcomeOf } from "../../analysis/outcome-facts.ts";
 import { describeSetting } from "../../analysis/settings.ts";
 import { wasteIn } from "../../analysis/spending.ts";
 import type { Timeline } from "../../analysis/timeline.ts";
@@ -10,7 +10,7 @@ import { guardLabel, presetLabel } from "../../engine/names.ts";
 import { eventsOf } from "../../run/events.ts";
 import { endOf, successOf, type Run } from "../../run/run.ts";
 import { knownTotalsOf, uncountedCallsOf } from "../../run/totals.ts";
-import { endHeadline, formatCount, formatDuration, formatTokenTotal, formatUsd } from "../../run/words.ts";
+import { formatCount, formatDuration, formatTokenTotal, formatUsd } from "../../run/words.ts";
 import { policyNameOf, type JudgedRun } from "./judged-run.ts";
 import { modelNameOf } from "./parts.ts";
 
@@ -40,7 +40,11 @@ export function outcomeOf(judged: JudgedRun): Outcome {
   if (end) {
     const tone = end.reason === "completed" ? "new" : end.reason === "cancelled" ? "plain" : "stop";
     const sentences = [end.evidence.sentence, adviceFor(run, judged.timeline())];
-    return { headline: endHeadline(end), sentence: sentences.filter(Boolean).join(" "), tone };
+    return {
+      headline: endHeadline(end, judged.timeline()),
+      sentence: sentences.filter(Boolean).join(" "),
+      tone,
+    };
   }
   const observed = observedOutcomeOf(run.events);
   if (observed) {

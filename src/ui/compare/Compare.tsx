@@ -1,9 +1,12 @@
 import { useQueries } from "@tanstack/react-query";
 import { useMemo, useState, type ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
-import { letterOf, MOST_COMPARED, outcomesOf } from "../../analysis/compare.ts";
+import { align, letterOf, MOST_COMPARED, outcomesOf, partingOf } from "../../analysis/compare.ts";
+import { endHeadline } from "../../analysis/outcome-facts.ts";
 import { differingSettings, type ComparedSetting } from "../../analysis/settings.ts";
-import type { Run } from "../../run/run.ts";
+import { successOf, type Run } from "../../run/run.ts";
+import { titleOfRun } from "../../run/title.ts";
+import { lowerFirst, plural } from "../../run/words.ts";
 import { ReportButton } from "../export/ReportButton.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -12,8 +15,8 @@ import { Empty } from "../kit/Empty.tsx";
 import { Cluster, Column, Disclosure } from "../kit/Layout.tsx";
 import { Table } from "../kit/Table.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
-import { useDraft } from "../playground/draft.ts";
 import { policyName } from "../policy/guard-controls.ts";
+import { policyOnScreen } from "../policy/policy-on-screen.ts";
 import { storedRunQuery } from "../queries.ts";
 import { runPath } from "../routing.ts";
 import { show, type ShownRun } from "../timeline/shown-run.ts";
@@ -21,8 +24,9 @@ import { AlignedTimelines } from "./AlignedTimelines.tsx";
 import styles from "./Compare.module.css";
 import { CostCurves } from "./CostCurves.tsx";
 
-/** A longer list would push the timelines out of sight, so only its main settings are in view. */
+/** Of a longer list, only the main settings are in view. */
 const MOST_UNFOLDED = 8;
+const MOST_NAMED = 4;
 
 export function Compare() {
   const [params] = useSearchParams();
@@ -51,17 +55,31 @@ function Comparison({ runs }: { runs: Run[] }) {
   const settings = differingSettings(runs);
   const isFolded = ({ isMain }: ComparedSetting) => !isMain && settings.length > MOST_UNFOLDED;
   const [inView, folded] = [settings.filter((one) => !isFolded(one)), settings.filter(isFolded)];
+  const alignment = useMemo(() => align(shown.map(({ timeline }) => timeline)), [shown]);
+  const outcomes = outcomesOf(shown);
+  const factOf = (name: string, place: number) => outcomes.find((fact) => fact.name === name)?.values[place];
+  const main = settings.filter(({ isMain }) => isMain).map(({ name }) => lowerFirst(name));
   return (
     <>
+      <Card title="What differed" className={styles.lead} aside={<Reports runs={runs} />}>
+        <h3>{partingOf(alignment)}</h3>
+        {main.length > 0 && (
+          <Hint>
+            They differ in: {main.slice(0, MOST_NAMED).join(", ")}
+            {settings.length > Math.min(main.length, MOST_NAMED) && ", and more"}.
+          </Hint>
+        )}
+        {shown.map((one, place) => (
+          <p key={place}>
+            <Name shown={one} place={place} /> {endingOf(one)}. {plural(one.timeline.calls.length, "call")},
+            cost {factOf("Cost", place)}.
+          </p>
+        ))}
+      </Card>
+      <AlignedTimelines alignment={alignment} names={runs.map(nameOf)} />
       <div className={styles.top}>
-        <Card title="Outcomes and totals" aside={<Reports runs={runs} />}>
-          <SideBySide
-            label="Totals"
-            rows={outcomesOf(shown)}
-            headings={shown.map((one, place) => (
-              <Name key={place} shown={one} place={place} />
-            ))}
-          />
+        <Card title="Outcomes and totals">
+          <SideBySide label="Totals" rows={outcomes} headings={runs.map((_, place) => letterOf(place))} />
         </Card>
         <Card title="Cost">
           <CostCurves timelines={shown.map(({ timeline }) => timeline)} />
@@ -82,7 +100,6 @@ function Comparison({ runs }: { runs: Run[] }) {
           </Disclosure>
         )}
       </Card>
-      <AlignedTimelines shown={shown} />
     </>
   );
 }
@@ -91,7 +108,7 @@ function Reports({ runs }: { runs: Run[] }) {
   const [withoutContent, setWithoutContent] = useState(false);
   async function write() {
     const { toComparisonReport } = await import("../../formats/export/comparison-report.ts");
-    return toComparisonReport(runs, { policy: useDraft.getState().choice.policy, withoutContent });
+    return toComparisonReport(runs, { policy: policyOnScreen().policy, withoutContent });
   }
   return (
     <Cluster>
@@ -103,14 +120,24 @@ function Reports({ runs }: { runs: Run[] }) {
   );
 }
 
+function nameOf(run: Run): string {
+  return run.settings ? `${titleOfRun(run)} (${run.arm ?? policyName(run.settings)})` : titleOfRun(run);
+}
+
 function Name({ shown: { run, model }, place }: { shown: ShownRun; place: number }) {
   return (
     <>
-      <b>{letterOf(place)}</b> <Link href={runPath(run.id)}>{run.title}</Link>{" "}
+      <b>{letterOf(place)}</b> <Link href={runPath(run.id)}>{nameOf(run)}</Link>{" "}
       {model?.simulated && <Badge>simulated</Badge>}
-      <small>{run.settings ? policyName(run.settings) : run.source?.format}</small>
     </>
   );
+}
+
+function endingOf({ run, end, timeline }: ShownRun): string {
+  if (end) return endHeadline(end, timeline);
+  const success = successOf(run);
+  const loops = timeline.loops.findings.length > 0 ? "looped" : "had no loop";
+  return success === null ? `It ${loops}` : `It ${loops}, and ${success ? "succeeded" : "failed"}`;
 }
 
 interface SideBySideProps {

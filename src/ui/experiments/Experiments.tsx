@@ -10,6 +10,7 @@ import { Progress } from "../kit/Progress.tsx";
 import { Problem } from "../kit/Text.tsx";
 import { ModelCard } from "../models/ModelCard.tsx";
 import { changeDraft, useDraft } from "../playground/draft.ts";
+import { PlaygroundTabs } from "../playground/PlaygroundTabs.tsx";
 import { ScenarioCard } from "../playground/ScenarioCard.tsx";
 import { useRunList } from "../queries.ts";
 import { Design } from "./Design.tsx";
@@ -40,6 +41,7 @@ export function Experiments() {
     <Sidebar>
       <fieldset disabled={running !== undefined}>
         <Column>
+          <PlaygroundTabs />
           <ScenarioCard onChoose={(scenario) => changeDraft({ scenario })} />
           <ModelCard seed={seed} onSeed={(to) => changeDraft({ seed: to })} />
           <Design onStart={start} />

@@ -14,8 +14,8 @@ import { Progress } from "../kit/Progress.tsx";
 import { Question } from "../kit/Question.tsx";
 import { Failure, Hint, Problem } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
-import { useDraft } from "../playground/draft.ts";
 import { policyName } from "../policy/guard-controls.ts";
+import { policyOnScreen } from "../policy/policy-on-screen.ts";
 import { spendingNow } from "../settings/spending.ts";
 import type { ExportJob } from "./export.worker.ts";
 import { useExport } from "./use-export.ts";
@@ -28,7 +28,7 @@ const FORMATS = Object.entries(EXPORT_FORMATS).map(([name, { label }]): [ExportF
 export type ExportFormProps = Pick<ExportJob, "runs" | "isBackup"> & { fileName: string };
 
 export function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
-  const choice = useDraft((draft) => draft.choice);
+  const choice = policyOnScreen();
   const [format, setFormat] = useState<ExportFormatName>("loopscope");
   const [withoutContent, setWithoutContent] = useState(false);
   const {

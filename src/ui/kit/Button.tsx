@@ -2,7 +2,7 @@ import type { ComponentProps, MouseEvent } from "react";
 import styles from "./Button.module.css";
 
 interface ButtonProps extends ComponentProps<"button"> {
-  look?: "plain" | "primary" | "quiet" | "icon" | "link";
+  look?: "plain" | "primary" | "quiet" | "icon" | "link" | "inline";
   /** Every click of a double click acts, as on the Step button. */
   isRepeatable?: boolean;
 }

@@ -86,6 +86,7 @@ interface NumberFieldProps extends Omit<ComponentProps<"input">, "value" | "onCh
   value: number | string;
   /** It throws for a number that it cannot take. */
   onChange: (value: number) => void;
+  parse?: (text: string) => number;
   /** Without this, the field may not be left empty. */
   onClear?: () => void;
 }
@@ -94,7 +95,14 @@ interface NumberFieldProps extends Omit<ComponentProps<"input">, "value" | "onCh
  * Takes its number on Enter or on leaving the field, since "50" on the way to "50,000" is a valid number too.
  * Text that is turned down stays in the field, with the reason.
  */
-export function NumberField({ label, value, onChange, onClear, ...props }: NumberFieldProps) {
+export function NumberField({
+  label,
+  value,
+  onChange,
+  onClear,
+  parse = parseNumber,
+  ...props
+}: NumberFieldProps) {
   const [typed, setTyped] = useState<{ text: string; problem?: string } | null>(null);
   /** The last number that was typed with a comma, which some readers take for a decimal point. */
   const [grouped, setGrouped] = useState<number>();
@@ -110,8 +118,8 @@ export function NumberField({ label, value, onChange, onClear, ...props }: Numbe
     const { text } = typed;
     try {
       if (onClear && text.trim() === "") onClear();
-      else onChange(parseNumber(text));
-      setGrouped(text.includes(",") ? parseNumber(text) : undefined);
+      else onChange(parse(text));
+      setGrouped(text.includes(",") ? parse(text) : undefined);
       setTyped(null);
     } catch (error) {
       setTyped({ text, problem: `${messageOf(error)}${value === "" ? "" : ` It is still ${value}.`}` });

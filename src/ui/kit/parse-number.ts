@@ -6,9 +6,31 @@ const GROUPED = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
 /** In much of the world "1,50" is one and a half, and "50.000" is fifty thousand. */
 const AMBIGUOUS = /^-?(\d+,\d+|[1-9]\d{0,2}\.\d\d0)$/;
 
-/** Reads a number as people type it, such as "2.5", "$2" or "50,000". */
-export function parseNumber(typed: string): number {
+/** What may follow a number, and by how much that multiplies it. */
+export type Units = Record<string, number>;
+
+const MULTIPLES: Units = { k: 1e3, m: 1e6 };
+const PART = /(-?[\d.,]+(?:e[+-]?\d+)?)\s*([a-z%]*)\s*/gi;
+
+/** Reads a number as people type it, such as "2.5", "$2", "50,000", "50k" or, in such units, "1 min 30 s". */
+export function parseNumber(typed: string, units = MULTIPLES): number {
   const text = typed.trim().replace(/^\$\s*/, "");
+  const parts = [...text.matchAll(PART)].map(([, digits = "", unit = ""]) => ({
+    digits,
+    factor: units[unit.toLowerCase()],
+  }));
+  if (
+    parts.length === 0 ||
+    text.replace(PART, "") !== "" ||
+    parts.some(({ factor }) => typeof factor !== "number")
+  )
+    return parsePlain(text);
+  return Number(
+    parts.reduce((sum, { digits, factor = 1 }) => sum + parsePlain(digits) * factor, 0).toPrecision(12),
+  );
+}
+
+function parsePlain(text: string): number {
   if (GROUPED.test(text)) return Number(text.replaceAll(",", ""));
   if (AMBIGUOUS.test(text)) {
     const asDecimal = text.includes(",") ? text.replace(",", ".") : Number(text);
@@ -20,7 +42,7 @@ export function parseNumber(typed: string): number {
 }
 
 /** Reads a list such as "5, 10, 20" or "50,000 100,000", where a comma may also stand inside a number. */
-export function parseNumbers(list: string): number[] {
+export function parseNumbers(list: string, parse = parseNumber): number[] {
   return list
     .split(/,?[;\s]+/)
     .flatMap((item) => {
@@ -30,5 +52,5 @@ export function parseNumbers(list: string): number[] {
         `"${item}" could be one value or two. Put a space between values, and no comma in one.`,
       );
     })
-    .map(parseNumber);
+    .map((item) => parse(item));
 }

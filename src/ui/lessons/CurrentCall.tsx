@@ -1,8 +1,9 @@
 import { clsx } from "clsx";
 import { describe, markersOf } from "../../analysis/describe.ts";
 import type { CallEntry, Entry } from "../../analysis/entries.ts";
+import { endHeadline } from "../../analysis/outcome-facts.ts";
 import { terminalRecord } from "../../run/terminal-record.ts";
-import { clip, REASON_HEADLINES } from "../../run/words.ts";
+import { clip } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import card from "../kit/Card.module.css";
 import { errorLineOf } from "../timeline/error-line.ts";
@@ -54,11 +55,11 @@ function CallStory({ call, calls }: { call: CallEntry; calls: CallEntry[] }) {
 }
 
 function Ending({ shown }: { shown: ShownRun }) {
-  const { reason, evidence, answer } = terminalRecord(shown.run);
+  const { reason, guard, evidence, answer } = terminalRecord(shown.run);
   return (
     <p role="status" aria-label="Outcome" className={styles.ending} data-tone={toneOfReason(reason)}>
-      <strong>{REASON_HEADLINES[reason]}</strong> <Badge>{answerLabel(answer)}</Badge> {evidence.sentence}{" "}
-      {answer.kind === "final" && <q>{clip(answer.text ?? "", RESULT_CHARS)}</q>}
+      <strong>{endHeadline({ reason, guard }, shown.timeline)}</strong> <Badge>{answerLabel(answer)}</Badge>{" "}
+      {evidence.sentence} {answer.kind === "final" && <q>{clip(answer.text ?? "", RESULT_CHARS)}</q>}
     </p>
   );
 }

@@ -6,7 +6,7 @@ import type { Lesson } from "../../course/lesson.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
-import { Cluster } from "../kit/Layout.tsx";
+import { Cluster, Disclosure } from "../kit/Layout.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
 import { offerUndo } from "../kit/undo.ts";
 import { useShortcuts } from "../kit/use-shortcuts.ts";
@@ -44,6 +44,12 @@ export function LessonScreen({ lesson }: { lesson: Lesson }) {
   };
   useShortcuts(isPresenting ? presenterKeys : {});
 
+  const scene = (
+    <>
+      <p>{lesson.scene}</p>
+      <Hint>The agents are simulated, and so is the money.</Hint>
+    </>
+  );
   const cards = (
     <>
       <Card
@@ -52,8 +58,7 @@ export function LessonScreen({ lesson }: { lesson: Lesson }) {
         aside={!isPresenting && <Link href="/lessons">All lessons</Link>}
       >
         <h3 className={styles.title}>{lesson.title}</h3>
-        <p>{lesson.scene}</p>
-        <Hint>The agents are simulated, and so is the money.</Hint>
+        {hasWatched ? <Disclosure summary="Read the scene again">{scene}</Disclosure> : scene}
         <LessonRecord id={lesson.id} />
       </Card>
       <Predict lesson={lesson} state={state} />

@@ -5,13 +5,21 @@ import { Card } from "../kit/Card.tsx";
 import { Cluster } from "../kit/Layout.tsx";
 import { Question } from "../kit/Question.tsx";
 import { Hint } from "../kit/Text.tsx";
+import { useShortcuts } from "../kit/use-shortcuts.ts";
 import { Arrival } from "./Arrival.tsx";
+import { usePresenting } from "./presenting.ts";
 import type { LessonState } from "./use-lesson.ts";
 
 export function Predict({ lesson, state }: { lesson: Lesson; state: LessonState }) {
   const { prediction, rounds, hasWatched, isRunning } = state;
   const { question, predictions } = lesson;
   const results = rounds.watch?.results;
+  const { isPresenting } = usePresenting();
+  const move = (by: number) =>
+    state.change({
+      prediction: ((prediction ?? (by > 0 ? -1 : 0)) + by + predictions.length) % predictions.length,
+    });
+  useShortcuts(isPresenting && !results ? { ArrowDown: () => move(1), ArrowUp: () => move(-1) } : {});
   if (!results) {
     return (
       <Card title="1 · Predict">
@@ -42,7 +50,7 @@ export function Predict({ lesson, state }: { lesson: Lesson; state: LessonState 
           {hasWatched && (
             <p>
               <Badge tone={predicted === right ? "new" : "repeat"}>
-                {predicted === right ? "✓ right" : "✗ not so"}
+                {predicted === right ? "✓ You were right" : "✗ Not quite"}
               </Badge>{" "}
               {predicted !== right && <b>{right?.text}</b>} {lesson.watched(results)}
             </p>

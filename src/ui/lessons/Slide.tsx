@@ -26,7 +26,7 @@ interface SlideProps {
 }
 
 const KEYS = {
-  predict: "Choose a prediction, then press → to run it.",
+  predict: "Choose a prediction with ↓, then press → to run it.",
   watch: "Press → to go on.",
   fix: "Page Down opens the next lesson.",
 };
@@ -81,6 +81,7 @@ function RunViews({ shown }: { shown: ShownRun }) {
         <LoopMapCard
           shown={shown}
           selection={entry?.index}
+          isCompact={false}
           onSelect={(index) => setPicked({ shown, index })}
         />
       </div>

@@ -4,6 +4,6 @@ import { REASON_HEADLINES } from "../../run/words.ts";
 
 export function endingOf({ reason, guard }: Result): string {
   // Reconcile is the cure for this stop, and a learner would take it for the cause.
-  if (guard === "reconcile") return "Blocked: an effect is in doubt";
+  if (guard === "reconcile") return "Blocked: a call may have happened";
   return guard ? `Stopped by ${guardLabel(guard)}` : REASON_HEADLINES[reason];
 }

@@ -11,12 +11,15 @@ export function useCollectionViews(
   { round, trialName }: Tour,
   { hasWatched, settings, change }: LessonState,
 ) {
-  const [name, setName] = useState<(typeof VIEWS)[number]>(VIEWS[0]);
+  const [chosen, setName] = useState<(typeof VIEWS)[number]>(VIEWS[0]);
   const collection = hasWatched ? round?.results[trialName]?.collection : undefined;
   if (!collection) return {};
+  // The runs were recorded before any new limit, so under a trial's own limit only Tune has anything to show.
+  const offered = round?.stage === "aftermath" ? VIEWS.slice(1) : VIEWS;
+  const name = offered.includes(chosen) ? chosen : "Tune";
   const tabs = (
     <div className={styles.trials} role="group" aria-label="Views">
-      {VIEWS.map((one) => (
+      {offered.map((one) => (
         <button key={one} type="button" aria-pressed={one === name} onClick={() => setName(one)}>
           <b>{one}</b>
         </button>

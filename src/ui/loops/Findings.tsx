@@ -1,5 +1,6 @@
-import { useMemo, type ReactNode } from "react";
+import { useMemo } from "react";
 import { Link } from "wouter";
+import { summarySentences } from "../../analysis/loops/words.ts";
 import { digestOf } from "../../run/digest.ts";
 import { formatPercent, plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
@@ -20,11 +21,10 @@ interface FindingsProps {
   collection: string | null;
   /** The group that the address names. */
   cause: string | null;
-  picker: ReactNode;
 }
 
 /** The loops of one collection: its causes on the left, and the chosen one on the right. */
-export function Findings({ rows, collection, cause, picker }: FindingsProps) {
+export function Findings({ rows, collection, cause }: FindingsProps) {
   const { found, share, problem, isCancelled, setCancelled } = useSummary(rows);
   // A group's key quotes its runs, and their text does not belong in an address.
   const ids = useMemo(
@@ -36,7 +36,7 @@ export function Findings({ rows, collection, cause, picker }: FindingsProps) {
   if (!found) {
     return (
       <Page>
-        <Card title="Finding the loops" aside={picker}>
+        <Card title="Finding the loops">
           {isCancelled ? (
             <Cluster>
               <Button look="primary" onClick={() => setCancelled(false)}>
@@ -56,7 +56,12 @@ export function Findings({ rows, collection, cause, picker }: FindingsProps) {
 
   const { summary, damaged } = found;
   const overview = (
-    <Overview summary={summary} rows={rows} damaged={damaged} isStale={share < 1} picker={picker} />
+    <Overview
+      summary={summary}
+      rows={rows}
+      damaged={damaged}
+      sentences={[...summarySentences(summary), ...(share < 1 ? ["Newer runs are being read."] : [])]}
+    />
   );
   const asked = ids.indexOf(cause ?? "");
   const chosen = Math.max(0, asked);

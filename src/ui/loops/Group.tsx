@@ -17,8 +17,8 @@ import { Chart, Shapes } from "../kit/Drawing.tsx";
 import { Failure } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { useWidth } from "../kit/use-width.ts";
-import { useDraft } from "../playground/draft.ts";
 import { collectionPath, loopPath, navigate } from "../routing.ts";
+import { useTried } from "../runs/tried-policy.ts";
 import { loopIdOf } from "./loop-id.ts";
 import { LoopCause } from "./LoopCause.tsx";
 import styles from "./Loops.module.css";
@@ -75,9 +75,9 @@ export function Group({ group, unit, collection }: GroupProps) {
   );
 }
 
-/** The limit joins the tab's own policy, whose other guards stay. */
+/** The limit joins the policy that is being tried, whose other guards stay. */
 function tryInTune(change: Limit["change"], collection: string | null): void {
-  const { preset, policy } = useDraft.getState().choice;
+  const { preset, policy } = useTried.getState().choice;
   navigate(collectionPath("tune", collection), {
     state: toPolicyFile({ preset, policy: withChange(policy, change) }),
   });

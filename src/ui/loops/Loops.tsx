@@ -1,13 +1,10 @@
 import { useEffect, useMemo } from "react";
 import { Link, useSearchParams } from "wouter";
-import { Options, Select } from "../kit/Controls.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Failure } from "../kit/Text.tsx";
 import { useRunList } from "../queries.ts";
-import { collectionPath, navigate } from "../routing.ts";
 import { OfferRuns } from "../runs/OfferRuns.tsx";
 import { RealRunsButton } from "../runs/RealRuns.tsx";
-import { collectionsOf } from "../runs/run-log.ts";
 import { Findings } from "./Findings.tsx";
 import { loopsWorker } from "./loops-worker.ts";
 
@@ -26,25 +23,7 @@ export function Loops() {
   if (!all || !rows) return null;
   if (rows.length === 0) return <NoRuns areOthers={collection !== null && all.length > 0} />;
 
-  const picker = (
-    <Select
-      aria-label="Collection"
-      value={collection ?? ""}
-      onChange={(to) => navigate(collectionPath("loops", to || null))}
-    >
-      <option value="">All runs</option>
-      <Options of={collectionsOf(all)} />
-    </Select>
-  );
-  return (
-    <Findings
-      key={collection}
-      rows={rows}
-      collection={collection}
-      cause={params.get("cause")}
-      picker={picker}
-    />
-  );
+  return <Findings key={collection} rows={rows} collection={collection} cause={params.get("cause")} />;
 }
 
 function NoRuns({ areOthers }: { areOthers: boolean }) {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { LoopsSummary } from "../../analysis/loops/group.ts";
-import { amountIn, headlineOf, summaryHeadline, summarySentences } from "../../analysis/loops/words.ts";
+import { amountIn, headlineOf, summaryHeadline } from "../../analysis/loops/words.ts";
 import { formatCount, plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
 import styles from "./Loops.module.css";
@@ -12,31 +12,31 @@ interface OverviewProps {
   summary: LoopsSummary;
   rows: RunRow[];
   damaged: number;
-  /** The runs have changed, and the figures have yet to follow. */
-  isStale: boolean;
-  picker: ReactNode;
+  /** What follows the headline, before what is simulated, estimated or left out. */
+  sentences: string[];
+  /** A button beside the headline. */
+  children?: ReactNode;
 }
 
-export function Overview({ summary, rows, damaged, isStale, picker }: OverviewProps) {
+export function Overview({ summary, rows, damaged, sentences: first, children }: OverviewProps) {
   const simulated = rows.filter(({ model }) => model?.simulated).length;
   const isEstimated = summary.unit === "costUsd" && rows.some(({ source }) => source?.hasEstimatedCost);
   const hasUnbilled = rows.some(
     ({ settings, model }) => settings && model && !model.simulated && !model.billed,
   );
   const sentences = [
-    ...summarySentences(summary),
+    ...first,
     simulated > 0 &&
       `${simulated === rows.length ? "All the runs are" : `Of the runs, ${formatCount(simulated)} ${simulated === 1 ? "is" : "are"}`} simulated.`,
-    isEstimated && "Some costs are estimated from list prices.",
+    isEstimated && "Some costs are estimates.",
     hasUnbilled && "Runs on a local model were not billed, so their costs are hypothetical.",
     damaged > 0 && `It leaves out ${plural(damaged, "damaged run")}.`,
-    isStale && "Newer runs are being read.",
   ];
   return (
     <section className={styles.overview} aria-label="Waste">
       <header>
         <h2>{summaryHeadline(summary)}</h2>
-        {picker}
+        {children}
       </header>
       {summary.groups.length > 0 && <WasteBar summary={summary} />}
       <p>{sentences.filter(Boolean).join(" ")}</p>

@@ -25,7 +25,7 @@ export function ModelCard({ seed, onSeed }: { seed: number; onSeed: (seed: numbe
 
   const more = (
     <Button look="link" aria-expanded={showsMore} onClick={() => setShowsMore(!showsMore)}>
-      Seed {seed} and price
+      Options
     </Button>
   );
   return (
@@ -51,7 +51,7 @@ export function ModelCard({ seed, onSeed }: { seed: number; onSeed: (seed: numbe
       {isSimulated && showsMore && (
         <>
           <NumberField
-            label="Seed: the same one gives the same run"
+            label="Seed: the same number gives the same run"
             inputMode="numeric"
             value={seed}
             onChange={(to) => onSeed(parseSeed(String(to)))}

@@ -1,74 +1,74 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { runScenario } from "../../course/scenarios/run-scenario.ts";
+import { parsePolicy } from "../../engine/policy-file.ts";
+import type { JsonObject } from "../../run/json.ts";
 import { formatDuration, formatUsd, plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
-import { Legend } from "../timeline/Legend.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Slider } from "../kit/Controls.tsx";
 import { LoopMap } from "../timeline/LoopMap.tsx";
 import { answerLabel } from "../timeline/Outcome.tsx";
-import type { ShownLoop } from "../timeline/shown-loops.ts";
-import type { Selection } from "../timeline/shown-run.ts";
-import { useLoops } from "../timeline/use-loops.ts";
+import { show } from "../timeline/shown-run.ts";
+import { FIRST_DRAFT } from "./draft.ts";
 import styles from "./Welcome.module.css";
-import type { ExampleName, Examples } from "./Welcome.tsx";
 
-interface ExamplePairProps {
-  examples: Examples;
-  chosen: ExampleName;
-  selection: Selection | undefined;
-  whatIfCall: number | undefined;
-  openLoop: ShownLoop | undefined;
-  onChoose: (name: ExampleName, index?: number) => void;
-  onOpenLoop: (name: ExampleName, loop: ShownLoop) => void;
-}
+const STEP_LIMITS = [2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100];
 
-export function ExamplePair({
-  examples,
-  chosen,
-  selection,
-  whatIfCall,
-  openLoop,
-  onChoose,
-  onOpenLoop,
-}: ExamplePairProps) {
-  const found = { Unguarded: useLoops(examples.Unguarded), Guarded: useLoops(examples.Guarded) };
+export function ExamplePair() {
+  const [max, setMax] = useState(12);
   return (
     <>
-      <div className={styles.pair}>
-        {(["Unguarded", "Guarded"] as const).map((name) => {
-          const shown = examples[name];
-          const { steps, costUsd, elapsedMs } = shown.timeline.totals;
-          const isChosen = name === chosen;
-          return (
-            <section key={name} className={styles.example} aria-label={name} data-chosen={isChosen}>
-              <button
-                type="button"
-                className={styles.summary}
-                aria-pressed={isChosen}
-                onClick={() => onChoose(name)}
-              >
-                <span className={styles.name}>{name}</span>
-                <strong className={styles.cost}>{formatUsd(costUsd)}</strong>
-                <span>
-                  {plural(steps, "step")}, {formatDuration(elapsedMs)}
-                </span>
-                {shown.end && (
-                  <Badge tone={shown.end.answer.kind === "none" ? "stop" : "plain"}>
-                    {answerLabel(shown.end.answer)}
-                  </Badge>
-                )}
-              </button>
-              <LoopMap
-                shown={shown}
-                selection={isChosen ? selection : undefined}
-                whatIfCall={isChosen ? whatIfCall : undefined}
-                loops={found[name].loops}
-                openLoop={isChosen ? openLoop : undefined}
-                onOpenLoop={(loop) => onOpenLoop(name, loop)}
-                onSelect={(index) => onChoose(name, index)}
-              />
-            </section>
-          );
-        })}
-      </div>
-      <Legend shown={examples.Guarded} />
+      <Example label="Unguarded" title="With no limit" guards={{}}>
+        <p>Nothing stops it, until Loopscope cuts it off.</p>
+      </Example>
+      <Example label="Guarded" title="With a limit" guards={{ steps: { max }, forcedAnswer: true }}>
+        <label>
+          <span>
+            Drag: stop after <b>{plural(max, "step")}</b>
+          </span>
+          <Slider
+            aria-label="Step limit"
+            aria-valuetext={plural(max, "step")}
+            stops={STEP_LIMITS}
+            value={max}
+            onChange={setMax}
+          />
+        </label>
+      </Example>
     </>
+  );
+}
+
+interface ExampleProps {
+  label: string;
+  title: string;
+  guards: JsonObject;
+  children: ReactNode;
+}
+
+/** The run is made on the spot, and is not stored. */
+function Example({ label, title, guards, children }: ExampleProps) {
+  const { data: shown } = useQuery({
+    queryKey: ["example", guards],
+    queryFn: async () =>
+      show(await runScenario({ ...FIRST_DRAFT, ...parsePolicy({ extends: "unguarded", ...guards }) })),
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+    structuralSharing: false,
+  });
+  if (!shown?.end) return null;
+  const { steps, costUsd, elapsedMs } = shown.timeline.totals;
+  return (
+    <Card title={title} label={label} aside="simulated, nothing billed" className={styles.example}>
+      <p className={styles.summary}>
+        <strong>{formatUsd(costUsd)}</strong> {plural(steps, "step")}, {formatDuration(elapsedMs)}
+        <Badge tone={shown.end.answer.kind === "none" ? "stop" : "plain"}>
+          {answerLabel(shown.end.answer)}
+        </Badge>
+      </p>
+      <div className={styles.control}>{children}</div>
+      <LoopMap shown={shown} selection={undefined} />
+    </Card>
   );
 }

@@ -1,50 +1,36 @@
 import { useQueries } from "@tanstack/react-query";
-import { FolderOpen, GraduationCap, SlidersHorizontal } from "lucide-react";
-import { useState, type ReactNode } from "react";
-import { Link } from "wouter";
+import { Link, Redirect, useSearch } from "wouter";
 import { isOutsideRun, isRunning } from "../../run/run.ts";
-import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { later } from "../kit/later.tsx";
 import styles from "../kit/Workspace.module.css";
 import { useIsSimulated } from "../models/model-choice.ts";
-import { navigate } from "../routing.ts";
-import { RealRunsButton } from "../runs/RealRuns.tsx";
-import { Gauge } from "../timeline/Gauge.tsx";
-import { Inspector } from "../timeline/inspector/Inspector.tsx";
-import { Outcome } from "../timeline/Outcome.tsx";
-import { useSelection } from "../timeline/use-selection.ts";
+import { RunMenu } from "../run-view/RunMenu.tsx";
+import { RUN_VIEW_CODE, RunView } from "../run-view/RunView.tsx";
+import { useWhatIf } from "../run-view/what-if.ts";
 import { useDraft } from "./draft.ts";
 import { useLink } from "./link.ts";
 import { useLive } from "./live.ts";
 import { Problems } from "./Problems.tsx";
 import { Settings } from "./Settings.tsx";
 import { Toolbar } from "./Toolbar.tsx";
+import { useIsOtherWork } from "./use-is-other-work.ts";
 import { useLinkedRun } from "./use-linked-run.ts";
-import { useOpenLoop } from "./use-open-loop.ts";
 import { useProgress } from "./use-progress.ts";
-import { Purpose, useExamples, type ExampleName } from "./Welcome.tsx";
-import { useWhatIf } from "./what-if.ts";
+import { Welcome } from "./Welcome.tsx";
 
 const CostCeiling = later(async () => (await import("./CostCeiling.tsx")).CostCeiling);
 const ForkButton = later(async () => (await import("./ForkButton.tsx")).ForkButton);
-const ImportedOutcome = later(async () => (await import("../timeline/ImportedOutcome.tsx")).ImportedOutcome);
-const ExamplePair = later(async () => (await import("./ExamplePair.tsx")).ExamplePair);
-const LoopCard = later(async () => (await import("./LoopCard.tsx")).LoopCard);
-const WhatIfBanner = later(async () => (await import("./WhatIfBanner.tsx")).WhatIfBanner);
-const LoopMapCard = later(async () => (await import("../timeline/LoopMapCard.tsx")).LoopMapCard);
-const TimelineCard = later(async () => (await import("../timeline/TimelineCard.tsx")).TimelineCard);
-const RunActions = later(async () => (await import("./RunActions.tsx")).RunActions);
+const RemedyAction = later(async () => (await import("./RemedyAction.tsx")).RemedyAction);
+const CompareButton = later(async () => (await import("./RunAgain.tsx")).CompareButton);
+const ResumeButton = later(async () => (await import("./RunAgain.tsx")).ResumeButton);
 
-/** Their code is fetched while a stored run is read, so that the run is drawn in one go. */
-const RUN_VIEWS = [ImportedOutcome, RunActions, LoopMapCard, TimelineCard];
-
-/** The Watch screen shows its runs here too, with its `list` of them and its `controls` in the toolbar. */
-export function Playground({ list, controls }: { list?: ReactNode; controls?: ReactNode }) {
+export function Playground() {
+  const search = useSearch();
   const link = useLink();
-  const linked = useLinkedRun(link);
-  useQueries({ queries: RUN_VIEWS.map(({ code }) => ({ ...code, enabled: linked.isLoading })) });
+  const { shown, isLoading, problem } = useLinkedRun(link);
+  useQueries({ queries: RUN_VIEW_CODE.map((code) => ({ ...code, enabled: isLoading })) });
   const { policy } = useDraft((draft) => draft.choice);
   const progress = useProgress(link.runId);
   const isIdle = useLive(({ status }) => status === "idle");
@@ -53,130 +39,41 @@ export function Playground({ list, controls }: { list?: ReactNode; controls?: Re
   );
   const isSimulated = useIsSimulated();
   const streamed = useLive((live) => live.streamed);
+  const whatIf = useWhatIf(shown, policy, useIsOtherWork(shown));
 
-  const isWelcome = link.isBare;
-  const [isUnfolded, setUnfolded] = useState(false);
-  const [example, setExample] = useState<ExampleName>("Guarded");
-  const examples = useExamples(isWelcome);
-  const showsSettings = !isWelcome || isUnfolded;
-
-  const shown = examples?.[example] ?? linked.shown;
-  const whatIf = useWhatIf(showsSettings ? shown : undefined, policy);
-  const { loops, openLoop, open, problem: loopProblem } = useOpenLoop(shown, link);
-  const [chosen, choose] = useSelection(shown, whatIf?.stop?.toolCall);
-  const selection = openLoop ? openLoop.firstIndex : chosen;
-  const select: typeof choose = (...to) => {
-    open(undefined);
-    choose(...to);
-  };
-  const isOutside = shown !== undefined && isOutsideRun(shown.run);
-  const finished = isIdle && linked.shown && !isRunning(linked.shown.run) ? linked.shown : undefined;
-  const isTicking = shown?.model?.simulated === false && shown.run.id === workingRunId;
-  const whatIfCall = whatIf?.stop?.toolCall;
-  // An imported or watched run has no Run button, which leaves room for these actions in the toolbar.
-  const actions = finished && <RunActions key={`actions-${finished.run.id}`} shown={finished} />;
-  if (linked.isLoading || (list && !shown))
+  if (link.isBare) return <Welcome />;
+  if (shown && isOutsideRun(shown.run))
+    return <Redirect to={`/runs/view?${search}`} replace state={history.state} />;
+  if (isLoading)
     return (
-      <div className={list ? styles.workspace : undefined} data-list>
-        {list}
-        <Empty title={linked.problem ?? "Opening the run…"}>
-          <Link href="/runs">Back to Runs</Link>
-        </Empty>
-      </div>
+      <Empty title="Opening the run…">
+        <Link href="/runs">Back to Runs</Link>
+      </Empty>
     );
 
+  const finished = isIdle && shown && !isRunning(shown.run) ? shown : undefined;
   return (
-    <div className={styles.workspace} data-settings={showsSettings} data-list={list && true}>
-      {list}
-      <div className={styles.run}>
-        {isWelcome && <Purpose />}
-        <Toolbar shown={linked.shown}>
-          {controls}
-          {isWelcome && (
-            <Button onClick={() => navigate("/lessons")}>
-              <GraduationCap size={14} /> Take the lessons
-            </Button>
-          )}
-          {isWelcome && <RealRunsButton />}
-          {isWelcome && (
-            <Button onClick={() => navigate("/runs")}>
-              <FolderOpen size={14} /> Open your traces
-            </Button>
-          )}
-          {isWelcome && (
-            <Button aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
-              <SlidersHorizontal size={14} /> Scenario and guards
-            </Button>
-          )}
-          {isOutside && actions}
+    <div className={styles.workspace}>
+      <RunView
+        shown={shown}
+        policy={policy}
+        whatIf={whatIf}
+        progress={progress}
+        streamed={streamed}
+        isTicking={shown?.model?.simulated === false && shown.run.id === workingRunId}
+        outcomeAction={finished && <ResumeButton key={finished.run.id} shown={finished} />}
+        beforeRun={<BeforeRun />}
+        remedyAction={(remedy, loop) => shown && <RemedyAction shown={shown} loop={loop} remedy={remedy} />}
+        entryAction={(index) => finished && <ForkButton shown={finished} index={index} />}
+      >
+        <Toolbar>
+          {finished && <CompareButton key={finished.run.id} shown={finished} />}
+          {shown && <RunMenu shown={shown} />}
         </Toolbar>
-        {!isOutside && !isSimulated && <CostCeiling policies={[policy]} />}
-        <Problems runId={link.runId} others={[...link.problems, linked.problem, loopProblem]} />
-        {examples && (
-          <ExamplePair
-            examples={examples}
-            chosen={example}
-            selection={selection}
-            whatIfCall={whatIfCall}
-            openLoop={openLoop}
-            onOpenLoop={(name, loop) => {
-              setExample(name);
-              open(loop);
-            }}
-            onChoose={(name, index) => {
-              setExample(name);
-              select(index, examples[name]);
-            }}
-          />
-        )}
-        {shown?.run.source && !shown.end ? (
-          <ImportedOutcome shown={shown} source={shown.run.source} />
-        ) : (
-          <Outcome shown={shown} progress={progress} onShowRecord={() => select("record")} />
-        )}
-        {!isOutside && actions}
-        {shown && !isWelcome && (
-          <LoopMapCard
-            key={`map-${shown.run.id}`}
-            shown={shown}
-            selection={selection}
-            whatIfCall={whatIfCall}
-            loops={loops}
-            openLoop={openLoop}
-            onOpenLoop={open}
-            onSelect={select}
-          />
-        )}
-        {shown && whatIf && <WhatIfBanner whatIf={whatIf} shown={shown} />}
-        {shown ? (
-          <TimelineCard
-            key={shown.run.id}
-            shown={shown}
-            selection={selection}
-            openLoop={openLoop}
-            whatIfIndex={whatIf?.stop?.index}
-            streamed={streamed}
-            onSelect={select}
-          />
-        ) : (
-          !isWelcome && <BeforeRun />
-        )}
-      </div>
-      {showsSettings && <Settings shown={shown} runId={link.runId} whatIf={whatIf} />}
-      <div className={styles.instruments}>
-        {shown && openLoop ? (
-          <LoopCard shown={shown} loop={openLoop} loops={loops} onOpen={open} />
-        ) : (
-          <>
-            <Gauge shown={shown} nextPolicy={policy} isTicking={isTicking} />
-            <Inspector shown={shown} selection={selection} loops={loops} onOpenLoop={open} onSelect={select}>
-              {finished?.run.settings && typeof selection === "number" && (
-                <ForkButton shown={finished} index={selection} />
-              )}
-            </Inspector>
-          </>
-        )}
-      </div>
+        {!isSimulated && <CostCeiling policies={[policy]} />}
+        <Problems runId={link.runId} others={[...link.problems, problem]} />
+      </RunView>
+      <Settings shown={shown} runId={link.runId} whatIf={whatIf} />
     </div>
   );
 }
@@ -192,7 +89,6 @@ function BeforeRun() {
     <Card title="Timeline" className={styles.beforeRun}>
       <Empty title={request ?? scenario.request}>
         <p>{isSimulated ? simulatedStory : "A real model gets this task, and its tools really run."}</p>
-        <p>Each call, repeat and verdict will appear here.</p>
       </Empty>
     </Card>
   );

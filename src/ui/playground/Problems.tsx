@@ -1,6 +1,7 @@
 import { Link } from "wouter";
 import { endOf } from "../../run/run.ts";
 import { Problem } from "../kit/Text.tsx";
+import { playgroundPath } from "../routing.ts";
 import { useLive } from "./live.ts";
 
 export function Problems({ runId, others }: { runId: string | null; others: (string | undefined)[] }) {
@@ -19,7 +20,7 @@ export function Problems({ runId, others }: { runId: string | null; others: (str
       {elsewhere && (
         <Problem>
           Another run is in progress, and the buttons above control it.{" "}
-          <Link href={`/playground?run=${elsewhere}`}>Show it</Link>
+          <Link href={playgroundPath(elsewhere)}>Show it</Link>
         </Problem>
       )}
     </>

@@ -1,29 +1,33 @@
 import { Play } from "lucide-react";
+import type { Remedy } from "../../analysis/loops/loop.ts";
 import { Button } from "../kit/Button.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { offerUndo } from "../kit/undo.ts";
 import { useIsSimulated } from "../models/model-choice.ts";
+import { setParam } from "../routing.ts";
+import type { ShownLoop } from "../timeline/shown-loops.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { changeDraft, useDraft } from "./draft.ts";
-import { changePolicy, goTo, goToLoop } from "./link.ts";
+import { changePolicy, goTo } from "./link.ts";
 import { start, stop, useLive } from "./live.ts";
-import { changeFor, type Applicable } from "./remedy.ts";
+import { changeFor } from "./remedy.ts";
 
 interface RemedyActionProps {
   shown: ShownRun;
-  loopId: string;
-  remedy: Applicable;
+  loop: ShownLoop;
+  remedy: Remedy;
 }
 
 /**
  * The button for a remedy. It depends on whether the Playground can run this scenario again, and on whether the model
  * is simulated.
  */
-export function RemedyAction({ shown: { run }, loopId, remedy }: RemedyActionProps) {
+export function RemedyAction({ shown: { run }, loop, remedy }: RemedyActionProps) {
   const draft = useDraft();
   const isBusy = useLive(({ status }) => status !== "idle");
   const isSimulated = useIsSimulated();
+  if (remedy.target === "cause") return null;
   const canRun = run.settings?.scenario === draft.scenario.id;
   if (remedy.target === "prompt" && !canRun) return <CopyButton text={() => remedy.line}>Copy</CopyButton>;
 
@@ -34,15 +38,13 @@ export function RemedyAction({ shown: { run }, loopId, remedy }: RemedyActionPro
     ? "A line was added to the system prompt."
     : `The limits were changed. ${remedy.title}`;
 
-  // The examples of the first screen are not stored, so there is no run to come back to.
-  const runId = draft.lastSearch === "" ? null : run.id;
   async function comeBack() {
-    goTo({ scenario, instructions, choice, adoptedRunId: run.id }, runId);
-    if (runId !== null) goToLoop(loopId, { replace: true });
+    goTo({ scenario, instructions, choice, adoptedRunId: run.id }, run.id);
+    setParam("loop", loop.id, { replace: true });
   }
 
   function apply() {
-    if (change?.choice) changePolicy(change.choice, runId);
+    if (change?.choice) changePolicy(change.choice, run.id);
     else changeDraft({ ...change });
     offerUndo({ text, undo: comeBack });
   }

@@ -7,6 +7,7 @@ import { Card } from "../kit/Card.tsx";
 import { Field, Select, TextArea } from "../kit/Controls.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { useIsSimulated } from "../models/model-choice.ts";
+import { navigate } from "../routing.ts";
 import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import { useDraft } from "./draft.ts";
 
@@ -22,6 +23,7 @@ export function ScenarioCard({ onChoose }: { onChoose: (scenario: Scenario) => v
   }).filter(([, scenarios]) => scenarios.length > 0);
 
   function choose(id: string) {
+    if (id === "") return navigate("/scenarios");
     onChoose(own.find((one) => one.id === id) ?? findScenario(id));
     // Keep the task that the user typed: they switch scenario to try it with other tools.
     if (isOwnTask) useDraft.setState({ request });
@@ -51,6 +53,7 @@ export function ScenarioCard({ onChoose }: { onChoose: (scenario: Scenario) => v
             ))}
           </optgroup>
         ))}
+        <option value="">Write your own…</option>
       </Select>
       {isOwnTask ? (
         <>

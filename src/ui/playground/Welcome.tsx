@@ -1,36 +1,43 @@
-import { useQuery } from "@tanstack/react-query";
-import { choosePreset } from "../../engine/presets.ts";
-import { show, type ShownRun } from "../timeline/shown-run.ts";
+import { Play } from "lucide-react";
+import { Link } from "wouter";
+import { Button } from "../kit/Button.tsx";
+import { later } from "../kit/later.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { useShortcuts } from "../kit/use-shortcuts.ts";
 import { FIRST_DRAFT } from "./draft.ts";
+import { goTo } from "./link.ts";
+import { play } from "./live.ts";
 import styles from "./Welcome.module.css";
 
-export type ExampleName = "Unguarded" | "Guarded";
-export type Examples = Record<ExampleName, ShownRun>;
+const ExamplePair = later(async () => (await import("./ExamplePair.tsx")).ExamplePair);
 
-async function runUnder(preset: string): Promise<ShownRun> {
-  const { runScenario } = await import("../../course/scenarios/run-scenario.ts");
-  return show(await runScenario({ ...FIRST_DRAFT, ...choosePreset(preset) }));
+function run(): void {
+  goTo({}, null);
+  play();
 }
 
-/** One scenario, run without guards and with them. The runs are made on the spot, and are not stored. */
-export function useExamples(enabled: boolean): Examples | undefined {
-  const { data } = useQuery({
-    queryKey: ["examples"],
-    queryFn: async () => ({ Unguarded: await runUnder("unguarded"), Guarded: await runUnder("balanced") }),
-    staleTime: Infinity,
-    structuralSharing: false,
-    enabled,
-  });
-  return enabled ? data : undefined;
-}
-
-export function Purpose() {
+/** The first page: one agent with and without a limit. */
+export function Welcome() {
+  useShortcuts({ "Mod+Enter": run });
   return (
-    <div className={styles.purpose}>
-      <h2>See why an agent loop runs away, and find the limits that stop it without stopping good work.</h2>
+    <div className={styles.welcome}>
+      <h2>See why an agent loop runs away, and find the limits that stop it.</h2>
       <p>
-        Below, one simulated agent is asked twice: <q>{FIRST_DRAFT.scenario.request}</q>
+        A simulated agent is asked <q>{FIRST_DRAFT.scenario.request}</q> It keeps searching, and never decides
+        that it is done. Each dot is a tool call, and each arc is a repeat.
       </p>
+      <div className={styles.pair}>
+        <ExamplePair />
+      </div>
+      <Cluster>
+        <Button look="primary" onClick={run}>
+          <Play size={12} fill="currentColor" /> Run
+        </Button>
+        <p>
+          it with guards that notice the repeats. Or <Link href="/lessons">take the lessons</Link>, or{" "}
+          <Link href="/runs">open your own traces</Link>.
+        </p>
+      </Cluster>
     </div>
   );
 }

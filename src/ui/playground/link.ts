@@ -3,11 +3,12 @@ import { useLayoutEffect, useMemo } from "react";
 import { findScenario, SCENARIOS } from "../../course/scenarios/catalogue.ts";
 import { isOwnScenarioId, type Scenario } from "../../course/scenarios/scenario.ts";
 import { parseSeed } from "../../course/scenarios/seed.ts";
-import { parsePolicy, toPolicyFile } from "../../engine/policy-file.ts";
+import { toPolicyFile } from "../../engine/policy-file.ts";
 import { choosePreset, type PolicyChoice } from "../../engine/presets.ts";
 import { InputError } from "../../run/input-error.ts";
 import { messageOf } from "../../run/words.ts";
 import { priceSimulatedAs } from "../models/model-choice.ts";
+import { policyInHistory } from "../policy/policy-in-history.ts";
 import { navigate, useHashSearch } from "../routing.ts";
 import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
@@ -18,7 +19,6 @@ export interface Link {
   preset?: PolicyChoice;
   seed?: number;
   runId: string | null;
-  loopId: string | undefined;
   /** The URL has no query, as on a first visit. */
   isBare: boolean;
   /** A message for each invalid parameter. The valid parameters still apply. */
@@ -30,7 +30,7 @@ function scenarioAmong(own: Scenario[] | undefined, id: string): Scenario | unde
   const scenario = own?.find((one) => one.id === id);
   if (own && !scenario)
     throw new InputError(
-      "This scenario of your own is not stored in this browser. Import it under Scenarios.",
+      "This scenario of your own is not stored in this browser. Choose “Write your own…” under Scenario to import it.",
     );
   return scenario;
 }
@@ -57,19 +57,9 @@ function parseLink(search: string, own: Scenario[] | undefined): Link {
     preset,
     seed,
     runId: params.get("run"),
-    loopId: params.get("loop") ?? undefined,
     isBare: search === "",
     problems,
   };
-}
-
-/** The URL names only a preset. Edits to it are kept in `history.state`, so they survive Back and a reload. */
-export function policyInHistory(): PolicyChoice | undefined {
-  try {
-    return parsePolicy(history.state);
-  } catch {
-    return undefined;
-  }
 }
 
 /**
@@ -96,26 +86,13 @@ export function useLink(): Link {
   return link;
 }
 
-/** The Watch screen shows a run with the same query. */
-function screenPath(): string {
-  return location.hash.startsWith("#/watch") ? "/watch" : "/playground";
-}
-
 /** Changes the draft and writes it to the address. */
 export function goTo(change: Partial<Draft>, runId: string | null, { replace = false } = {}): void {
   changeDraft(change);
   const { scenario, choice, seed } = useDraft.getState();
   const params = new URLSearchParams({ scenario: scenario.id, preset: choice.preset, seed: String(seed) });
   if (runId !== null) params.set("run", runId);
-  navigate(`${screenPath()}?${params}`, { replace, state: toPolicyFile(choice) });
-}
-
-/** Opens a loop of the run on screen, or closes it. The policy on screen comes along. */
-export function goToLoop(id: string | undefined, { replace = false } = {}): void {
-  const params = new URLSearchParams(location.hash.split("?")[1]);
-  if (id === undefined) params.delete("loop");
-  else params.set("loop", id);
-  navigate(`${screenPath()}?${params}`, { replace, state: toPolicyFile(useDraft.getState().choice) });
+  navigate(`/playground?${params}`, { replace, state: toPolicyFile(choice) });
 }
 
 /** Choosing another preset adds a history entry. Editing a limit replaces the current entry. */
@@ -131,8 +108,8 @@ export function adoptSettings(
   own: Scenario[],
   { preset }: Link,
 ): void {
-  // An imported run has no settings, and is judged by the policy on screen.
-  if (!settings) return;
+  // An imported run opens under Runs, so the Playground does not come back to it.
+  if (!settings) return void useDraft.setState({ lastSearch: "" });
   const { seed, switches, request, instructions } = settings;
   const draft = useDraft.getState();
   const scenario = [...SCENARIOS, ...own].find(({ id }) => id === settings.scenario) ?? draft.scenario;

@@ -6,7 +6,7 @@ import type { Remedy } from "../../analysis/loops/loop.ts";
 import { taskOf } from "../../course/scenarios/task.ts";
 import type { Draft } from "./draft.ts";
 
-export type Applicable = Exclude<Remedy, { target: "cause" }>;
+type Applicable = Exclude<Remedy, { target: "cause" }>;
 type Settings = Pick<Draft, "scenario" | "request" | "instructions" | "switches" | "choice">;
 
 /** Returns `undefined` if the settings already include the remedy. */

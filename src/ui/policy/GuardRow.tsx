@@ -7,43 +7,26 @@ import { Stack } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { editPolicy, editSetting, type PolicyProps } from "./edit-policy.ts";
 import styles from "./GuardRow.module.css";
+import { parseSetting } from "./parse-setting.ts";
 
 interface GuardRowProps extends PolicyProps {
   name: GuardKey;
   /** Show the slider even while the row is closed. */
   isProminent: boolean;
-  /** Keep it in view as its column scrolls. */
-  isPinned?: boolean;
   badge?: ReactNode;
   /** Start open and show only these settings, as a lesson does. */
   only?: string[];
 }
 
-export function GuardRow({
-  name,
-  isProminent,
-  isPinned = false,
-  badge,
-  only,
-  choice,
-  onChange,
-}: GuardRowProps) {
+export function GuardRow({ name, isProminent, badge, only, choice, onChange }: GuardRowProps) {
   const [isOpen, setOpen] = useState(only !== undefined);
-  // Moving the slider can change which guard stops the run. The row stays pinned while it has focus, or it would jump
-  // away from the pointer.
-  const [isHeld, setHeld] = useState(false);
   const { label, explanation, lesson, main, settings: fields } = GUARD_OF[name];
   const settings: JsonObject | false = choice.policy[name];
   const value = settings && main ? Number(settings[main.key]) : null;
   const set = (key: string, to: Json) => onChange(editSetting(choice, name, key, to));
 
   return (
-    <div
-      className={styles.row}
-      data-pinned={isPinned || isHeld}
-      onFocus={() => setHeld(isPinned || isHeld)}
-      onBlur={() => setHeld(false)}
-    >
+    <div className={styles.row}>
       <Switch
         aria-label={label}
         value={settings !== false}
@@ -57,7 +40,6 @@ export function GuardRow({
         onClick={() => setOpen(!isOpen)}
       >
         <span className={styles.label}>{label}</span>
-        {badge}
         <span className={styles.value} data-off={!settings}>
           {settings ? value !== null && main?.format(value) : "off"}
         </span>
@@ -73,6 +55,7 @@ export function GuardRow({
           />
         </div>
       )}
+      {badge && <div className={styles.badge}>{badge}</div>}
       {isOpen && (
         <div className={styles.details}>
           <Stack>
@@ -87,6 +70,7 @@ export function GuardRow({
                   label={fields[key]?.label ?? key}
                   choices={fields[key]?.choices}
                   value={setting}
+                  parse={(text) => parseSetting(name, key, text)}
                   onChange={(to) => set(key, to)}
                 />
               ))}
@@ -101,10 +85,11 @@ interface SettingProps {
   label: string;
   choices: readonly string[] | undefined;
   value: Json;
+  parse: (text: string) => number;
   onChange: (value: Json) => void;
 }
 
-function Setting({ label, choices, value, onChange }: SettingProps) {
+function Setting({ label, choices, value, parse, onChange }: SettingProps) {
   if (typeof value === "boolean") {
     return (
       <Switch value={value} onChange={onChange}>
@@ -112,7 +97,7 @@ function Setting({ label, choices, value, onChange }: SettingProps) {
       </Switch>
     );
   }
-  if (!choices) return <NumberField label={label} value={asText(value)} onChange={onChange} />;
+  if (!choices) return <NumberField label={label} value={asText(value)} parse={parse} onChange={onChange} />;
   return (
     <Field label={label}>
       <Select value={asText(value)} onChange={onChange}>

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import { PRESET_LABELS, settingLabel } from "../../engine/names.ts";
+import { pathOf, PRESET_LABELS, settingLabel } from "../../engine/names.ts";
 import { changesOf } from "../../engine/policy-file.ts";
 import type { GuardKey } from "../../engine/policy.ts";
 import { choosePreset } from "../../engine/presets.ts";
@@ -25,14 +25,16 @@ const IN_VIEW = 8;
 
 interface GuardsCardProps extends PolicyProps {
   tools: NamedTool[];
-  /** The tools' kinds were guessed from their names, so the tool rules start open for the user to check. */
+  /** The tools' kinds were guessed from their names. */
   areKindsGuessed?: boolean;
   /** What each guard did to the run on screen. */
   badgeFor?: (name: GuardKey) => ReactNode;
   /** The guards that acted on the run on screen, which are not folded away. */
   fired?: readonly string[];
-  /** The guard that stopped the run. Its row is pinned, so it stays visible while the column scrolls. */
-  stopper?: string;
+  /** Guards that the runs on screen cannot test, which are folded away. */
+  untested?: readonly string[];
+  /** A guard whose row is shown elsewhere. */
+  pinned?: string | undefined;
 }
 
 export function GuardsCard({
@@ -40,19 +42,25 @@ export function GuardsCard({
   areKindsGuessed,
   badgeFor,
   fired = [],
-  stopper,
+  untested = [],
+  pinned,
   ...props
 }: GuardsCardProps) {
   const { choice, onChange } = props;
-  const changes = Object.keys(changesOf(choice)).length;
-  const [unfolded, setFoldOpen] = useUnfolded(fired);
-  const folded = CONTROL_NAMES.slice(IN_VIEW).filter((name) => !unfolded.includes(name));
+  const changed = Object.keys(changesOf(choice)).map((path) => pathOf(path)[0] ?? "");
+  const changes = changed.length;
+  const [unfolded, setFoldOpen] = useUnfolded([...fired, ...changed]);
+  const [foldedAtFirst] = useState(untested);
+  const names = CONTROL_NAMES.filter((name) => name !== pinned);
+  const folded = names.filter(
+    (name) =>
+      (CONTROL_NAMES.indexOf(name) >= IN_VIEW || foldedAtFirst.includes(name)) && !unfolded.includes(name),
+  );
   const rowOf = (name: (typeof CONTROL_NAMES)[number]) => (
     <GuardRow
       key={name}
       name={name}
       isProminent={CONTROL_NAMES.indexOf(name) < WITH_SLIDERS || unfolded.includes(name)}
-      isPinned={name === stopper}
       badge={badgeFor?.(name)}
       {...props}
     />
@@ -82,7 +90,7 @@ export function GuardsCard({
 
   return (
     <Card title="Guards" aside={presetPicker}>
-      {CONTROL_NAMES.filter((name) => !folded.includes(name)).map(rowOf)}
+      {names.filter((name) => !folded.includes(name)).map(rowOf)}
       <div>
         <Disclosure summary={plural(folded.length, "more guard")} onToggle={setFoldOpen}>
           {folded.map(rowOf)}
@@ -93,11 +101,9 @@ export function GuardsCard({
             onChange={(maxOutputTokens) => onChange(editPolicy(choice, { maxOutputTokens }))}
           />
         </Disclosure>
-        <Disclosure
-          summary={areKindsGuessed ? "Tools, kinds guessed from names" : "Rules per tool"}
-          open={areKindsGuessed || undefined}
-        >
+        <Disclosure summary="Rules per tool">
           <Hint>
+            {areKindsGuessed && "What each tool does was guessed from its name. "}
             Give one tool its own rule, so that you need not loosen a guard for every tool.{" "}
             <Link href="/lessons/healthy-repeats">See the lesson</Link>
           </Hint>
@@ -115,14 +121,14 @@ export function GuardsCard({
 }
 
 /**
- * The guards that moved from the collapsed "more guards" section to the main list because they fired. Dragging a
+ * The guards that moved from the collapsed "more guards" section to the main list because they fired or were changed. Dragging a
  * slider changes which guards fire, and a row that moved would slip from under the pointer. So no guard moves back,
  * and none moves while that section is open.
  */
 function useUnfolded(fired: readonly string[]) {
   const [unfolded, setUnfolded] = useState<readonly string[]>([]);
   const [isFoldOpen, setFoldOpen] = useState(false);
-  const fresh = fired.filter((name) => !unfolded.includes(name));
+  const fresh = [...new Set(fired)].filter((name) => !unfolded.includes(name));
   if (!isFoldOpen && fresh.length > 0) setUnfolded([...unfolded, ...fresh]);
   return [unfolded, setFoldOpen] as const;
 }

@@ -1,12 +1,19 @@
+import { pathOf, settingLabel } from "../../engine/names.ts";
 import { parseWholePolicy } from "../../engine/policy-file.ts";
 import type { GuardKey } from "../../engine/policy.ts";
 import type { PolicyChoice } from "../../engine/presets.ts";
 import { ruleFor } from "../../engine/tool-rules.ts";
+import { InputError } from "../../run/input-error.ts";
 import type { Json, JsonObject } from "../../run/json.ts";
+import { messageOf } from "../../run/words.ts";
 
-/** Edits are read as a policy file would be, so the screen allows the same values and gives the same errors. */
+/** Edits are read as a policy file would be, so the screen allows the same values. An error names the setting by its label. */
 export function editPolicy({ preset, policy }: PolicyChoice, edit: JsonObject): PolicyChoice {
-  return parseWholePolicy({ preset, policy: { ...policy, ...edit } });
+  try {
+    return parseWholePolicy({ preset, policy: { ...policy, ...edit } });
+  } catch (error) {
+    throw new InputError(messageOf(error).replace(/^.+?(?= must be)/, (path) => settingLabel(pathOf(path))));
+  }
 }
 
 export function editSetting(choice: PolicyChoice, name: GuardKey, key: string, value: Json): PolicyChoice {

@@ -1,59 +1,43 @@
 import { captureAdviceFor } from "../../analysis/content.ts";
-import { sumWaste } from "../../analysis/loops/waste.ts";
-import { describeWaste } from "../../analysis/loops/words.ts";
-import { TESTABLE_GUARDS } from "../../analysis/testability.ts";
-import { guardLabel } from "../../engine/names.ts";
-import { plural } from "../../run/words.ts";
-import { Card } from "../kit/Card.tsx";
-import { Hint } from "../kit/Text.tsx";
-import type { LogRow } from "./run-log.ts";
+import { headlineOf } from "../../analysis/loops/words.ts";
+import { formatUsd, lowerFirst, plural } from "../../run/words.ts";
+import type { RunRow } from "../../storage/run-row.ts";
+import { Button } from "../kit/Button.tsx";
+import { Overview } from "../loops/Overview.tsx";
+import { useSummary } from "../loops/use-summary.ts";
+import { collectionPath, navigate } from "../routing.ts";
+import { summaryOf, type LogRow } from "./run-log.ts";
 
-/** What an import shows at a glance, and which guards its content lets be tested. */
-export function CollectionSummary({ rows }: { rows: LogRow[] }) {
-  const imports = rows.flatMap(({ imported, brief }) => (imported && brief) || []);
-  const read = rows.filter(({ brief }) => brief);
-  const wastes = read.flatMap(({ brief }) => (brief?.kinds.length ? (brief.waste ?? []) : []));
-  const unknown = read.filter(({ brief }) => !brief?.waste);
-  const found =
-    wastes.length > 0
-      ? `${plural(wastes.length, "run")} went into a loop, and wasted ${describeWaste(sumWaste(wastes))}.`
-      : `None found${unknown.length > 0 ? ` in ${plural(read.length - unknown.length, "run")}` : ""}.`;
-  const advice = new Set(
-    unknown.filter(({ source }) => !source?.unread).map(({ source }) => captureAdviceFor(source)),
-  );
+interface CollectionSummaryProps {
+  /** The same runs, as stored and with their briefs. */
+  listed: RunRow[];
+  rows: LogRow[];
+  collection: string | null;
+}
+
+/** The same figures as Loops has, with the worst cause. */
+export function CollectionSummary({ listed, rows, collection }: CollectionSummaryProps) {
+  const { found } = useSummary(listed);
+  if (!found) return null;
+  const { groups } = found.summary;
+  const [worst] = groups;
+  const { usdPerSuccess, leftOut } = summaryOf(rows);
+  const unrecorded = rows.filter(({ brief, source }) => brief && !brief.waste && !source?.unread);
   const sentences = [
-    unknown.length < read.length && found,
-    rows.some(({ brief, state }) => !brief && !state) && "Some runs are still being read.",
-    unknown.length > 0 &&
-      `Unknown in ${plural(unknown.length, "run")}, whose content was not recorded or not understood.`,
-    ...advice,
+    worst && `The worst: ${lowerFirst(headlineOf(worst))}, in ${plural(worst.runs, "run")}.`,
+    usdPerSuccess !== null &&
+      `Cost per success: ${formatUsd(usdPerSuccess)}, failed runs included${leftOut > 0 ? `, without ${plural(leftOut, "run")} with no label or cost` : ""}.`,
+    unrecorded.length > 0 &&
+      `Content is missing from ${plural(unrecorded.length, "run")}, so loops there are unknown.`,
+    ...new Set(unrecorded.map(({ source }) => captureAdviceFor(source))),
   ];
-
-  const guards = TESTABLE_GUARDS.map((name) => ({
-    label: guardLabel(name),
-    runs: imports.filter(({ tested }) => tested.includes(name)).length,
-  }));
-  const counts = [...new Set(guards.map(({ runs }) => runs))]
-    .filter((runs) => runs > 0)
-    .toSorted((a, b) => b - a);
-  const tested = counts.map((count) => {
-    const labels = guards.filter(({ runs }) => runs === count).map(({ label }) => label);
-    return `${labels.join(", ")} on ${count === imports.length ? "all" : plural(count, "run")}.`;
-  });
-  const untested = guards.filter(({ runs }) => runs === 0).map(({ label }) => label);
   return (
-    <Card title="This collection">
-      {Object.entries({
-        Loops: sentences.filter(Boolean).join(" "),
-        ...(imports.length > 0 && {
-          "Can be tested": tested.join(" ") || "no guard",
-          "Cannot be tested": untested.join(", ") || "none",
-        }),
-      }).map(([name, words]) => (
-        <Hint key={name}>
-          <b>{name}:</b> {words}
-        </Hint>
-      ))}
-    </Card>
+    <Overview {...found} rows={listed} sentences={sentences.filter((one) => typeof one === "string")}>
+      {worst && (
+        <Button look="primary" onClick={() => navigate(collectionPath("loops", collection))}>
+          See {groups.length === 1 ? "the cause" : `the ${groups.length} causes`}
+        </Button>
+      )}
+    </Overview>
   );
 }

@@ -1,10 +1,12 @@
 import { Link } from "wouter";
-import { SURVEY_PRESET, type Brief, type Prediction } from "../../analysis/survey.ts";
+import { SURVEY_PRESET, type Prediction } from "../../analysis/survey.ts";
 import { patternOf } from "../../engine/guards.ts";
 import { guardLabel, presetLabel } from "../../engine/names.ts";
-import { endHeadline } from "../../run/words.ts";
+import { plural, REASON_HEADLINES } from "../../run/words.ts";
+import { successOfRow } from "../../storage/runs.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { loopPath } from "../routing.ts";
+import { Label } from "../timeline/Label.tsx";
 import { toneOfReason } from "../timeline/Outcome.tsx";
 import { ActivityBadge } from "./ActivityBadge.tsx";
 import type { LogRow } from "./run-log.ts";
@@ -15,42 +17,47 @@ const BASES: Record<Prediction["by"], string> = {
   replay: `Replayed under the “${presetLabel(SURVEY_PRESET)}” preset.`,
 };
 
-/** How a run ended, or how guards would have ended it, and its worst loop. */
-export function OutcomeCell({ row }: { row: LogRow }) {
-  const { id, outcome, status, state, isPaused, brief } = row;
+/** How a run ended or stands, and whether it did its job. */
+export function OutcomeCell({ row, showsLabel }: { row: LogRow; showsLabel: boolean }) {
+  const { outcome, state, isPaused, label, brief } = row;
+  const success = successOfRow(row);
   return (
     <td className={styles.outcome}>
-      {outcome && <Badge tone={toneOfReason(outcome.reason)}>{endHeadline(outcome)}</Badge>}
-      {state === "running" && <Badge tone="accent">{isPaused ? "Paused" : "Running"}</Badge>}
-      {status === "open" && !state && <ActivityBadge row={row} />}
-      {state === "damaged" && <Badge tone="stop">Damaged</Badge>}{" "}
-      {outcome?.guard && outcome.guard !== "fuse" && (
-        <small>{brief?.stopName ?? guardLabel(outcome.guard)}</small>
+      {outcome && (
+        <span title={outcome.guard ? (brief?.stopName ?? guardLabel(outcome.guard)) : undefined}>
+          <Badge tone={toneOfReason(outcome.reason)}>{REASON_HEADLINES[outcome.reason]}</Badge>
+        </span>
       )}
-      {brief?.prediction && <Predicted prediction={brief.prediction} />}
-      {brief && <WorstLoop id={id} brief={brief} />}
+      {state === "running" && <Badge tone="accent">{isPaused ? "Paused" : "Running"}</Badge>}
+      {!state && <ActivityBadge row={row} />}
+      {state === "damaged" && <Badge tone="stop">Damaged</Badge>}{" "}
+      {showsLabel && success !== null && (!outcome || label !== undefined) && <Label success={success} />}
     </td>
   );
 }
 
-function Predicted({ prediction: { by, stop } }: { prediction: Prediction }) {
-  if (!stop) return <small title={BASES[by]}>Would not stop</small>;
+/** Its worst loop, and what all its loops wasted. */
+export function LoopCell({ row: { id, brief } }: { row: LogRow }) {
+  const { kinds: [kind, ...others] = [], worst, waste } = brief ?? {};
+  if (!kind || !worst) return <td>{brief && !waste && <small>unknown</small>}</td>;
   return (
-    <span title={BASES[by]}>
-      <Badge tone="repeat">Would stop {stop.place}</Badge> <small>{stop.name}</small>
-    </span>
+    <td className={styles.loop}>
+      <Link href={loopPath(id, worst.firstCall)} title={worst.cause}>
+        <Badge tone="repeat">
+          {patternOf(kind).label}
+          {others.length > 0 && `, and ${others.length} more`}
+        </Badge>
+      </Link>{" "}
+      {!!waste?.calls && <small>{plural(waste.calls, "call")} wasted</small>}
+    </td>
   );
 }
 
-function WorstLoop({ id, brief: { kinds, worst } }: { id: string; brief: Brief }) {
-  const [kind, ...others] = kinds;
-  if (!kind || !worst) return null;
+export function PredictionCell({ row: { brief } }: { row: LogRow }) {
+  const { by, stop } = brief?.prediction ?? {};
   return (
-    <small>
-      <Link href={loopPath(id, worst.firstCall)} title={worst.cause}>
-        Loop: {patternOf(kind).label}
-      </Link>
-      {others.length > 0 && `, and ${others.length} more`}
-    </small>
+    <td className={styles.aside} title={by && BASES[by]}>
+      {by && (stop ? `${stop.place}: ${stop.name}` : "no")}
+    </td>
   );
 }

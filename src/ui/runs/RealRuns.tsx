@@ -22,9 +22,15 @@ async function loadRealRuns(): Promise<void> {
   });
 }
 
+interface RealRunsButtonProps {
+  screen?: "runs" | "loops";
+  runId?: string;
+  onDone?: (() => void) | undefined;
+}
+
 /** Imports the bundled real runs, then opens them on `screen`, or opens the run `runId` if one is given. */
-export function RealRunsButton({ screen = "runs", runId }: { screen?: "runs" | "loops"; runId?: string }) {
-  const { act, error, isPending } = useAction();
+export function RealRunsButton({ screen = "runs", runId, onDone }: RealRunsButtonProps) {
+  const { act, error, isPending } = useAction(onDone);
   async function open() {
     await loadRealRuns();
     navigate(runId ? runPath(runId) : collectionPath(screen, REAL_RUNS));

@@ -7,7 +7,7 @@ import { Table } from "../kit/Table.tsx";
 import { useVirtualRows } from "../kit/use-virtual-rows.ts";
 import { runPath } from "../routing.ts";
 import { Label } from "../timeline/Label.tsx";
-import { OutcomeCell } from "./OutcomeCell.tsx";
+import { LoopCell, OutcomeCell, PredictionCell } from "./OutcomeCell.tsx";
 import { SORT_KEYS, type Column, type LogRow, type ListView } from "./run-log.ts";
 import styles from "./Runs.module.css";
 
@@ -17,12 +17,15 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle:
 
 const FIGURES = {
   Steps: String,
-  Wasted: (calls) => plural(Number(calls), "call"),
+  Calls: String,
   Refused: String,
   Tokens: (tokens, row) => formatTokenTotal(tokens, row.uncountedCalls),
   Cost: formatUsd,
   Time: formatDuration,
 } satisfies Partial<Record<Column, (figure: number, row: LogRow) => string>>;
+
+/** Addresses name a column by its key. */
+const HEADINGS: Partial<Record<Column, string>> = { Run: "Task", Outcome: "State", Wasted: "Loop" };
 
 interface RunTableProps {
   rows: LogRow[];
@@ -125,7 +128,9 @@ function isSettled({ state }: LogRow): boolean {
 function Heading({ column, sort, onSort }: { column: Column } & Pick<RunTableProps, "sort" | "onSort">) {
   const isFigure = column in FIGURES;
   const order = sort?.by === column ? (sort.isDescending ? "descending" : "ascending") : undefined;
-  const nextIsDescending = order ? order === "ascending" : isFigure || column === "Started";
+  const nextIsDescending = order
+    ? order === "ascending"
+    : isFigure || column === "Started" || column === "Wasted";
   return (
     <th aria-sort={order} data-figure={isFigure || undefined}>
       <button
@@ -133,7 +138,7 @@ function Heading({ column, sort, onSort }: { column: Column } & Pick<RunTablePro
         className={styles.sort}
         onClick={() => onSort(`${nextIsDescending ? "-" : ""}${column}`)}
       >
-        {column}
+        {HEADINGS[column] ?? column}
         <span aria-hidden>{order && (order === "ascending" ? " ↑" : " ↓")}</span>
       </button>
     </th>
@@ -141,15 +146,19 @@ function Heading({ column, sort, onSort }: { column: Column } & Pick<RunTablePro
 }
 
 const Cells = memo(function Cells({ row, columns }: { row: LogRow; columns: Column[] }) {
-  return columns.map((column) => <Cell key={column} row={row} column={column} />);
+  return columns.map((column) => <Cell key={column} row={row} column={column} columns={columns} />);
 });
 
-function Cell({ row, column }: { row: LogRow; column: Column }): ReactNode {
+function Cell({ row, column, columns }: { row: LogRow; column: Column; columns: Column[] }): ReactNode {
   switch (column) {
     case "Run":
       return <TitleCell row={row} />;
     case "Outcome":
-      return <OutcomeCell row={row} />;
+      return <OutcomeCell row={row} showsLabel={!columns.includes("Label")} />;
+    case "Wasted":
+      return <LoopCell row={row} />;
+    case "Would stop":
+      return <PredictionCell row={row} />;
     case "Label":
       return (
         <td>
@@ -186,7 +195,12 @@ function TitleCell({ row }: { row: LogRow }) {
         <span title={title}>{title}</span>
         {title !== row.title && <small title={`${row.title}: ${origin}`}> {row.title}</small>}
       </Link>
-      {row.parentRunId && <small>resumed or forked</small>}
+      {row.settings && (
+        <small>
+          {SORT_KEYS.Policy(row)}
+          {row.parentRunId && ", resumed or forked"}
+        </small>
+      )}
     </td>
   );
 }

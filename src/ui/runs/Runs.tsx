@@ -3,21 +3,22 @@ import { Link, useSearchParams } from "wouter";
 import { create } from "zustand";
 import { formatPercent, plural } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
+import { DialogButton } from "../kit/Dialog.tsx";
 import { Empty } from "../kit/Empty.tsx";
-import { Column, Sidebar } from "../kit/Layout.tsx";
+import { Column, Page } from "../kit/Layout.tsx";
 import { Failure } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { useRunList } from "../queries.ts";
-import { collectionPath, navigate } from "../routing.ts";
+import { collectionPath, setParam } from "../routing.ts";
 import { CollectionSummary } from "./CollectionSummary.tsx";
 import { Filters } from "./Filters.tsx";
-import { ImportCard } from "./import/ImportCard.tsx";
-import { LabelsCard } from "./LabelsCard.tsx";
-import { AboutRealRuns, REAL_RUNS, RealRunsButton } from "./RealRuns.tsx";
+import { AddRuns } from "./import/AddRuns.tsx";
+import { ImportReport } from "./import/ImportReport.tsx";
+import { LabelsForm } from "./LabelsForm.tsx";
+import { AboutRealRuns, REAL_RUNS } from "./RealRuns.tsx";
 import { collectionsOf, columnsFor, rowsIn, viewOf } from "./run-log.ts";
 import { RunTable } from "./RunTable.tsx";
 import { SelectionBar } from "./SelectionBar.tsx";
-import { Summary } from "./Summary.tsx";
 import { deleteWithUndo, editWithUndo } from "./undoable.ts";
 import { useBriefs } from "./use-briefs.ts";
 
@@ -26,13 +27,9 @@ const LABEL_KEYS: Record<string, boolean | undefined> = { s: true, f: false, u: 
 /** Kept outside the screen, so that Back from a comparison finds the same runs ticked. */
 const useTicked = create<{ ticked: ReadonlySet<string> }>(() => ({ ticked: new Set() }));
 
-function showImport(collection: string | null): void {
-  if (location.hash.startsWith("#/runs")) navigate(collectionPath("runs", collection));
-}
-
 export function Runs() {
   const { data: all, error } = useRunList();
-  const [params, setParams] = useSearchParams();
+  const [params] = useSearchParams();
   const { act, error: actionError } = useAction();
   const { ticked } = useTicked();
 
@@ -48,18 +45,12 @@ export function Runs() {
   );
   const { rows: inCollection, share, problem: briefsProblem } = useBriefs(listed);
   const rows = useMemo(() => rowsIn(inCollection, view), [inCollection, view]);
-  const columns = useMemo(() => columnsFor(inCollection), [inCollection]);
-  // Nothing is done to a run that a filter has hidden.
-  const selected = rows.filter(({ id }) => ticked.has(id));
+  const columns = useMemo(() => columnsFor(inCollection, view), [inCollection, view]);
+  const selected = inCollection.filter(({ id }) => ticked.has(id));
   const selectedIds = selected.map(({ id }) => id);
   const problem = error ?? actionError ?? briefsProblem;
-
-  const finding = share < 1 ? `Still finding loops, ${formatPercent(share)} done · ` : "";
-
-  function setParam(name: string, value: string) {
-    const others = [...params].filter(([key]) => key !== name);
-    setParams(value ? [...others, [name, value]] : others, { replace: name === "search" });
-  }
+  const isSurveyed = useMemo(() => inCollection.some(({ brief }) => brief), [inCollection]) && share === 1;
+  const settled = useMemo(() => listed.filter(({ state }) => state !== "running"), [listed]);
 
   function select(ids: string[], isSelected: boolean) {
     const changed = new Set(ids);
@@ -75,27 +66,40 @@ export function Runs() {
     return true;
   }
 
+  if (all?.length === 0)
+    return (
+      <Page>
+        <Card title="Open your traces">
+          <p>
+            No runs yet. Open your own agent's traces to see where it loops. Runs from the Playground are kept
+            here too.
+          </p>
+          <AddRuns />
+        </Card>
+        <ImportReport />
+      </Page>
+    );
   return (
-    <Sidebar>
-      <Column>
-        <ImportCard onImported={showImport} />
-        {collection === REAL_RUNS && <AboutRealRuns />}
-        {collection !== null && <CollectionSummary rows={rows} />}
-        {rows.length > 0 && <LabelsCard rows={rows} />}
-      </Column>
-      <Card title="Runs" aside={all && `${finding}${plural(rows.length, "run")}, stored in this browser`}>
+    <Column>
+      <ImportReport />
+      {collection === REAL_RUNS && <AboutRealRuns />}
+      {isSurveyed && (
+        <CollectionSummary key={collection} listed={settled} rows={inCollection} collection={collection} />
+      )}
+      <Card
+        title="Runs"
+        aside={
+          all &&
+          `${share < 1 ? `Still finding loops, ${formatPercent(share)} done · ` : ""}${plural(rows.length, "run")}`
+        }
+      >
         <Failure error={problem} />
-        {all && all.length > 0 && (
-          <>
-            <Filters view={view} rows={inCollection} collections={collections} onChange={setParam} />
-            <Summary rows={rows} />
-            <SelectionBar
-              rows={selected}
-              collections={collections}
-              act={act}
-              onDelete={() => act(() => deleteWithUndo(selectedIds))}
-            />
-          </>
+        {all && (
+          <Filters view={view} rows={inCollection}>
+            <DialogButton dialogTitle="Labels" content={() => <LabelsForm rows={rows} />}>
+              Labels…
+            </DialogButton>
+          </Filters>
         )}
         {rows.length > 0 && (
           <RunTable
@@ -109,22 +113,22 @@ export function Runs() {
             onKey={takeKey}
           />
         )}
-        {all && rows.length === 0 && <NoRows isFiltered={all.length > 0} />}
+        {all && rows.length === 0 && (
+          <Empty title="No run matches">
+            <Link href={collectionPath("runs", collection)}>Show all runs</Link>
+          </Empty>
+        )}
+        {selected.length > 0 && (
+          <SelectionBar
+            rows={selected}
+            hidden={selected.length - rows.filter(({ id }) => ticked.has(id)).length}
+            collections={collections}
+            act={act}
+            onClear={() => select(selectedIds, false)}
+            onDelete={() => act(() => deleteWithUndo(selectedIds))}
+          />
+        )}
       </Card>
-    </Sidebar>
-  );
-}
-
-function NoRows({ isFiltered }: { isFiltered: boolean }) {
-  return isFiltered ? (
-    <Empty title="No run matches">
-      <Link href="/runs">Show all runs</Link>
-    </Empty>
-  ) : (
-    <Empty title="No runs yet">
-      <p>Every run is saved here as it goes, beside the traces that you open.</p>
-      <Link href="/playground">Start one in the Playground</Link>
-      <RealRunsButton />
-    </Empty>
+    </Column>
   );
 }

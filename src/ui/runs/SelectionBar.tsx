@@ -16,29 +16,24 @@ import { editWithUndo } from "./undoable.ts";
 
 interface SelectionBarProps {
   rows: RunRow[];
+  /** How many of them the search or a filter hides. */
+  hidden: number;
   collections: string[];
+  onClear: () => void;
   act: Act;
   onDelete: () => void;
 }
 
-export function SelectionBar({ rows, collections, act, onDelete }: SelectionBarProps) {
+export function SelectionBar({ rows, hidden, collections, act, onClear, onDelete }: SelectionBarProps) {
   const ids = rows.map(({ id }) => id);
   const mark = (to: boolean | undefined) => act(() => editWithUndo(rows, "label", to));
   const [first] = rows;
-  if (!first) {
-    return (
-      <div className={styles.selection}>
-        <Hint>
-          Select runs to compare, label, move, export or delete them. On a checkbox, ↑ and ↓ move, S marks a
-          run as succeeded and F as failed.
-        </Hint>
-      </div>
-    );
-  }
+  if (!first) return null;
   return (
     <div className={styles.selection} role="group" aria-label="Selected runs">
       <Cluster>
         <b>{plural(rows.length, "run")}</b>
+        {hidden > 0 && <Hint>{hidden} not in this search</Hint>}
         <Button
           look="primary"
           disabled={rows.length < 2 || rows.length > MOST_COMPARED}
@@ -69,6 +64,9 @@ export function SelectionBar({ rows, collections, act, onDelete }: SelectionBarP
         />
         <ExportButton runs={ids} fileName="loopscope-runs" />
         <Button onClick={onDelete}>Delete</Button>
+        <Button look="link" onClick={onClear}>
+          Untick all
+        </Button>
       </Cluster>
     </div>
   );

@@ -45,13 +45,14 @@ function known(row: RunRow, total: number): number | null {
 /** What each column is sorted by. */
 export const SORT_KEYS = {
   Run: (row) => `${titleOf(row)} ${row.title}`,
-  Outcome(row) {
-    const words = [row.outcome?.reason, guardOf(row), row.brief?.kinds[0]];
-    return words.filter(Boolean).join(" ") || null;
-  },
+  Outcome: (row) =>
+    [row.outcome?.reason ?? row.activity?.state, successOfRow(row)?.toString()].filter(Boolean).join(" ") ||
+    null,
   Label: (row) => successOfRow(row)?.toString() ?? null,
-  Steps: (row) => known(row, row.totals.steps),
   Wasted: ({ brief }) => brief?.waste?.calls ?? null,
+  "Would stop": ({ brief }) => brief?.prediction?.stop?.name ?? null,
+  Calls: ({ totals }) => totals.toolCalls,
+  Steps: (row) => known(row, row.totals.steps),
   Refused: ({ totals }) => totals.refusals,
   Tokens: (row) => known(row, row.totals.inputTokens + row.totals.outputTokens),
   Cost: ({ totals }) => totals.costUsd,
@@ -63,13 +64,15 @@ export const SORT_KEYS = {
 
 export type Column = keyof typeof SORT_KEYS;
 const COLUMNS = Object.keys(SORT_KEYS) as Column[];
-const ALWAYS_SHOWN = new Set<Column>(["Run", "Outcome", "Label"]);
+const USUAL = new Set<Column>(["Run", "Outcome", "Wasted", "Calls", "Cost"]);
 
 /** Hides each column that is empty for every run. */
-export function columnsFor(rows: readonly LogRow[]): Column[] {
+export function columnsFor(rows: readonly LogRow[], { sort, showsAllColumns }: ListView): Column[] {
   const nothing = (column: Column) => (column === "Refused" ? 0 : null);
   return COLUMNS.filter(
-    (column) => ALWAYS_SHOWN.has(column) || rows.some((row) => SORT_KEYS[column](row) !== nothing(column)),
+    (column) =>
+      (USUAL.has(column) || showsAllColumns || column === sort?.by) &&
+      rows.some((row) => SORT_KEYS[column](row) !== nothing(column)),
   );
 }
 
@@ -80,6 +83,7 @@ export interface ListView {
   guard: string | null;
   /** A kind of loop, or "any". */
   loop: string | null;
+  showsAllColumns: boolean;
   sort: { by: Column; isDescending: boolean } | null;
 }
 
@@ -94,6 +98,7 @@ export function viewOf(params: URLSearchParams): ListView {
     filter: Object.keys(FILTERS).find((name) => name === params.get("filter")) ?? null,
     guard: params.get("guard"),
     loop: ["any", ...PATTERNS.keys()].find((name) => name === params.get("loop")) ?? null,
+    showsAllColumns: params.get("columns") === "all",
     sort: by ? { by, isDescending: sort.startsWith("-") } : null,
   };
 }
@@ -108,17 +113,14 @@ export function rowsIn(
   all: readonly LogRow[],
   { collection, search, filter, guard, loop, sort }: ListView,
 ): LogRow[] {
-  // A search in quotes names a policy exactly, so "Step limit 1" does not find "Step limit 10".
-  const policy = /^"(.+)"$/.exec(search)?.[1];
-  const words = policy ? [] : search.toLowerCase().split(/\s+/).filter(Boolean);
+  const terms = termsIn(search);
   const rows = all.filter(
     (row) =>
       (collection === null || row.collection === collection) &&
       (filter === null || FILTERS[filter]?.passes(row)) &&
       (guard === null || guardOf(row) === guard) &&
       (loop === null || row.brief?.kinds.some((kind) => loop === "any" || kind === loop)) &&
-      (policy === undefined || SORT_KEYS.Policy(row) === policy) &&
-      words.every((word) => searchTextOf(row).includes(word)),
+      terms.every((term) => term.test(searchTextOf(row))),
   );
   if (!sort) return rows;
   const keyed = rows.map((row) => ({ row, key: SORT_KEYS[sort.by](row) }));
@@ -128,6 +130,19 @@ export function rowsIn(
       return (typeof a === "number" ? a - Number(b) : compare(a, String(b))) * (sort.isDescending ? -1 : 1);
     })
     .map(({ row }) => row);
+}
+
+/** A word may be part of a longer one. Words in quotes stand together and whole, so "limit 1" does not find "limit 10". */
+function termsIn(search: string): RegExp[] {
+  const escaped = (text: string) =>
+    text
+      .trim()
+      .replace(/[^\p{L}\p{N}\s]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`)
+      .replace(/\s+/g, "\\s+");
+  return [...search.matchAll(/["“]([^"“”]+)["”]|[^\s"“”]+/g)].map(
+    ([word, phrase]) =>
+      new RegExp(phrase ? `(?<![\\p{L}\\p{N}])${escaped(phrase)}(?![\\p{L}\\p{N}])` : escaped(word), "iu"),
+  );
 }
 
 function searchTextOf(row: LogRow): string {
@@ -146,20 +161,18 @@ function searchTextOf(row: LogRow): string {
     guard && guardLabel(guard),
     collection,
     SORT_KEYS.Policy(row),
-  ]
-    .join(" ")
-    .toLowerCase();
+    row.brief?.searchText,
+    row.activity?.error,
+  ].join("\n");
 }
 
 export function summaryOf(rows: readonly RunRow[]) {
-  const { counted, ...figures } = costPerSuccessOf(
+  return costPerSuccessOf(
     rows.map((row) => ({
       id: row.id,
       resumes: row.isResumed ? row.parentRunId : null,
       success: successOfRow(row),
       costUsd: row.totals.costUsd,
-      isSimulated: row.model?.simulated,
     })),
   );
-  return { ...figures, isPartlySimulated: counted.some(({ isSimulated }) => isSimulated) };
 }

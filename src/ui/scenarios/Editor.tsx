@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import type { OwnScenario } from "../../course/scenarios/own/own-scenario.ts";
 import { problemsOf } from "../../course/scenarios/own/problems.ts";
 import { toLoopscopeJson } from "../../formats/export/loopscope.ts";
@@ -25,7 +25,10 @@ export function Editor({ stored }: { stored: OwnScenario }) {
   const { value } = scenario;
   const problems = useMemo(() => problemsOf(value), [value]);
 
+  const [showsAll, setShowsAll] = useState(false);
+
   function openOrPoint() {
+    setShowsAll(true);
     const [faulty] = problems.keys();
     if (faulty) document.getElementById(fieldId(faulty))?.focus();
     else navigate(`/playground?scenario=${value.id}`);
@@ -38,11 +41,13 @@ export function Editor({ stored }: { stored: OwnScenario }) {
   }
 
   return (
-    <Edited value={{ scenario: value, problems }}>
+    <Edited value={{ scenario: value, problems, showsAll }}>
       <Stack>
         <Cluster>
           <Button look="primary" onClick={openOrPoint}>
-            {problems.size > 0 ? `Fix ${plural(problems.size, "field")}` : "Open in the Playground"}
+            {showsAll && problems.size > 0
+              ? `Fix ${plural(problems.size, "field")}`
+              : "Open in the Playground"}
           </Button>
           <Button
             onClick={() => download(`loopscope-${value.id}.json`, toLoopscopeJson({ scenarios: [value] }))}

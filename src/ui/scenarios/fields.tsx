@@ -9,9 +9,14 @@ import { offerUndo } from "../kit/undo.ts";
 import styles from "./fields.module.css";
 
 /** The scenario that is being edited, and its problems by path. */
-export const Edited = createContext<{ scenario: OwnScenario; problems: ReadonlyMap<string, string> }>({
+export const Edited = createContext<{
+  scenario: OwnScenario;
+  problems: ReadonlyMap<string, string>;
+  showsAll: boolean;
+}>({
   scenario: startScenario(),
   problems: new Map(),
+  showsAll: false,
 });
 
 export function fieldId(path: string): string {
@@ -31,12 +36,20 @@ interface TextFieldProps extends Editing<string> {
 }
 
 export function TextField({ path, label, form = "line", ...props }: TextFieldProps) {
-  const problem = use(Edited).problems.get(path);
+  // An empty field is no fault until the user has been in it.
+  const [wasLeft, setLeft] = useState(false);
+  const { problems, showsAll } = use(Edited);
+  const problem = wasLeft || showsAll || props.value !== "" ? problems.get(path) : undefined;
   const Control = form === "line" ? TextInput : TextArea;
   return (
     <div data-form={form} className={styles.field}>
       <Field label={label} problem={problem}>
-        <Control id={fieldId(path)} aria-invalid={problem !== undefined} {...props} />
+        <Control
+          id={fieldId(path)}
+          aria-invalid={problem !== undefined}
+          onBlur={() => setLeft(true)}
+          {...props}
+        />
       </Field>
     </div>
   );

@@ -2,13 +2,14 @@ import { Link } from "wouter";
 import { parsePolicy } from "../../engine/policy-file.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
-import { NumberField } from "../kit/Controls.tsx";
+import { Field, NumberField, Options, Select } from "../kit/Controls.tsx";
 import { Cluster, Page } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { forgetKey, useKeys } from "../models/keys.ts";
 import { useDailyBudget } from "./daily-budget.ts";
 import { PricesCard } from "./PricesCard.tsx";
 import { StorageCard } from "./StorageCard.tsx";
+import { THEMES, useTheme } from "./theme.ts";
 
 export function SettingsScreen() {
   return (
@@ -17,6 +18,7 @@ export function SettingsScreen() {
       <PricesCard />
       <Keys />
       <StorageCard />
+      <Theme />
     </Page>
   );
 }
@@ -35,6 +37,19 @@ function DailyBudget() {
         does not refund it. Simulated and local models do not count, and a paid model counts only where its
         price is known. <Link href="/lessons/cost-ceiling">See the lesson</Link>
       </Hint>
+    </Card>
+  );
+}
+
+function Theme() {
+  const { theme } = useTheme();
+  return (
+    <Card title="Look">
+      <Field label="Theme">
+        <Select value={theme} onChange={(to) => useTheme.setState({ theme: to })}>
+          <Options of={THEMES} />
+        </Select>
+      </Field>
     </Card>
   );
 }

@@ -5,6 +5,7 @@ import { isOutsideRun, type RunSource } from "../../run/run.ts";
 import type { ModelInfo } from "../../run/values.ts";
 import { formatTokens, formatUsd } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
+import { Disclosure } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
 import styles from "./Gauge.module.css";
 import type { ShownRun } from "./shown-run.ts";
@@ -25,6 +26,7 @@ export const Gauge = memo(function Gauge({
   nextPolicy,
   isTicking = false,
   isBrief = false,
+  isSmall = false,
 }: {
   shown: ShownRun | undefined;
   nextPolicy: Policy;
@@ -32,6 +34,8 @@ export const Gauge = memo(function Gauge({
   isTicking?: boolean;
   /** For a slide: only the money and the steps. */
   isBrief?: boolean;
+  /** Only the dial, where something else needs the room. */
+  isSmall?: boolean;
 }) {
   const source = shown?.run.source;
   const isOutside = shown !== undefined && isOutsideRun(shown.run);
@@ -46,6 +50,20 @@ export const Gauge = memo(function Gauge({
   const usedUsd = slices.reduce((sum, { usd }) => sum + usd, 0);
   const leftUsd = budgetUsd === null || used.costUsd === null ? null : budgetUsd - usedUsd;
 
+  const dial = (
+    <Dial
+      slices={slices}
+      spentUsd={used.costUsd}
+      budgetUsd={budgetUsd}
+      fullUsd={Math.max(budgetUsd ?? 0, usedUsd)}
+    />
+  );
+  if (isSmall)
+    return (
+      <Card title="Cost" label="Cost gauge" className={styles.small}>
+        {dial}
+      </Card>
+    );
   return (
     <Card
       title="Cost"
@@ -56,12 +74,7 @@ export const Gauge = memo(function Gauge({
           : shown?.model && billingOf(shown.model)
       }
     >
-      <Dial
-        slices={slices}
-        spentUsd={used.costUsd}
-        budgetUsd={budgetUsd}
-        fullUsd={Math.max(budgetUsd ?? 0, usedUsd)}
-      />
+      {dial}
       <div className={styles.shares} aria-hidden>
         {slices.map(({ label, tone, usd }) => (
           <span key={label} data-tone={tone} style={{ flex: usd / usedUsd }} />
@@ -102,7 +115,9 @@ export const Gauge = memo(function Gauge({
         </Hint>
       )}
       {shown?.model && !isBrief && (
-        <Hint>{shown.model.priceBasis || (source && basisOf(source, used.costUsd))}.</Hint>
+        <Disclosure summary="Where the cost comes from">
+          <Hint>{shown.model.priceBasis || (source && basisOf(source, used.costUsd))}.</Hint>
+        </Disclosure>
       )}
     </Card>
   );
@@ -116,7 +131,7 @@ function billingOf({ simulated, billed }: ModelInfo): string {
 function basisOf({ hasEstimatedCost }: RunSource, costUsd: number | null): string {
   if (costUsd === null) return "The file does not give a cost, or tokens and a known model, for every call";
   return hasEstimatedCost
-    ? "Estimated from the tokens, at today's list prices"
+    ? "Estimated from the tokens, at today's list prices or your own"
     : "The cost is the file's own";
 }
 
@@ -129,7 +144,7 @@ interface DialProps {
 }
 
 function Dial({ slices, spentUsd, budgetUsd, fullUsd }: DialProps) {
-  const scope = budgetUsd === null ? "with no cost budget" : `of ${formatUsd(budgetUsd)}`;
+  const scope = budgetUsd === null ? "spent" : `of ${formatUsd(budgetUsd)}`;
   // A change too small to be seen should start no animation.
   const shareOf = (usd: number) => Number((usd / fullUsd).toFixed(3));
   const startOf = (place: number) => slices.slice(0, place).reduce((sum, { usd }) => sum + usd, 0);

@@ -1,70 +1,64 @@
 import { lacksContent, missingContentSentence } from "../../analysis/content.ts";
-import { describeWaste } from "../../analysis/loops/words.ts";
-import { observedHeadline, observedOutcomeOf } from "../../analysis/outcome-facts.ts";
+import { describeWaste, headlineOf } from "../../analysis/loops/words.ts";
+import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
 import { wasteIn } from "../../analysis/spending.ts";
 import { successOf, type RunSource } from "../../run/run.ts";
-import { titleOfRun } from "../../run/title.ts";
 import { uncountedCallsOf } from "../../run/totals.ts";
 import { plural } from "../../run/words.ts";
-import { Badge } from "../kit/Badge.tsx";
 import { useStoredRow } from "../queries.ts";
 import { ActivityBadge } from "../runs/ActivityBadge.tsx";
 import { Banner } from "./Banner.tsx";
 import { Label } from "./Label.tsx";
+import type { LoopsProps } from "./shown-loops.ts";
 import type { ShownRun } from "./shown-run.ts";
+import { WhatToChange } from "./WhatToChange.tsx";
 
-/** A trace does not say why its run ended, so this says what it holds. */
-export function ImportedOutcome({
-  shown: { run, timeline },
-  source,
-}: {
+interface ImportedOutcomeProps extends LoopsProps {
   shown: ShownRun;
   source: RunSource;
-}) {
-  const loops = timeline.loops.findings.length;
+}
+
+/** A trace does not say why its run ended, so this says whether it looped. */
+export function ImportedOutcome({ shown, source, ...loopsProps }: ImportedOutcomeProps) {
+  const { run, timeline } = shown;
+  const row = useStoredRow(run.id);
+  const [worst, ...others] = loopsProps.loops?.toSorted((a, b) => b.waste.calls - a.waste.calls) ?? [];
   const waste = wasteIn(run, timeline);
-  const { steps, toolCalls } = timeline.totals;
   const uncounted = uncountedCallsOf(run);
   const observed = observedOutcomeOf(run.events);
-  // A watched run is open as a rule, and its screen has less room.
-  const isWatched = run.origin === "watch";
   const success = successOf(run);
-  const row = useStoredRow(run.id);
+  const hasLoops = timeline.loops.findings.length > 0;
   const badges = (
     <>
-      {(!isWatched || success !== null) && <Label success={success} />}{" "}
-      {!isWatched && <Badge>{source.format}</Badge>}{" "}
-      {observed && <Badge tone="repeat">{observedHeadline(observed, timeline)}</Badge>}{" "}
-      {row && <ActivityBadge row={row} />} {source.hasEstimatedCost && <Badge>cost estimated</Badge>}
+      {success !== null && <Label success={success} />} {row && <ActivityBadge row={row} />}
     </>
   );
+  const sentences = [
+    `${plural(timeline.totals.toolCalls, "tool call")}.`,
+    worst &&
+      waste &&
+      `${others.length > 0 ? `Its ${others.length + 1} loops` : "The loop"} wasted ${describeWaste(waste)}.`,
+    observed?.sentence,
+    run.status === "open" && row?.activity?.error && `Its last model call failed: ${row.activity.error}`,
+    run.status === "open" &&
+      run.origin !== "watch" &&
+      "No end has been recorded, so the agent may have gone on since.",
+    lacksContent(run, timeline.recording) && missingContentSentence(source),
+    uncounted > 0 && `The tokens leave out ${plural(uncounted, "model call")} with no count.`,
+    source.unread &&
+      `The figures may be too low: the import did not understand ${plural(source.unread, "part")} of this run.`,
+  ];
+  const headline = worst
+    ? headlineOf(worst)
+    : hasLoops
+      ? "It went into a loop"
+      : waste
+        ? "No loop was found"
+        : "Too little was recorded to find loops";
   return (
-    <Banner
-      aria-label="Outcome"
-      tone={loops > 0 ? "repeat" : "plain"}
-      headline={titleOfRun(run)}
-      badges={badges}
-    >
-      <p>
-        {plural(toolCalls, "tool call")} in {steps > 0 ? plural(steps, "step") : "an unknown number of steps"}
-        , from {source.file}.{" "}
-        {waste && loops > 0 && `${plural(loops, "loop")} wasted ${describeWaste(waste)}.`}
-      </p>
-      {lacksContent(run, timeline.recording) && <p>{missingContentSentence(source)}</p>}
-      {uncounted > 0 && <p>The tokens leave out {plural(uncounted, "model call")} with no count.</p>}
-      {source.unread && (
-        <p>
-          The figures may be too low: the import did not understand {plural(source.unread, "part")} of this
-          run.
-        </p>
-      )}
-      {run.status === "open" && row?.activity?.error && (
-        <p>Its last model call failed: {row.activity.error}</p>
-      )}
-      {observed && <p>{observed.sentence}</p>}
-      {run.status === "open" && !isWatched && (
-        <p>No end has been recorded, so the agent may have finished or gone on since.</p>
-      )}
+    <Banner aria-label="Outcome" tone={hasLoops ? "repeat" : "plain"} headline={headline} badges={badges}>
+      <p>{sentences.filter(Boolean).join(" ")}</p>
+      <WhatToChange shown={shown} {...loopsProps} />
     </Banner>
   );
 }

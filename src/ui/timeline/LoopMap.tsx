@@ -13,8 +13,9 @@ interface LoopMapProps extends LoopsProps {
   /** The last call before another policy would have stopped the run. */
   whatIfCall?: number;
   range?: CallRange;
+  isCompact?: boolean;
   openLoop?: ShownLoop;
-  onSelect: (index: number) => void;
+  onSelect?: (index: number) => void;
 }
 
 /** Calls are selected here by pointer only. Keyboard users select them in the timeline. */
@@ -23,6 +24,7 @@ export function LoopMap({
   selection,
   whatIfCall,
   range,
+  isCompact,
   loops,
   openLoop,
   onSelect,
@@ -30,17 +32,23 @@ export function LoopMap({
 }: LoopMapProps) {
   const [ref, width] = useWidth();
   const map = useMemo(
-    () => drawLoopMap(shown.run, shown.timeline, width, { wouldStopAt: whatIfCall, range, bands: loops }),
-    [shown, width, whatIfCall, range, loops],
+    () =>
+      drawLoopMap(shown.run, shown.timeline, width, {
+        wouldStopAt: whatIfCall,
+        range,
+        bands: loops,
+        isCompact,
+      }),
+    [shown, width, whatIfCall, range, loops, isCompact],
   );
   return (
     <div ref={ref} className={styles.map}>
       <Chart
         drawing={map}
-        cursor="pointer"
+        cursor={onSelect && "pointer"}
         onPointerDown={(event) => {
           const index = map.entryAt(pointOf(event).x);
-          if (index !== undefined) onSelect(index);
+          if (index !== undefined) onSelect?.(index);
         }}
       >
         {openLoop && loops && (
@@ -49,23 +57,24 @@ export function LoopMap({
         {!openLoop && typeof selection === "number" && <Shapes shapes={map.highlight(selection)} />}
         <Shapes shapes={map.shapes} />
       </Chart>
-      {map.bands.map(({ place, box }) => {
-        const loop = loops?.[place];
-        return (
-          loop && (
-            <button
-              key={loop.id}
-              type="button"
-              className={styles.band}
-              style={box}
-              aria-label={`Loop: ${loop.title}`}
-              aria-pressed={loop.id === openLoop?.id}
-              title={`${loop.title}\n${loop.cause}`}
-              onClick={() => onOpenLoop?.(loop)}
-            />
-          )
-        );
-      })}
+      {onOpenLoop &&
+        map.bands.map(({ place, box }) => {
+          const loop = loops?.[place];
+          return (
+            loop && (
+              <button
+                key={loop.id}
+                type="button"
+                className={styles.band}
+                style={box}
+                aria-label={`Loop: ${loop.title}`}
+                aria-pressed={loop.id === openLoop?.id}
+                title={`${loop.title}\n${loop.cause}`}
+                onClick={() => onOpenLoop(loop)}
+              />
+            )
+          );
+        })}
     </div>
   );
 }

@@ -1,5 +1,5 @@
-import { ZoomIn, ZoomOut } from "lucide-react";
-import type { ComponentProps } from "react";
+import { ChevronsDownUp, ChevronsUpDown, ZoomIn, ZoomOut } from "lucide-react";
+import { useState, useSyncExternalStore, type ComponentProps } from "react";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Legend } from "./Legend.tsx";
@@ -7,7 +7,19 @@ import styles from "./LoopMap.module.css";
 import { LoopMap } from "./LoopMap.tsx";
 import { useZoom } from "./use-zoom.ts";
 
+/** On a short screen the calls need the room more than the rows for evidence and cost do. */
+const SHORT_SCREEN = matchMedia("(height < 820px) and (width >= 960px)");
+
+function followScreen(onChange: () => void) {
+  SHORT_SCREEN.addEventListener("change", onChange);
+  return () => SHORT_SCREEN.removeEventListener("change", onChange);
+}
+
+/** `isCompact` is how it starts. */
 export function LoopMapCard(props: Omit<ComponentProps<typeof LoopMap>, "range">) {
+  const isShort = useSyncExternalStore(followScreen, () => SHORT_SCREEN.matches);
+  const [isCompact = isShort, setCompact] = useState(props.isCompact);
+  const heightLabel = isCompact ? "Show evidence and cost" : "Hide evidence and cost";
   const { shown, selection, openLoop } = props;
   const { calls } = shown.timeline;
   const focus = typeof selection === "number" ? calls.findLast(({ index }) => index <= selection) : undefined;
@@ -43,11 +55,14 @@ export function LoopMapCard(props: Omit<ComponentProps<typeof LoopMap>, "range">
           </Button>
         </div>
       )}
+      <Button look="icon" aria-label={heightLabel} title={heightLabel} onClick={() => setCompact(!isCompact)}>
+        {isCompact ? <ChevronsUpDown size={14} /> : <ChevronsDownUp size={14} />}
+      </Button>
     </div>
   );
   return (
     <Card title="Loop map" aside={aside}>
-      <LoopMap {...props} range={range} />
+      <LoopMap {...props} range={range} isCompact={isCompact} />
       {range && (
         <div className={styles.pan}>
           <span>

@@ -1,12 +1,15 @@
-import { adviceFor } from "../../analysis/advice.ts";
+import type { ReactNode } from "react";
 import type { Tone } from "../../analysis/describe.ts";
+import { endHeadline } from "../../analysis/outcome-facts.ts";
 import { terminalRecord } from "../../run/terminal-record.ts";
 import type { Answer, StopReason } from "../../run/values.ts";
-import { clip, endHeadline, plural, summariseTotals } from "../../run/words.ts";
+import { clip, plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Banner } from "./Banner.tsx";
+import type { LoopsProps } from "./shown-loops.ts";
 import type { ShownRun } from "./shown-run.ts";
+import { WhatToChange } from "./WhatToChange.tsx";
 
 const ANSWER_CHARS = 240;
 
@@ -30,14 +33,16 @@ const WAITING_WORDS = {
 
 export type Progress = Exclude<keyof typeof WAITING_WORDS, "ready">;
 
-interface OutcomeProps {
+interface OutcomeProps extends LoopsProps {
+  /** A button at its right. */
+  action?: ReactNode;
   shown: ShownRun | undefined;
   progress: Progress;
   onShowRecord: () => void;
 }
 
 /** One element serves every state, so that a screen reader announces each change. */
-export function Outcome({ shown, progress, onShowRecord }: OutcomeProps) {
+export function Outcome({ shown, progress, action, onShowRecord, ...loopsProps }: OutcomeProps) {
   const simulated = shown?.model?.simulated && <Badge>simulated</Badge>;
   if (!shown?.end) {
     const [headline, detail] = WAITING_WORDS[shown ? progress : "ready"];
@@ -50,10 +55,9 @@ export function Outcome({ shown, progress, onShowRecord }: OutcomeProps) {
 
   const record = terminalRecord(shown.run);
   const { reason, evidence, answer, success, callsOverReservation } = record;
-  const advice = adviceFor(shown.run, shown.timeline);
   const badges = (
     <>
-      <Badge>{answerLabel(answer)}</Badge> {simulated}{" "}
+      {simulated}{" "}
       {reason === "completed" && success === false && <Badge tone="stop">would fail the task's check</Badge>}
     </>
   );
@@ -61,20 +65,23 @@ export function Outcome({ shown, progress, onShowRecord }: OutcomeProps) {
     <Banner
       aria-label="Outcome"
       tone={toneOfReason(reason)}
-      headline={endHeadline(record)}
+      headline={endHeadline(record, shown.timeline)}
       badges={badges}
-      action={<Button onClick={onShowRecord}>{answer.text === null ? "Record" : "Answer and record"}</Button>}
+      action={action}
     >
       <p>
-        {evidence.sentence} {summariseTotals(record)}.
-        {callsOverReservation > 0 && ` ${plural(callsOverReservation, "call")} used more than was reserved.`}
+        {evidence.sentence}
+        {callsOverReservation > 0 &&
+          ` ${plural(callsOverReservation, "call")} cost more than was set aside.`}{" "}
+        <Button look="inline" onClick={onShowRecord}>
+          {answer.kind === "none" ? "No answer. See the details" : `See its ${answerLabel(answer)}`}
+        </Button>
       </p>
-      {advice && (
-        <p>
-          <strong>What to change:</strong> {advice}
-        </p>
+      {answer.kind === "final" ? (
+        <q>{clip(answer.text ?? "", ANSWER_CHARS)}</q>
+      ) : (
+        <WhatToChange shown={shown} {...loopsProps} />
       )}
-      {answer.kind === "final" && <q>{clip(answer.text ?? "", ANSWER_CHARS)}</q>}
     </Banner>
   );
 }

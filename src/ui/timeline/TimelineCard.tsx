@@ -11,13 +11,13 @@ import { Hint } from "../kit/Text.tsx";
 import { useVirtualRows } from "../kit/use-virtual-rows.ts";
 import { useWidth } from "../kit/use-width.ts";
 import layout from "../kit/Workspace.module.css";
-import { hasFailed } from "./error-line.ts";
+import { hasNewError } from "./error-line.ts";
 import type { Selection, ShownRun } from "./shown-run.ts";
 import styles from "./TimelineCard.module.css";
 import { TimelineRow } from "./TimelineRow.tsx";
 
-const ROW_HEIGHT = 30;
-/** A failed call has another line for its error. In a narrow list, so do the markers and the cost. */
+const ROW_HEIGHT = 27;
+/** A new error has another line. In a narrow list, so do the markers and the cost. */
 const LINE_HEIGHT = 18;
 const NARROW_WIDTH = 440;
 
@@ -142,7 +142,7 @@ export function TimelineCard({
 }
 
 function heightOf(row: Entry | Fold | undefined, isNarrow: boolean): number {
-  const hasError = row?.type === "call" && hasFailed(row);
+  const hasError = row?.type === "call" && hasNewError(row);
   return ROW_HEIGHT + LINE_HEIGHT * (Number(hasError) + Number(isNarrow));
 }
 

@@ -6,7 +6,7 @@ import type { Fold } from "../../analysis/folds.ts";
 import { clip, nameCalls } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Glyph } from "../kit/Drawing.tsx";
-import { errorLineOf } from "./error-line.ts";
+import { errorLineOf, hasNewError } from "./error-line.ts";
 import styles from "./TimelineRow.module.css";
 
 interface TimelineRowProps extends ComponentProps<"div"> {
@@ -17,7 +17,7 @@ interface TimelineRowProps extends ComponentProps<"div"> {
 }
 
 export function TimelineRow({ row, streamed, hasCharges, ...props }: TimelineRowProps) {
-  const error = row.type === "call" ? errorLineOf(row) : undefined;
+  const error = row.type === "call" && hasNewError(row) ? errorLineOf(row) : undefined;
   return (
     <div role="option" aria-selected={false} className={styles.row} data-tone={toneOf(row)} {...props}>
       {row.type === "fold" ? <FoldCells fold={row} /> : <EntryCells entry={row} streamed={streamed} />}

@@ -1,8 +1,13 @@
 import type { CallEntry, Entry } from "../../analysis/entries.ts";
 import { tellingLine } from "../../analysis/loops/telling-line.ts";
 
-export function hasFailed({ seen }: CallEntry): boolean {
+function hasFailed({ seen }: CallEntry): boolean {
   return typeof seen?.cause === "number";
+}
+
+/** An error that a call only meets again is marked as such, and not written out once more. */
+export function hasNewError(call: CallEntry): boolean {
+  return hasFailed(call) && call.seen?.gain !== "nothing";
 }
 
 /** A cache, since rows are redrawn at every scroll and a result can be long. */

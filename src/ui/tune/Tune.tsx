@@ -57,7 +57,8 @@ export function Tune() {
     ].toSorted();
     const kept = [...params].filter(([key]) => before.some(([earlier]) => earlier === key));
     return (
-      (place === 0 || values.length > 1) && (
+      place > 0 &&
+      values.length > 1 && (
         <Select
           key={name}
           aria-label={`Filter by ${name}`}

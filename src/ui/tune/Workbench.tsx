@@ -1,8 +1,6 @@
-import { useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from "react";
-import { Link } from "wouter";
+import { useMemo, useState, type ReactNode } from "react";
 import { toPolicyFile } from "../../engine/policy-file.ts";
 import type { GuardKey } from "../../engine/policy.ts";
-import type { PolicyChoice } from "../../engine/presets.ts";
 import { kindsOf } from "../../engine/tool-rules.ts";
 import { redact } from "../../run/secrets.ts";
 import { formatCount, plural } from "../../run/words.ts";
@@ -14,11 +12,10 @@ import { later } from "../kit/later.tsx";
 import { Progress } from "../kit/Progress.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
 import layout from "../kit/Workspace.module.css";
-import { useDraft } from "../playground/draft.ts";
-import { policyInHistory } from "../playground/link.ts";
 import { editSetting } from "../policy/edit-policy.ts";
 import { GuardsCard } from "../policy/GuardsCard.tsx";
-import { navigate, runPath, useHashSearch } from "../routing.ts";
+import { navigate, runPath } from "../routing.ts";
+import { tryPolicy, useTriedOnScreen } from "../runs/tried-policy.ts";
 import { Figures } from "./Figures.tsx";
 import { Recommended } from "./Recommended.tsx";
 import { Scatter } from "./Scatter.tsx";
@@ -29,13 +26,10 @@ import { WorthLabelling } from "./WorthLabelling.tsx";
 
 const TradeOff = later(async () => (await import("./TradeOff.tsx")).TradeOff);
 
-const setChoice = (choice: PolicyChoice) => useDraft.setState({ choice });
-
 const PAGE_ROWS = 20;
 
 export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNode }) {
-  usePolicyInHistory();
-  const choice = useDraft((draft) => draft.choice);
+  const choice = useTriedOnScreen();
   const { policy } = choice;
   const [swept, setSwept] = useState<GuardKey>("steps");
   const [loss, setLoss] = useState(0);
@@ -54,14 +48,17 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
 
   function badgeFor(name: GuardKey) {
     const stops = judged?.score.stopsByGuard[name];
-    if (stops) return <Badge>stops {formatCount(stops)}</Badge>;
-    return policy[name] && loaded?.untested.some((guard) => guard === name) && <Badge>untested</Badge>;
+    if (stops) return <Badge>stops {plural(stops, "run")}</Badge>;
+    return (
+      policy[name] &&
+      loaded?.untested.some((guard) => guard === name) && <Badge>these runs cannot test it</Badge>
+    );
   }
 
   return (
-    <div className={layout.workspace} data-settings>
+    <div className={layout.workspace}>
       <div className={layout.settings}>
-        <Card title="Runs" aside={<Link href="/runs">Open more traces</Link>}>
+        <Card title="Runs">
           {pickers}
           {description && <Hint>{description}</Hint>}
           {advice && loaded && judged && (
@@ -81,7 +78,15 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
             />
           )}
         </Card>
-        <GuardsCard choice={choice} onChange={setChoice} tools={loaded?.tools ?? []} badgeFor={badgeFor} />
+        <GuardsCard
+          key={String(!loaded)}
+          choice={choice}
+          onChange={tryPolicy}
+          tools={loaded?.tools ?? []}
+          badgeFor={badgeFor}
+          untested={loaded?.untested}
+          fired={[swept, ...Object.keys(judged?.score.stopsByGuard ?? {})]}
+        />
       </div>
       <div className={layout.run}>
         {problem && <Problem>{problem}</Problem>}
@@ -93,7 +98,7 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
               areCut={judged.areCut}
               policy={policy}
               onOpen={(id) => navigate(runPath(id), { state: toPolicyFile(choice) })}
-              onLimit={(name, key, to) => setChoice(editSetting(choice, name, key, to))}
+              onLimit={(name, key, to) => tryPolicy(editSetting(choice, name, key, to))}
             />
             <StoppedRuns judged={judged} choice={choice} onMore={() => setListed(listed + 5 * PAGE_ROWS)} />
           </>
@@ -115,7 +120,7 @@ export function Workbench({ refs, pickers }: { refs: RunRef[]; pickers: ReactNod
               isCurrent={isAdviceCurrent}
               loss={loss}
               onLoss={setLoss}
-              onApply={setChoice}
+              onApply={tryPolicy}
             />
 
             <TradeOff name={swept} sweep={advice.sweep} curve={advice.curve} onName={setSwept} />
@@ -155,21 +160,4 @@ function describeRuns({ points, damaged }: Loaded): string {
   ]
     .filter(Boolean)
     .join(" ");
-}
-
-/** Browsers limit how often the history may be written, and a dragged line changes the policy at every frame. */
-const REST_MS = 150;
-
-/** Keeps the policy that is being tuned through a reload, and through Back from a run. */
-function usePolicyInHistory(): void {
-  const choice = useDraft((draft) => draft.choice);
-  const search = useHashSearch();
-  useLayoutEffect(
-    () => void useDraft.setState((draft) => ({ choice: policyInHistory() ?? draft.choice })),
-    [],
-  );
-  useEffect(() => {
-    const rest = setTimeout(() => history.replaceState(toPolicyFile(choice), ""), REST_MS);
-    return () => clearTimeout(rest);
-  }, [choice, search]);
 }

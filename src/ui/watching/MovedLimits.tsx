@@ -9,7 +9,7 @@ import { Cluster } from "../kit/Layout.tsx";
 import { Failure } from "../kit/Text.tsx";
 import { offerUndo } from "../kit/undo.ts";
 import { useAction } from "../kit/use-action.ts";
-import { useDraft } from "../playground/draft.ts";
+import { useTried } from "../runs/tried-policy.ts";
 import { putInForce } from "./connection.ts";
 import { Paste } from "./Paste.tsx";
 import { isSamePolicy, showPolicy } from "./use-policy-in-force.ts";
@@ -18,7 +18,7 @@ const FILE = "policy.json";
 
 /** Moving a limit on screen changes nothing for the agent, until it is put in force. */
 export function MovedLimits({ status }: { status: WatchStatus }) {
-  const choice = useDraft((draft) => draft.choice);
+  const choice = useTried((tried) => tried.choice);
   const { act, error, isPending } = useAction();
   const { policy: inForce, hasPolicyFile } = status;
   if (isSamePolicy(choice, inForce)) return null;

@@ -8,9 +8,9 @@ import { formatUsd, plural, REASON_HEADLINES } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Card } from "../kit/Card.tsx";
 import { useVirtualRows } from "../kit/use-virtual-rows.ts";
-import { useDraft } from "../playground/draft.ts";
 import { watchPath } from "../routing.ts";
 import { ActivityBadge, isWorking, useNowMs } from "../runs/ActivityBadge.tsx";
+import { useTried } from "../runs/tried-policy.ts";
 import { useBriefs } from "../runs/use-briefs.ts";
 import styles from "./RunList.module.css";
 import type { WatchedRow } from "./watched-rows.ts";
@@ -36,7 +36,7 @@ export function RunList({ rows, runId, isLive }: RunListProps) {
   const position = ordered.findIndex(({ id }) => id === runId);
   const [list, virtualizer] = useVirtualRows(ordered.length, ROW_HEIGHT, position, {});
   // The limits on screen come along to the next run.
-  const policyFile = toPolicyFile(useDraft((draft) => draft.choice));
+  const policyFile = toPolicyFile(useTried((tried) => tried.choice));
 
   const counts = `${active.size > 0 ? `${active.size} working of ` : ""}${plural(rows.length, "run")}`;
   return (

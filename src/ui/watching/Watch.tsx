@@ -2,10 +2,10 @@ import { useEffect, useMemo, useState } from "react";
 import { toPolicyFile } from "../../engine/policy-file.ts";
 import { Card } from "../kit/Card.tsx";
 import { Failure } from "../kit/Text.tsx";
-import { useDraft } from "../playground/draft.ts";
-import { Playground } from "../playground/Playground.tsx";
 import { useRunList } from "../queries.ts";
 import { navigate, useHashSearch, watchPath } from "../routing.ts";
+import { StoredRun } from "../runs/StoredRun.tsx";
+import { useTried } from "../runs/tried-policy.ts";
 import { useConnection } from "./connection.ts";
 import { HowToStart } from "./HowToStart.tsx";
 import { RunList } from "./RunList.tsx";
@@ -16,9 +16,9 @@ import styles from "./Watch.module.css";
 import { startMsOf, watchedRows, type WatchedRow } from "./watched-rows.ts";
 import { WaysIn } from "./WaysIn.tsx";
 
-/** The runs of `loopscope watch`, beside the Playground's view of the one that the address names. */
 const NO_ROWS: WatchedRow[] = [];
 
+/** The runs of `loopscope watch`, beside the one that the address names. */
 export function Watch() {
   const connection = useConnection();
   const { state, status } = connection;
@@ -45,7 +45,7 @@ export function Watch() {
       <Failure error={error} />
       {runId !== null && (
         <div className={styles.view} onPointerDownCapture={stay} onKeyDownCapture={stay}>
-          <Playground
+          <StoredRun
             list={<RunList rows={rows ?? NO_ROWS} runId={runId} isLive={isLive} />}
             controls={canStop && <StopButton key={row.id} row={row} />}
           />
@@ -79,6 +79,6 @@ function useNewestRun(rows: WatchedRow[] | undefined, runId: string | null, isOn
   const nextId = isOn && isDue ? newest.id : undefined;
   useEffect(() => {
     if (nextId)
-      navigate(watchPath(nextId), { replace: true, state: toPolicyFile(useDraft.getState().choice) });
+      navigate(watchPath(nextId), { replace: true, state: toPolicyFile(useTried.getState().choice) });
   }, [nextId]);
 }

@@ -2,9 +2,9 @@ import { useEffect, useRef } from "react";
 import { stringify } from "safe-stable-stringify";
 import { toPolicyFile } from "../../engine/policy-file.ts";
 import { PRESETS, type PolicyChoice } from "../../engine/presets.ts";
-import { useDraft } from "../playground/draft.ts";
-import { policyInHistory } from "../playground/link.ts";
+import { policyInHistory } from "../policy/policy-in-history.ts";
 import { useHashSearch } from "../routing.ts";
+import { useTried } from "../runs/tried-policy.ts";
 
 /** The guards on screen start as the policy in force, and follow its file until the user moves one. */
 export function usePolicyInForce(inForce: PolicyChoice | undefined): void {
@@ -21,7 +21,7 @@ export function showPolicy({ preset, policy }: PolicyChoice): void {
   // `watch` leaves out a preset's daily budget, which would otherwise count as a change to the preset.
   const daily = policy.daily || PRESETS[preset].daily;
   const choice = { preset, policy: { ...policy, daily } };
-  useDraft.setState({ choice });
+  useTried.setState({ choice });
   history.replaceState(toPolicyFile(choice), "");
 }
 

@@ -30,7 +30,7 @@ export function Inspector({ shown, selection, onSelect, children, ...loopsProps 
 
   if (shown?.end && selection === "record") {
     return (
-      <Card title="Terminal record" {...card}>
+      <Card title="How it ended" {...card}>
         <Record run={shown.run} />
       </Card>
     );

@@ -1,21 +1,18 @@
 import type { Entry } from "../../../analysis/entries.ts";
 import { Button } from "../../kit/Button.tsx";
+import { Cluster } from "../../kit/Layout.tsx";
 import type { LoopsProps, ShownLoop } from "../shown-loops.ts";
-import styles from "./LoopNote.module.css";
 
-/** The loop that an entry is part of, or that a stop ended, with the first thing to change. */
+/** The loop that an entry is part of, or that a stop ended. */
 export function LoopNote({ entry, loops = [], onOpenLoop }: LoopsProps & { entry: Entry }) {
   const loop = loopOf(entry, loops);
   if (!loop) return null;
   return (
-    <div className={styles.note}>
-      <p>
-        <strong>Loop: {loop.title}.</strong> {loop.remedies[0]?.title}
-      </p>
+    <Cluster>
       <Button look="link" onClick={() => onOpenLoop?.(loop)}>
-        See its cause and remedies
+        Part of a loop: {loop.title}
       </Button>
-    </div>
+    </Cluster>
   );
 }
 

@@ -2,7 +2,8 @@ import { Fragment } from "react";
 import { describe } from "../../../analysis/describe.ts";
 import type { CallEntry, Entry, ModelEntry } from "../../../analysis/entries.ts";
 import type { Timeline } from "../../../analysis/timeline.ts";
-import { formatFigure, guardLabel } from "../../../engine/names.ts";
+import { findGuard } from "../../../engine/guards.ts";
+import { guardLabel } from "../../../engine/names.ts";
 import type { GuardVerdict } from "../../../run/values.ts";
 import { clip, formatDuration } from "../../../run/words.ts";
 import { Button } from "../../kit/Button.tsx";
@@ -28,10 +29,7 @@ const ACTIONS: Record<GuardVerdict["action"], [done: string, observed: string]> 
   stop: ["Stopped", "Would have been stopped"],
 };
 
-const ON_A_GUESS =
-  "The evidence is a guess, so the guard warns first and waits longer than usual before it stops the run.";
-
-const MOST_LINKS = 6;
+const MOST_LINKS = 3;
 
 interface WhyProps extends LoopsProps {
   entry: Entry;
@@ -61,8 +59,7 @@ export function Why({ entry, timeline: { calls, modelCalls }, onSelect, ...loops
             {entry.type === "stop" && place === 0 ? `: ${entry.name()}` : ` by ${guardLabel(verdict.guard)}`}
           </strong>
           <p>{verdict.evidence.sentence}</p>
-          <Figures verdict={verdict} />
-          {verdict.evidence.isGuess && <Hint>{ON_A_GUESS}</Hint>}
+          <LimitNote verdict={verdict} />
         </Fragment>
       ))}
       {story && <p>{story.words}</p>}
@@ -93,13 +90,13 @@ export function Why({ entry, timeline: { calls, modelCalls }, onSelect, ...loops
   );
 }
 
-function Figures({ verdict: { guard, evidence } }: { verdict: GuardVerdict }) {
-  const { measured, limit } = evidence;
-  if (measured === null || limit === null) return null;
+/** A budget's sentence has its own figures. */
+function LimitNote({ verdict: { guard, action, evidence } }: { verdict: GuardVerdict }) {
+  if (action !== "stop" || !findGuard(guard)?.patterns) return null;
   return (
     <Hint>
-      Measured {formatFigure(guard, measured)}; the limit of “{guardLabel(guard)}” is{" "}
-      {formatFigure(guard, limit)}.
+      “{guardLabel(guard)}” is the guard that stops such a loop.
+      {evidence.isGuess && " It waited a little longer than usual, since it could not be sure."}
     </Hint>
   );
 }
@@ -108,7 +105,7 @@ function CallStory({ entry, earlier }: { entry: CallEntry; earlier: CallEntry | 
   const { request, recoveries, step } = entry;
   const thought = step?.outcome?.type === "model-replied" && step.outcome.text;
   const versionOf = ({ request: { call, args } }: CallEntry) => ({
-    call,
+    name: String(call),
     text: readableArgs(args),
   });
   return (

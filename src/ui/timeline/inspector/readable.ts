@@ -21,7 +21,10 @@ export function readableResult(text: string): string {
 }
 
 function fieldsOf(value: Json, name: string): { name: string; text: string }[] {
-  if (typeof value === "string") return [{ name, text: value === "" ? '""' : value }];
+  if (typeof value === "string")
+    return [
+      { name, text: value === "" || (/^ | $/.test(value) && !value.includes("\n")) ? `"${value}"` : value },
+    ];
   const text = JSON.stringify(value);
   if (Array.isArray(value) && hasEscapes(text))
     return value.flatMap((item, place) => fieldsOf(item, `${name}[${place}]`));

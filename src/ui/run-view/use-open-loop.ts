@@ -1,21 +1,17 @@
-import { useState } from "react";
+import { useSearchParams } from "wouter";
 import { useShortcuts } from "../kit/use-shortcuts.ts";
+import { setParam } from "../routing.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { useLoops } from "../timeline/use-loops.ts";
-import { goToLoop, type Link } from "./link.ts";
 
-/**
- * The run's loops, and the one that is open. That is kept in the URL, except for the welcome examples, which have no
- * URL.
- */
-export function useOpenLoop(shown: ShownRun | undefined, link: Link) {
+/** The run's loops, and the one that the address names as open. */
+export function useOpenLoop(shown: ShownRun | undefined) {
   const { loops, areCurrent } = useLoops(shown);
-  const [idInExample, setIdInExample] = useState<string>();
-  const id = link.isBare ? idInExample : link.loopId;
+  const id = useSearchParams()[0].get("loop") ?? undefined;
   const place = loops.findIndex((loop) => loop.id === id);
 
   function open(to: { id: string } | undefined) {
-    if (to?.id !== id) (link.isBare ? setIdInExample : goToLoop)(to?.id);
+    if (to?.id !== id) setParam("loop", to?.id);
   }
   const step = (to: number) => loops.length > 0 && open(loops.at(to % loops.length));
   useShortcuts({
@@ -24,7 +20,7 @@ export function useOpenLoop(shown: ShownRun | undefined, link: Link) {
     ...(place >= 0 && { Escape: () => open(undefined) }),
   });
 
-  const isMissing = areCurrent && link.loopId !== undefined && place < 0;
+  const isMissing = shown && areCurrent && id !== undefined && place < 0;
   const problem = isMissing ? "This run has no loop that starts at the call that the link names." : undefined;
   return { loops, openLoop: loops[place], open, problem };
 }

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight, X } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
+import type { Remedy } from "../../analysis/loops/loop.ts";
 import { END_LABELS, spanOf } from "../../analysis/loops/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card, Part } from "../kit/Card.tsx";
@@ -8,17 +9,17 @@ import { Remedies } from "../loops/Remedies.tsx";
 import type { ShownLoop } from "../timeline/shown-loops.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import styles from "./LoopCard.module.css";
-import { RemedyAction } from "./RemedyAction.tsx";
 
 interface LoopCardProps {
   shown: ShownRun;
   loop: ShownLoop;
   loops: readonly ShownLoop[];
+  actionFor: (remedy: Remedy) => ReactNode;
   /** Called with `undefined` to close the card. */
   onOpen: (loop: ShownLoop | undefined) => void;
 }
 
-export function LoopCard({ shown, loop, loops, onOpen }: LoopCardProps) {
+export function LoopCard({ shown, loop, loops, onOpen, actionFor }: LoopCardProps) {
   const place = loops.indexOf(loop);
   const isUnfinished = shown.run.status === "open" && loop.end === "ran-to-end";
 
@@ -74,12 +75,7 @@ export function LoopCard({ shown, loop, loops, onOpen }: LoopCardProps) {
         aside={`${spanOf(loop)}, ${isUnfinished ? "still going" : END_LABELS[loop.end]}`}
       />
       <Part title="What to change">
-        <Remedies
-          loop={{ kind: loop.kind, remedies: loop.allRemedies() }}
-          actionFor={(remedy) =>
-            remedy.target !== "cause" && <RemedyAction shown={shown} loopId={loop.id} remedy={remedy} />
-          }
-        />
+        <Remedies loop={{ kind: loop.kind, remedies: loop.allRemedies() }} actionFor={actionFor} />
       </Part>
     </Card>
   );

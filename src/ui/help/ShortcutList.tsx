@@ -1,6 +1,5 @@
-import { Part } from "./kit/Card.tsx";
-import { Dialog } from "./kit/Dialog.tsx";
-import { Facts } from "./kit/Text.tsx";
+import { Part } from "../kit/Card.tsx";
+import { Facts } from "../kit/Text.tsx";
 
 const SHORTCUTS = {
   Anywhere: { "?": "This list", Tab: "The next control", Esc: "Close a dialog" },
@@ -14,20 +13,17 @@ const SHORTCUTS = {
     Delete: "Delete, which can be undone",
   },
   "Presenting a lesson": {
+    "↑ ↓": "Choose a prediction",
     "← →": "A step back, or on to the next step, the next run and the answer",
     "Home, End": "The run's start or end",
     "Page Up, Page Down": "The lesson before or after",
   },
 };
 
-export function ShortcutList({ onClose }: { onClose: () => void }) {
-  return (
-    <Dialog title="Keyboard shortcuts" onClose={onClose}>
-      {Object.entries(SHORTCUTS).map(([where, keys]) => (
-        <Part key={where} title={where}>
-          <Facts facts={keys} />
-        </Part>
-      ))}
-    </Dialog>
-  );
+export function ShortcutList() {
+  return Object.entries(SHORTCUTS).map(([where, keys]) => (
+    <Part key={where} title={where}>
+      <Facts facts={keys} />
+    </Part>
+  ));
 }

@@ -3,7 +3,6 @@ import { parseLabels } from "../../formats/labels.ts";
 import { plural } from "../../run/words.ts";
 import type { RunRow } from "../../storage/run-row.ts";
 import { Button } from "../kit/Button.tsx";
-import { Card } from "../kit/Card.tsx";
 import { Field, Options, Select, TextInput } from "../kit/Controls.tsx";
 import { FileButton } from "../kit/FileButton.tsx";
 import { textOfFile } from "../kit/files.ts";
@@ -13,7 +12,7 @@ import { useAction } from "../kit/use-action.ts";
 import { labelWithUndo } from "./undoable.ts";
 
 /** Labels many runs at once, from a CSV or from a score that their traces hold. */
-export function LabelsCard({ rows }: { rows: RunRow[] }) {
+export function LabelsForm({ rows }: { rows: RunRow[] }) {
   const { act, error } = useAction();
   const [counts, setCounts] = useState<{ labelled: number; replaced: number }>();
   const { labelled, replaced } = counts ?? {};
@@ -38,7 +37,7 @@ export function LabelsCard({ rows }: { rows: RunRow[] }) {
   }
 
   return (
-    <Card title="Labels">
+    <>
       <Hint>Tune needs to know which runs did their job. A CSV has the columns id and success.</Hint>
       <FileButton onFiles={([file]) => act(() => fromFile(file))}>Load labels</FileButton>
       {score !== undefined && (
@@ -60,6 +59,6 @@ export function LabelsCard({ rows }: { rows: RunRow[] }) {
         {!error && Boolean(labelled) && `Labelled ${labelled} of the ${plural(rows.length, "run")} listed.`}
         {!error && Boolean(replaced) && ` That replaced ${replaced} of your own labels.`}
       </output>
-    </Card>
+    </>
   );
 }

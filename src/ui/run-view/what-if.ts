@@ -7,9 +7,7 @@ import { takeoverOf } from "../../course/scenarios/parentage.ts";
 import type { GuardKey, Policy } from "../../engine/policy.ts";
 import { kindsOf } from "../../engine/tool-rules.ts";
 import { isOutsideRun, isRunning } from "../../run/run.ts";
-import { priceChoiceFor, priceChoiceOf, useModelChoice } from "../models/model-choice.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
-import { useDraft } from "./draft.ts";
 
 export interface WhatIf extends Replay {
   untested: GuardKey[];
@@ -22,9 +20,12 @@ export interface WhatIf extends Replay {
 /** These change what the loop does and not how it is judged, so only a new run can show their effect. */
 const LOOP_ACTIONS = ["retries", "reconcile"] as const;
 
-/** How a finished run would have gone under the draft's policy, or `undefined` if it ran under that same policy. */
-export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | undefined {
-  const isOtherWork = useIsOtherWork(shown);
+/** How a finished run would have gone under the policy on screen, or `undefined` if it ran under that same policy. */
+export function useWhatIf(
+  shown: ShownRun | undefined,
+  draft: Policy,
+  isOtherWork = false,
+): WhatIf | undefined {
   const whatIf = useMemo(() => {
     if (!shown || isRunning(shown.run)) return undefined;
     // The daily budget is the device's, whatever the draft says.
@@ -61,21 +62,4 @@ export function useWhatIf(shown: ShownRun | undefined, draft: Policy): WhatIf | 
     () => (whatIf && isOtherWork ? { ...whatIf, isEstimate: true, isOtherWork } : whatIf),
     [whatIf, isOtherWork],
   );
-}
-
-/** Whether the next run would differ from this one in more than its limits. */
-function useIsOtherWork(shown: ShownRun | undefined): boolean {
-  const { scenario, seed, switches, request, instructions } = useDraft();
-  const choice = useModelChoice();
-  const settings = shown?.run.settings;
-  if (!settings) return false;
-  const next = [scenario.id, switches, request, instructions];
-  if (
-    stringify(next) !==
-    stringify([settings.scenario, settings.switches, settings.request, settings.instructions])
-  )
-    return true;
-  if (!shown.model?.simulated) return false;
-  const isSamePrice = stringify(priceChoiceOf(choice)) === stringify(priceChoiceFor(settings.price));
-  return choice.kind !== "simulated" || seed !== settings.seed || !isSamePrice;
 }
