@@ -12,6 +12,8 @@ export function appOn(page) {
     button,
     field,
     outcome,
+    runTitle: page.locator("main h2[title]"),
+    whatIfWhy: page.getByRole("group", { name: "Try another limit" }),
     imported: page.getByRole("status", { name: "Import" }),
     notices: page.getByRole("status", { name: "Notices" }),
     titles: page.getByRole("table").locator("td:nth-child(2)").getByRole("link"),
@@ -47,6 +49,8 @@ export function appOn(page) {
       await field(label).press("Enter");
     },
     async runInstantly() {
+      // The first page has no settings.
+      await page.evaluate(() => location.hash.includes("?") || (location.hash = "/playground?seed=1"));
       await this.choose("Speed", "instant");
       await this.run();
     },
@@ -83,6 +87,7 @@ export function appOn(page) {
       await page.goto("/#/runs");
       await this.pickFile(name, content);
       await expect(this.imported).toContainText(/added|restored/);
+      await expect(page.getByRole("progressbar")).toBeHidden();
     },
     async backUp() {
       await this.goTo("Settings");

@@ -7,9 +7,9 @@ const region = (page, name) => page.getByRole("region", { name });
 
 /** Each gets to a screen from the one before, and waits until it is whole. */
 const SCREENS = {
-  "first visit": async (page, app) => {
+  "first visit": async (page) => {
     await page.goto("/");
-    await app.rows.first().waitFor();
+    await page.getByRole("slider").waitFor();
   },
   shortcuts: async (page) => {
     await page.keyboard.press("?");
@@ -22,11 +22,11 @@ const SCREENS = {
     await app.button("Compare with unguarded").waitFor();
   },
   export: async (page, app) => {
-    await app.button("Export…").click();
+    await (await app.more("Export…")).click();
     await app.button("Copy as Markdown").waitFor();
   },
   comparison: async (page, app) => {
-    await page.keyboard.press("Escape");
+    await page.reload();
     await app.button("Compare with unguarded").click();
     await page.getByRole("img", { name: /^Cost after each/ }).waitFor();
   },
@@ -52,6 +52,10 @@ const SCREENS = {
     await page.getByRole("link", { name: "stuck" }).click();
     await (await app.more("Make a scenario")).click();
     await region(page, "Tools").waitFor();
+  },
+  help: async (page, app) => {
+    await app.goTo("Help");
+    await region(page, "Glossary").getByText("Forced answer.").waitFor();
   },
   settings: async (page, app) => {
     await app.goTo("Settings");

@@ -7,7 +7,9 @@ test("one click compares a run with its unguarded twin", async ({ page, app }) =
   await app.open("stuck-repeat");
   await app.runInstantly();
   await app.button("Compare with unguarded").click();
-  await expect(page.getByRole("row", { name: /^Outcome/ })).toContainText(/\(Repeat\).*\(Fuse\)/);
+  await expect(page.getByRole("row", { name: /^Outcome/ })).toContainText(
+    /the same call to search.*gone on for ever/,
+  );
   await expect(page.getByRole("row", { name: /^Preset/ })).toContainText(/Balanced.*Unguarded/);
   await expect(page.getByRole("row", { name: "Step limit 25 off" })).toBeVisible();
   await expect(page.getByRole("row", { name: "2 first difference" })).toContainText("refused");
@@ -20,7 +22,7 @@ test("one click compares a run with its unguarded twin", async ({ page, app }) =
 test("the unguarded twin has the run's price, whatever is on screen", async ({ page, app }) => {
   await app.open("good-research");
   await app.runInstantly();
-  await app.button("Seed 1 and price").click();
+  await app.button("Options").click();
   await app.choose("Price", "as");
   await page.getByPlaceholder("gpt-4o").fill("gpt-4o-mini");
   await app.button("Compare with unguarded").click();
@@ -57,8 +59,10 @@ test("a stopped run is resumed only with what it needs, and parent and child lin
   await expect(app.outcome).toContainText("Completed");
   await expect(app.rows.filter({ hasText: "resumed here" })).toContainText("Blocked, by Permissions");
 
+  await app.more();
   await page.getByRole("link", { name: "Parent run" }).click();
   await expect(app.outcome).toContainText("Blocked");
+  await app.more();
   await page.getByRole("link", { name: "Child run 1" }).click();
   await expect(app.outcome).toContainText("Completed");
 });
@@ -70,8 +74,9 @@ test("a run is forked at a step with other settings", async ({ page, app }) => {
   await app.rows.filter({ hasText: "page=5" }).click();
   await app.button("Run again from here").click();
   await expect(app.outcome).toContainText("Completed");
+  await app.more();
   await page.getByRole("link", { name: "Compare with parent" }).click();
-  await expect(page.getByText("They first differ at call 11")).toBeVisible();
+  await expect(page.getByText("They part at call 11")).toBeVisible();
 });
 
 test("an imported loop becomes a scenario, and is tried on a real model", async ({ page, app, serve }) => {

@@ -77,7 +77,7 @@ test("the HTML report opens with no script and no request, with or without conte
   for (const more of [[], ["--without-content"]]) {
     await loopscope("convert", run, "--to", "html", "--out", out, ...more);
     await page.goto(pathToFileURL(out).href);
-    await expect(page.getByText("Stopped: no progress")).toBeVisible();
+    await expect(page.getByText(/^Stopped at call/).first()).toBeVisible();
     maps.push(await page.getByRole("img", { name: /^Loop map/ }).innerHTML());
   }
   expect(maps[1]).toBe(maps[0]);

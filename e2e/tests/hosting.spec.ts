@@ -34,7 +34,7 @@ test.describe("with a service worker", () => {
     await context.setOffline(true);
     await page.reload();
     await app.runInstantly();
-    await expect(app.outcome).toContainText("no progress");
+    await expect(app.outcome).toContainText("Stopped at call");
     await app.goTo("Lessons");
     await app.button("Start the first lesson").waitFor();
     await app.goTo("Runs");
@@ -102,7 +102,7 @@ test("over plain HTTP it says what is unavailable, and an open course outlives t
   await app.button("As code…").click();
   await page.getByRole("dialog").getByText("loopscope").first().waitFor();
   await page.keyboard.press("Escape");
-  await app.button("Keyboard shortcuts").click();
+  await page.keyboard.press("?");
   await page.getByRole("dialog", { name: "Keyboard shortcuts" }).waitFor();
   await page.keyboard.press("Escape");
   await expect(page.getByRole("alert")).toHaveCount(0);

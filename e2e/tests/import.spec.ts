@@ -34,29 +34,27 @@ test("a folder becomes a collection, whose runs open with their repeats and wher
     "photo.png": "x",
   });
   await page.goto("/");
-  await app.button("Open your traces").click();
+  await page.getByRole("link", { name: "open your own traces" }).click();
   await pick(page, app.button("Choose a folder"), folder);
   await expect(report(page)).toHaveText("2 runs added.");
   await expect(page.getByRole("alert")).toHaveText([/notes\.json: It holds an object with the keys todo/]);
   await expect(page.getByText("Passed over 1 file: last-week/photo.png.")).toBeVisible();
   await expect(app.field("Collection")).toHaveValue("last-week");
-  await expect(page.getByRole("region", { name: "This collection" })).toContainText(
-    /1 run went into a loop, and wasted 4 calls.*Cannot be tested.*Deadline/,
-  );
+  await expect(page.getByRole("region", { name: "Waste" })).toContainText(/Loops cost .*, in 1 of 2 runs/);
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
+  await app.openImport();
   await pick(page, app.button("Choose files"), `${folder}/runs.jsonl.gz`);
   await expect(report(page)).toHaveText("0 runs added. 2 already stored.");
 
   await page.getByRole("link", { name: "ticket-1" }).click();
-  await expect(app.outcome).toContainText(
-    /failed.*cost estimated.*1 loop wasted 4 calls, 4\.4k tokens, about \$0\.01/,
-  );
+  await expect(app.outcome).toContainText(/failed.*The loop wasted 4 calls, 4\.4k tokens, about \$0\.01/);
   await expect(app.rows.filter({ hasText: "same as call 1" })).toHaveCount(4);
   await expect(app.whatIf).toContainText("would have stopped at call 3");
+  await page.getByText("Rules per tool").click();
   await page.getByText("search · read").click();
   await app.choose("Kind", "poll");
-  await expect(app.whatIf).toContainText("No limit that can be tested stops");
+  await expect(app.whatIf).toContainText("would not have stopped this run");
 });
 
 test("a trace can be dropped or pasted", async ({ page, app }) => {
@@ -72,6 +70,7 @@ test("a trace can be dropped or pasted", async ({ page, app }) => {
   await page.getByText("Drop trace files").dispatchEvent("drop", { dataTransfer });
   await expect(page.getByRole("link", { name: "ticket-2" })).toBeVisible();
 
+  await app.openImport();
   await page.getByText("Paste a trace").click();
   await page.getByRole("textbox", { name: "Trace as JSON" }).fill(JSON.stringify(FAILED, null, 2));
   await app.button("Import this text").click();
@@ -81,6 +80,7 @@ test("a trace can be dropped or pasted", async ({ page, app }) => {
 test("a token total that leaves out a call says so, in the list and in the run", async ({ page, app }) => {
   const steps = [{ prompt_tokens: 100 }, {}].map((metrics) => ({ source: "agent", message: "Hm.", metrics }));
   await app.importFile("run.json", lines([looping("ticket-3", { steps })]));
+  await page.goto("/#/runs?columns=all");
   await expect(page.getByRole("cell", { name: "at least 100" })).toBeVisible();
   await app.titles.click();
   await expect(app.outcome).toContainText("The tokens leave out 1 model call with no count.");
@@ -178,10 +178,11 @@ test("the commands count a run once, however often a folder holds it", async () 
 test("the parts of a protobuf trace become one run, across a reload", async ({ page, app }) => {
   const folder = await folderOf({ "1.pb": requestOf("a"), "2.pb": requestOf("b") });
   await page.goto("/");
-  await app.button("Open your traces").click();
+  await page.getByRole("link", { name: "open your own traces" }).click();
   await pick(page, app.button("Choose files"), `${folder}/1.pb`);
   await expect(report(page)).toHaveText("1 run added.");
   await page.reload();
+  await app.openImport();
   await pick(page, app.button("Choose files"), `${folder}/2.pb`);
   await expect(report(page)).toHaveText("0 runs added. 1 replaced by a longer log.");
 });

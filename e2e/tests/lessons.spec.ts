@@ -70,7 +70,7 @@ test("a lesson is passed by keyboard alone", async ({ page, app }) => {
   await tabTo(page.getByRole("link", { name: "A step limit" }), "Enter");
   await tabTo(page.getByRole("radio").first(), "Space", "ArrowDown", "ArrowDown");
   await tabTo(app.button("Run"), "Enter");
-  await expect(page.getByRole("status", { name: "What happened" })).toContainText("✓ right");
+  await expect(page.getByRole("status", { name: "What happened" })).toContainText("✓ You were right");
 
   await tabTo(page.getByRole("switch", { name: "Forced answer" }), "Space");
   await tabTo(app.button("Run"), "Enter");

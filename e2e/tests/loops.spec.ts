@@ -25,12 +25,13 @@ const WEEK = [
 
 async function openLoops(app, runs = WEEK) {
   await app.importFile("week.jsonl", lines(runs));
-  await app.button("See their loops").click();
+  await expect(app.field("Collection")).toHaveValue("week.jsonl");
+  await app.goTo("Loops");
 }
 
 test("an import leads to its causes, each with an address, and on to a run's loop", async ({ page, app }) => {
   await openLoops(app);
-  await expect(region(page, "Waste")).toContainText(/Loops cost \$.*3 of 4 runs went into a loop/);
+  await expect(region(page, "Waste")).toContainText(/Loops cost \$.*in 3 of 4 runs/);
   await expect(causes(page)).toHaveText([/Same error get_invoice.*2 runs/, /Repeat search.*1 run/]);
   await expect(region(page, "Cause")).toContainText("lacks the scope billing.read");
 
@@ -40,15 +41,17 @@ test("an import leads to its causes, each with an address, and on to a run's loo
   await page.goBack();
   await region(page, "Runs").getByRole("link", { name: "Why was I charged twice?" }).click();
   await expect(page).toHaveURL(/run=.*&loop=1/);
-  await expect(app.outcome).toContainText("Why was I charged twice?");
+  await expect(app.runTitle).toContainText("Why was I charged twice?");
 });
 
 test("a prompt line is copied, and a limit is tried in Tune beside the other guards", async ({
   page,
   app,
 }) => {
-  await app.open("stuck-repeat", "classic");
   await openLoops(app);
+  await app.goTo("Tune");
+  await app.choose("Preset", "classic");
+  await app.goTo("Loops");
   const line = await region(page, "What to change").locator("pre").textContent();
   expect(await app.copy(app.button("Copy"))).toBe(line);
   await app.button("Try in Tune").click();
@@ -102,10 +105,12 @@ test("a small screen shows the list or one cause", async ({ page, app }) => {
 
 test("Runs gives each task its verdict and worst loop, and filters by both", async ({ page, app }) => {
   await app.importFile("week.jsonl", lines(WEEK));
+  await expect(app.field("Collection")).toHaveValue("week.jsonl");
+  await app.button("Filter").click();
+  await page.getByText("Every column").click();
   await expect(page.getByRole("row", { name: "Why was I charged twice?" })).toContainText(
-    /9f3a01.*Would stop after call \d+ Same error.*Loop: Same error/,
+    /9f3a01.*Same error 11 calls wasted.*after call \d+: Same error/,
   );
-  await expect(page.getByRole("row", { name: "When do you close?" })).toContainText("Would not stop");
   await expect(page.getByRole("columnheader", { name: /Policy|Refused|Started/ })).toHaveCount(0);
 
   await app.choose("Guard", "stall");
@@ -125,12 +130,12 @@ test("samples are offered and called simulated, and their table fits at 1280 px 
   await page.goto("/#/loops?collection=none");
   await app.button("Use a simulated workload").click();
   await page.getByText("All the runs are simulated.").waitFor();
-  await page.goto("/#/runs?sort=-Repeats");
+  await page.goto("/#/runs?sort=-Repeats&columns=all");
   await page
-    .getByRole("link", { name: /^Loop: / })
+    .getByText(/calls wasted/)
     .first()
     .waitFor();
-  await expect(page.getByRole("columnheader")).toHaveCount(13);
+  await expect(page.getByRole("columnheader")).toHaveCount(15);
   const table = page.getByRole("group", { name: "Run log" });
   expect(await table.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });
@@ -143,7 +148,7 @@ test("a mark in Tune's chart opens its run", async ({ page, app }) => {
   await page.mouse.move(x, y);
   await expect(region(page, "Every run")).toContainText("When do you close?");
   await page.mouse.click(x, y);
-  await expect(app.outcome).toContainText("When do you close?");
+  await expect(app.runTitle).toContainText("When do you close?");
 });
 
 test("a chart is not drawn in the wrong place before it is measured", async ({ page, app }) => {
@@ -181,10 +186,26 @@ test("the runs of a Loopscope file lead to their loops, in their own collection 
     ["b", "Mine", "Mine"],
   ]) {
     await page.goto("/#/runs");
+    await app.openImport();
     await app.field("Collection name").fill(typed);
     await app.pickFile("shared.json", await fileOf(id));
     await expect(page).toHaveURL(new RegExp(`collection=${collection}`));
-    await app.button("See their loops").click();
+    await app.goTo("Loops");
     await expect(region(page, "Runs").getByRole("link")).toHaveText([`Task ${id}`]);
   }
+});
+
+test("search finds tools, errors and words in quotes, and ticks outlast it", async ({ page, app }) => {
+  await app.importFile("week.jsonl", lines(WEEK));
+  await page.getByRole("button", { name: /^See the/ }).waitFor();
+  await app.field("Search runs").fill('get_invoice "lacks the scope" twice');
+  await expect(app.titles).toHaveText([/charged twice/]);
+  await app.field("Select all 1 run").check();
+  await app.field("Search runs").fill('"do you open"');
+  await app.field("Select all 1 run").check();
+  await expect(page.getByRole("group", { name: "Selected runs" })).toContainText(
+    "2 runs1 not in this search",
+  );
+  await app.button("Compare").click();
+  await expect(page.getByRole("region", { name: "What differed" })).toContainText(/charged twice/);
 });

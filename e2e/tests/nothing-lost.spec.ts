@@ -21,7 +21,7 @@ test("a reload in the middle of an import keeps whole runs, and importing again 
   expect(await countOf(page, "chunks")).toBe(kept);
 
   await app.pickFile("week.jsonl", file);
-  await page.getByText("2,500 runs, stored in this browser").waitFor();
+  await page.getByText("2,500 runs", { exact: true }).waitFor();
 });
 
 test("two tabs that import one file and run at once store everything once", async ({
@@ -38,7 +38,7 @@ test("two tabs that import one file and run at once store everything once", asyn
     }),
   );
   await page.goto("/#/runs");
-  await page.getByText("202 runs, stored in this browser").waitFor();
+  await page.getByText("202 runs", { exact: true }).waitFor();
   await expect(page.getByRole("group", { name: "Summary" })).toContainText("Completed · 2");
 });
 
@@ -78,7 +78,7 @@ for (const [how, breakIt] of Object.entries({
     await app.open("stuck-repeat");
     await expect(app.notices).toContainText("not saving");
     await app.runInstantly();
-    await expect(app.outcome).toContainText("no progress");
+    await expect(app.outcome).toContainText("Stopped at call");
     expect(JSON.parse(await app.download()).runs).toHaveLength(1);
     await app.goTo("Runs");
     await expect(page.getByRole("alert")).toContainText("allows Loopscope no storage");

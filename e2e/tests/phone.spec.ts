@@ -9,7 +9,7 @@ test.use({ viewport: { width: 390, height: 680 } });
 test("every tab is in view", async ({ page }) => {
   await page.goto("/#/settings");
   const tabs = page.getByRole("navigation").getByRole("link");
-  await expect(tabs).toHaveCount(9);
+  await expect(tabs).toHaveCount(5);
   for (const tab of await tabs.all()) await expect(tab).toBeInViewport(WHOLE);
 });
 

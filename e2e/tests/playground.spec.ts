@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { appOn, test } from "../support/app.ts";
 
-test("a first visit shows a finished pair of runs, and Run plays one", async ({ page, app }) => {
+test("a first visit shows two runs and one limit to drag, and Run plays one", async ({ page, app }) => {
   await page.goto("/");
   await expect(page.getByRole("region", { name: "Unguarded" })).toContainText(
     /\$1\d\.\d\d.*200 steps.*no answer/,
@@ -9,12 +9,15 @@ test("a first visit shows a finished pair of runs, and Run plays one", async ({ 
   await expect(page.getByRole("region", { name: "Guarded", exact: true })).toContainText(
     /\$0\.0\d.*partial answer/,
   );
-  await expect(page.getByRole("region", { name: "Guards" })).toBeHidden();
+  await page.getByRole("slider").press("End");
+  await expect(page.getByRole("region", { name: "Guarded", exact: true })).toContainText(
+    /\$\d\.\d\d 100 steps/,
+  );
 
   await app.button("Run").click();
   await expect(app.outcome).toContainText("Running");
   await expect(page.getByRole("region", { name: "Cost gauge" })).toContainText("Reserved");
-  await expect(app.outcome).toContainText("Stopped: no progress");
+  await expect(app.outcome).toContainText("Stopped at call");
   await expect(app.outcome).toContainText("simulated");
 });
 
@@ -48,7 +51,7 @@ test("the timeline, map, gauge and inspector show why a run was stopped", async 
 
   await page.getByRole("listbox").press("ArrowDown");
   await expect(app.inspector).toContainText("Call 2");
-  await app.button("Answer and record").click();
+  await app.button("See its partial answer").click();
   await expect(app.inspector).toContainText("Not verified");
 });
 
@@ -63,7 +66,7 @@ test("moving a limit shows where the run would have stopped, and one click runs 
   await expect(app.whatIf).toContainText("would have continued");
   await page.getByRole("slider", { name: "Step limit" }).fill("3");
   await expect(app.whatIf).toContainText("would have stopped after call 4");
-  await expect(app.outcome).toContainText("Stopped: no progress");
+  await expect(app.outcome).toContainText("Stopped at call");
 
   await app.button("Try it for real").click();
   await expect(app.outcome).toContainText("The limit of 4 steps was reached");
@@ -112,7 +115,7 @@ test("a wrong link or setting names the field and what is allowed", async ({ pag
 
   await page.getByRole("button", { name: "Step limit" }).click();
   await app.enter("Most steps", "0");
-  await expect(page.getByText("steps.max must be a whole number of 1 or more, not 0.")).toBeVisible();
+  await expect(page.getByText("Step limit must be a whole number of 1 or more, not 0.")).toBeVisible();
 });
 
 test("Back returns to the previous scenario and run", async ({ page, app }) => {
@@ -148,7 +151,8 @@ test("what-if says that it cannot test retries", async ({ page, app }) => {
   await app.runInstantly();
   await page.getByText("more guards").click();
   await page.getByRole("switch", { name: "Retries" }).uncheck();
-  await expect(app.whatIf).toContainText(/Cannot be tested on this run:.*Retries/);
+  await app.whatIfWhy.getByText("Why").click();
+  await expect(app.whatIfWhy).toContainText(/This run cannot test:.*Retries/);
 });
 
 test("leaving by the address bar keeps the scenario and preset", async ({ page, app }) => {
@@ -217,13 +221,13 @@ test("a number is taken only once it is whole, and a rejected one changes nothin
   await page.goto("/#/settings");
   for (const [typed, said, kept] of [
     ["1,50", "Write 1.50 or 150", "5"],
-    ["$2", "Spent today $0.00 of $2.00", "2"],
+    ["$2", "Daily budget", "2"],
     ["50,000", "Read as 50000", "50000"],
   ]) {
     await budget.clear();
     await budget.pressSequentially(typed);
     await budget.blur();
-    await expect(page.getByText(said)).toBeVisible();
+    await expect(page.getByText(said).first()).toBeVisible();
     await page.reload();
     await expect(budget).toHaveValue(kept);
   }
@@ -250,7 +254,8 @@ test("a what-if is an estimate once the prompt has changed", async ({ page, app 
   await expect(app.whatIf).toContainText("would have stopped");
   await expect(app.whatIf).not.toContainText("estimate");
   await page.getByText("Say what done means").click();
-  await expect(app.whatIf).toContainText(/estimate.*The prompt or the model has changed/);
+  await app.whatIfWhy.getByText("Why").click();
+  await expect(app.whatIfWhy).toContainText(/estimate.*The prompt or the model has changed/);
 });
 
 test("a what-if on a resumed run is tried from where that run took over", async ({ page, app }) => {
@@ -264,4 +269,27 @@ test("a what-if on a resumed run is tried from where that run took over", async 
   await app.button("Try it for real").click();
   await expect(app.whatIf).toBeHidden();
   await expect(app.rows.filter({ hasText: "resumed here" })).toBeVisible();
+});
+
+test("at 1280×720 eight calls are in view with the map and the gauge", async ({ page, app }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await app.open("endless-research");
+  await app.runInstantly();
+  const calls = app.rows.filter({ has: page.locator("code") });
+  await expect(calls).toHaveCount(8);
+  for (const part of [...(await calls.all()), app.gauge, page.getByRole("region", { name: "Loop map" })])
+    await expect(part).toBeInViewport({ ratio: 0.95 });
+});
+
+test("a stored run opens under Runs, and leaves the Playground as it was", async ({ page, app }) => {
+  await app.open("stuck-repeat", "classic");
+  await app.runInstantly();
+  await app.choose("Scenario", "long-list");
+  await app.goTo("Runs");
+  await app.titles.click();
+  await app.choose("Preset", "coding");
+  await expect(page.getByRole("link", { name: "Runs", exact: true })).toHaveAttribute("aria-current", "page");
+  await app.goTo("Playground");
+  await expect(page.getByRole("combobox", { name: "Scenario" })).toHaveValue("long-list");
+  await expect(app.field("Preset")).toHaveValue("classic");
 });

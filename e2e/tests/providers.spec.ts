@@ -48,6 +48,7 @@ for (const [provider, model] of [
 
     await app.run();
     await expect(app.outcome).toContainText("Completed");
+    await page.getByText("Where the cost comes from").click();
     await expect(page.getByRole("region", { name: "Cost gauge" })).toContainText(
       /real money.*price list is from .* days? old/,
     );
@@ -176,7 +177,8 @@ test("changing the model of a paused run keeps its history and counters", async 
   await expect(app.outcome).toContainText("Paused");
   await app.useServer({ ...second, ...SONNET });
   await app.button("Continue").click();
-  await expect(app.outcome).toContainText(/Completed.*2 steps/);
+  await expect(app.outcome).toContainText("Completed");
+  await expect(page.getByRole("region", { name: "Cost gauge" })).toContainText("Steps2");
   await expect(app.rows.nth(1)).toContainText("on claude-sonnet-4-5");
   expect(JSON.stringify(second.requests[0].body)).toContain("help/returns");
 });
@@ -206,7 +208,8 @@ test("a reload during retries keeps the failed call, its cost and its text", asy
   await app.button("Run").click();
   await expect.poll(() => server.requests.length).toBe(2);
   await page.reload();
-  await expect(app.outcome).toContainText(/The tab closed.*\$0\.0[67]/);
+  await expect(app.outcome).toContainText("The tab closed");
+  await expect(app.gauge).toContainText(/\$0\.0[67]/);
   await app.rows.filter({ hasText: "call failed" }).first().click();
   await expect(app.inspector).toContainText("You have");
 });

@@ -4,14 +4,14 @@ import { test } from "../support/app.ts";
 test("the real runs are downloaded only when asked for, and stored once", async ({ page, app }) => {
   const downloads = [];
   page.on("request", (request) => request.url().includes("/real-runs-") && downloads.push(request));
-  await page.goto("/");
+  await page.goto("/#/runs");
   await expect(app.button("See real runs")).toBeVisible();
   expect(downloads).toHaveLength(0);
 
   await app.button("See real runs").dblclick();
   await expect(app.titles).toHaveCount(7);
   await expect(page.getByText("SmolLM2-1.7B-Instruct, a small open model")).toBeVisible();
-  await page.goBack();
+  await app.openImport();
   await app.button("See real runs").click();
   await expect(app.titles).toHaveCount(7);
   await app.goTo("Loops");

@@ -24,7 +24,7 @@ for (const release of readdirSync("e2e/fixtures")) {
     const { version: _mayRise, ...backup } = JSON.parse(read("backup.json"));
     await page.goto("/#/runs");
     await page.getByRole("link", { name: backup.runs.find(({ settings }) => settings).title }).click();
-    await expect(app.outcome).toContainText("no progress");
+    await expect(app.outcome).toContainText("Stopped at call");
     backup.runs.sort((a, b) => a.id.localeCompare(b.id));
     expect(await app.backUp()).toMatchObject(backup);
   }
@@ -51,7 +51,7 @@ for (const release of readdirSync("e2e/fixtures")) {
     );
     expect(JSON.parse(stdout)).toMatchObject({ guard: "steps", steps: 7 });
     await page.goto(`/${read("link.txt").trim()}`);
-    await expect(app.outcome).toContainText("no progress");
+    await expect(app.outcome).toContainText("Stopped at call");
     await expect(page.getByRole("slider", { name: "Step limit" })).toHaveAttribute("aria-valuetext", "7");
   });
 }
@@ -67,7 +67,7 @@ test.describe("what 0.2.0 was the first to store", () => {
     await page.goto("/#/lessons/step-limit");
     await expect(page.getByRole("switch", { name: "Forced answer" })).toBeChecked();
     await expect(page.getByText("Spent today $0.03 of $2.00")).toBeVisible();
-    await expect(page.getByRole("button", { name: /^Theme: light/ })).toBeVisible();
+    await expect(page.locator("html")).toHaveAttribute("data-theme", "light");
   });
 
   test("its cache gives way to the runs, and its spans take the rest of their trace", async ({

@@ -28,12 +28,12 @@ test.use({ viewport: { width: 1280, height: 720 } });
 
 test("a run that is refused eight times shows the words, the cause and the guard", async ({ page, app }) => {
   await openImported({ page, app }, refused());
-  await expect(app.rows.filter({ hasText: REFUSAL })).toHaveCount(8);
-  await expect(app.rows.filter({ hasText: "INV-4" }).getByText(REFUSAL)).toBeInViewport();
+  await expect(app.rows.filter({ hasText: "same error" })).toHaveCount(7);
+  await expect(app.rows.filter({ hasText: "INV-0" }).getByText(REFUSAL)).toBeInViewport();
   await expect(app.inspector).toContainText("as 4 earlier calls, from call 2 on. The call was different");
   await expect(app.inspector.getByText(REFUSAL)).toBeInViewport();
-  await expect(app.inspector).toContainText("Give the tool its permission.");
-  await expect(page.getByRole("button", { name: /would stop it/ })).toBeInViewport();
+  await expect(app.outcome).toContainText("Give the tool its permission.");
+  await expect(page.getByText("would stop it")).toBeInViewport();
 
   await band(page, "Same error, calls 2–9").click();
   await expect(page).toHaveURL(/&loop=2$/);
@@ -57,16 +57,16 @@ test("a run that is refused eight times shows the words, the cause and the guard
 test("a limit is applied and run at once, and undone", async ({ page, app }) => {
   await app.open("retry-storm");
   await app.runInstantly();
-  await expect(app.outcome).toContainText("5 steps");
-  await expect(page.getByRole("button", { name: /stopped it/ })).toBeInViewport();
+  await expect(app.outcome).toContainText("at call 5");
+  await expect(page.getByText("stopped it")).toBeInViewport();
   await band(page).click();
   const opened = page.url();
   await app.button("Apply and run").dblclick();
-  await expect(app.outcome).toContainText("3 steps");
+  await expect(app.outcome).toContainText("at call 3");
 
   await app.button("Undo").click();
   await expect(page).toHaveURL(opened);
-  await expect(app.outcome).toContainText("5 steps");
+  await expect(app.outcome).toContainText("at call 5");
   await expect(app.button("Apply and run")).toBeEnabled();
   await expect(app.whatIf).toBeHidden();
   await expect(app.button("Undo")).toBeHidden();

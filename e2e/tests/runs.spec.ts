@@ -20,8 +20,9 @@ test.beforeEach(async ({ page, app }) => {
 });
 
 test("runs are searched, filtered and sorted, and Back undoes each", async ({ page, app }) => {
-  await app.button("Run").click();
+  await app.button("Task").click();
   await expect(app.titles).toContainText(["brief", "stuck", "twice"]);
+  await app.button("Filter").click();
   await app.choose("Show", "repeats");
   await expect(app.titles).toContainText(["stuck", "twice"]);
   await app.field("Search runs").fill("TWI");
@@ -34,9 +35,9 @@ test("runs are labelled by keyboard, one after another or all at once", async ({
   await app.field("Select stuck").focus();
   for (const key of ["f", "ArrowDown", "s"]) await page.keyboard.press(key);
   await expect(row(page, "stuck")).toContainText("failed");
-  await expect(row(page, "twice")).toContainText("no label");
+  await expect(row(page, "twice")).not.toContainText(/succeeded|failed/);
   await expect(row(page, "brief")).toContainText("succeeded");
-  await expect(page.getByRole("group", { name: "Summary" })).toContainText("Cost per success: $0.02");
+  await expect(page.getByRole("region", { name: "Waste" })).toContainText("Cost per success: $0.02");
 
   await app.field("Select all 3 runs").check();
   await app.button("Succeeded").click();
@@ -64,11 +65,13 @@ test("a run is renamed, moved to a collection, deleted and brought back", async 
 });
 
 test("a score in the traces labels the runs that have it", async ({ page, app }) => {
+  await app.button("Labels…").click();
   await app.field("A success scores at least").fill("0.5");
   await app.button("Label by score").click();
+  await page.keyboard.press("Escape");
   await expect(row(page, "brief")).toContainText("succeeded");
   await expect(row(page, "stuck")).toContainText("failed");
-  await expect(row(page, "twice")).toContainText("no label");
+  await expect(row(page, "twice")).not.toContainText(/succeeded|failed/);
 });
 
 test("one deletion after another can be undone, also after a look at a run", async ({ page, app }) => {
@@ -106,15 +109,17 @@ test("labels that were overwritten can be brought back", async ({ page, app }) =
   await app.button("Succeeded").click();
   await app.button("Undo").click();
   await expect(row(page, "stuck")).toContainText("failed");
-  await expect(row(page, "twice")).toContainText("no label");
+  await expect(row(page, "twice")).not.toContainText(/succeeded|failed/);
 });
 
 test("labelling by score counts the labels that it replaces, and can be undone", async ({ page, app }) => {
   await app.field("Select stuck").press("s");
   await expect(row(page, "stuck")).toContainText("succeeded");
+  await app.button("Labels…").click();
   await app.field("A success scores at least").fill("0.5");
   await app.button("Label by score").click();
   await expect(page.getByRole("status", { name: "Labelled" })).toContainText("replaced 1 of your own");
+  await page.keyboard.press("Escape");
   await expect(row(page, "stuck")).toContainText("failed");
   await app.button("Undo").click();
   await expect(row(page, "stuck")).toContainText("succeeded");

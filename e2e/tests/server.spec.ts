@@ -16,7 +16,7 @@ test("a typed task and prompt run on a server, whose loop is stopped", async ({ 
   await page.getByRole("textbox", { name: "System prompt" }).fill("Answer like a pirate.");
   await app.run();
 
-  await expect(app.outcome).toContainText("Stopped: no progress");
+  await expect(app.outcome).toContainText("Stopped at call");
   await expect(app.outcome).not.toContainText("simulated");
   await expect(app.rows.nth(1)).toContainText(/repeats 1 · refused.*320 tok/);
   await expect(app.rows.last()).toContainText(words);

@@ -33,7 +33,7 @@ test("a run exports as a trace, an image and Markdown, with or without its conte
 }) => {
   await app.open("endless-research");
   await app.runInstantly();
-  await app.button("Export…").click();
+  await (await app.more("Export…")).click();
   await page.getByRole("radio", { name: "ATIF" }).check();
   const download = page.getByRole("button", { name: "Download ATIF" });
   expect(await app.download(download)).toContain("RAG");

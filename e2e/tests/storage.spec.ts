@@ -37,7 +37,7 @@ test("a run whose tab closed reopens as cancelled, with its steps", async ({ pag
   await other.close();
   await expect(page.getByRole("table")).toContainText("Cancelled");
   await page.getByRole("link", { name: "Long list" }).click();
-  await expect(app.outcome).toContainText("The tab closed before the run ended. 2 steps");
+  await expect(app.outcome).toContainText("The tab closed before the run ended.");
 });
 
 test("a run that another tab is writing grows on screen, until that tab closes", async ({

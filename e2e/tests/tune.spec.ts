@@ -32,7 +32,8 @@ test("the screen, replay and tune agree on the same runs and policy", async ({ p
 
   await page.goto("/#/runs");
   await page.locator("input[type=file]").first().setInputFiles(file);
-  await app.button("Tune on these").click();
+  await expect(app.field("Collection")).not.toHaveValue("");
+  await app.goTo("Tune");
   expect(await stoppedUnder("balanced")).toEqual([5, 4]);
   await expectOnScreen([5, 4]);
 
@@ -56,11 +57,12 @@ test("a refused poll counts as a cut, and the card mends it with a rule for that
     );
   await page.goto("/#/runs");
   await app.pickFile("runs.jsonl", lines(times(6, polling)));
-  await app.button("Tune on these").click();
+  await expect(app.field("Collection")).not.toHaveValue("");
+  await app.goTo("Tune");
   await expect(page.getByRole("region", { name: "Good runs cut" })).toContainText("6 by a refused call");
 
   const card = page.getByRole("region", { name: "Recommended" });
-  await expect(card.getByRole("listitem")).toContainText([
+  await expect(card.getByRole("list", { name: "Changes" }).getByRole("listitem")).toContainText([
     "Reflection on → off",
     "Step limit 25 → 4",
     "Call limit",
@@ -68,8 +70,7 @@ test("a refused poll counts as a cut, and the card mends it with a rule for that
     "Token budget",
     "read_report: kind poll",
   ]);
-  await expect(card).toContainText("Good runs cut: 0 of 6");
-  await expect(card).toContainText("These buttons give the recommended policy");
+  await expect(card).toContainText("Good runs cut 0 of 6");
   const policy = JSON.parse(await app.download(app.button("Download policy")));
   expect(policy.tools).toEqual({ read_report: { kind: "poll" } });
 
@@ -109,17 +110,20 @@ test("runs with no labels are stopped and never cut, until they are labelled her
   const fine = trajectory("fine", [["read", {}, "Text."]]);
   fine.steps[0].message = "Read the menu.";
   await app.pickFile("runs.jsonl", lines([looping("stuck"), fine]));
-  await app.button("Tune on these").click();
+  await expect(app.field("Collection")).not.toHaveValue("");
+  await app.goTo("Tune");
   await expect(figure(page, "Runs stopped")).toHaveText("1");
   await expect(page.getByRole("region", { name: "Trade-off" })).toContainText("runs stopped");
   await expect(page.getByRole("main")).not.toContainText(/good runs? cut/i);
 
   await app.button("When does the café open? failed").click();
   await expect(figure(page, "Failed runs stopped")).toHaveText("1");
-  await page.goBack();
+  await app.goTo("Runs");
+  await app.button("Labels…").click();
   await app.pickFile("labels.csv", "id,success\nfine,true\n", app.button("Load labels"));
+  await page.keyboard.press("Escape");
   await expect(page.getByRole("row", { name: /fine/ })).toContainText("succeeded");
-  await app.button("Tune on these").click();
+  await app.goTo("Tune");
   await expect(figure(page, "Good runs cut")).toHaveText("0");
 });
 
@@ -147,7 +151,7 @@ test("the policy being tuned outlives a reload", async ({ page, app }) => {
   await expect(page.getByRole("slider", { name: "Step limit" })).toHaveAttribute("aria-valuetext", "7");
 });
 
-test("the policy that is downloaded is the one for the loss that was just chosen", async ({ app }) => {
+test("the policy that is downloaded is the one for the loss that was just chosen", async ({ page, app }) => {
   const reading = (n) =>
     trajectory(
       `good-${n}`,
@@ -155,9 +159,10 @@ test("the policy that is downloaded is the one for the loss that was just chosen
       { extra: { success: true } },
     );
   await app.importFile("runs.jsonl", lines(times(40, reading)));
-  await app.button("Tune on these").click();
+  await app.goTo("Tune");
   const stepsOf = async () => JSON.parse(await app.download(app.button("Download policy"))).steps?.max ?? 0;
   expect(await stepsOf()).toBeGreaterThan(200);
-  await app.choose("Successes that may be lost", "0.05");
+  await page.getByText("Why these limits").click();
+  await app.choose("Good runs that may be cut", "0.05");
   expect(await stepsOf()).toBeLessThan(200);
 });

@@ -75,18 +75,17 @@ test("an observed run appears, grows and shows where it would have been stopped"
   await repeat(step, 7);
   await expect(runsOf(page)).toHaveText([/8 calls.*Would stop/]);
   await expect(app.outcome).toContainText(/would have stopped at call [3-7]/);
-  await expect(app.whatIf).toBeHidden();
   await expect(app.button("Stop…")).toBeHidden();
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   await app.choose("Preset", "unguarded");
-  await expect(app.whatIf).toContainText("No limit");
+  await expect(app.whatIf).toContainText("would not have stopped");
   await page.reload();
   await app.button("Put in force…").click();
   await expect(page.getByRole("dialog")).toContainText("loopscope watch --policy policy.json");
   await page.keyboard.press("Escape");
   await app.button("Discard changes").click();
-  await expect(app.whatIf).toBeHidden();
+  await expect(app.whatIf).toContainText("would have stopped");
 
   const token = link.searchParams.get("token");
   expect(JSON.stringify(await app.backUp())).not.toContain(token);
@@ -97,14 +96,14 @@ test("the screen moves on to a new run until the user turns to one", async ({ pa
   await page.goto(link.href);
   for (const task of ["First", "Second"]) {
     await agentOn(url, task)();
-    await expect(app.outcome).toContainText(task);
+    await expect(app.runTitle).toContainText(task);
   }
   await runsOf(page).filter({ hasText: "First" }).click();
   await agentOn(url, "Third")();
   await expect(runsOf(page)).toHaveText([/Third/, /Second/, /First/]);
-  await expect(app.outcome).toContainText("First");
+  await expect(app.runTitle).toContainText("First");
   await page.goBack();
-  await expect(app.outcome).toContainText("Second");
+  await expect(app.runTitle).toContainText("Second");
 });
 
 test("an enforced run is stopped by hand, from a second tab", async ({ page, context, app, start }) => {

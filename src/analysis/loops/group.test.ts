@@ -68,7 +68,7 @@ it("ranks by money before calls, unless a loop has no cost", async () => {
   ];
   const costsIn = ({ groups }) => groups.map(({ waste }) => waste.costUsd);
   expect(costsIn(summariseLoops(runs))).toEqual([3, expect.closeTo(0.29)]);
-  expect(summaryHeadline(summariseLoops(runs))).toBe("Loops cost $3.29 of $4.30");
+  expect(summaryHeadline(summariseLoops(runs))).toBe("Loops cost $3.29 of $4.30, in 2 of 2 runs");
 
   const mixed = summariseLoops([...runs, await analyse(locks(40, String), {}, "unpriced")]);
   expect(costsIn(mixed)).toEqual([null, expect.closeTo(0.29), 3]);

@@ -22,7 +22,7 @@ it("needs more tries where only the wording says that a call failed, and says th
     {
       action: "stop",
       toolCall: 7,
-      evidence: { isGuess: true, sentence: expect.stringContaining("a guess") },
+      evidence: { isGuess: true, sentence: expect.stringContaining("did not mark them") },
     },
   ]);
 });

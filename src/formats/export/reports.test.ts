@@ -41,7 +41,7 @@ describe("the HTML report", () => {
   it("gives the outcome, folds a long repeat, and labels a simulated run", () => {
     const report = exported("html", [STUCK]);
     for (const words of [
-      "Stopped at a limit",
+      "Stopped: it reached the step limit",
       "go on in the same way",
       ">simulated<",
       "Loop map of 40 calls",
@@ -95,7 +95,7 @@ describe("the loop map as an image", () => {
 describe("Markdown", () => {
   it("gives the outcome, the settings and the folded timeline", () => {
     expect(toMarkdown(STUCK, { policy: LOOPS_ONLY })).toMatch(
-      /\*\*Stopped at a limit\*\* \(simulated\).*`stuck-repeat, seed 1`.*Step limit: 40.*go on in the same way/s,
+      /\*\*Stopped: it reached the step limit\*\* \(simulated\).*`stuck-repeat, seed 1`.*Step limit: 40.*go on in the same way/s,
     );
   });
 

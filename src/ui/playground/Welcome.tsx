@@ -7,6 +7,7 @@ import { useShortcuts } from "../kit/use-shortcuts.ts";
 import { FIRST_DRAFT } from "./draft.ts";
 import { goTo } from "./link.ts";
 import { play } from "./live.ts";
+import { Problems } from "./Problems.tsx";
 import styles from "./Welcome.module.css";
 
 const ExamplePair = later(async () => (await import("./ExamplePair.tsx")).ExamplePair);
@@ -21,6 +22,7 @@ export function Welcome() {
   useShortcuts({ "Mod+Enter": run });
   return (
     <div className={styles.welcome}>
+      <Problems runId={null} others={[]} />
       <h2>See why an agent loop runs away, and find the limits that stop it.</h2>
       <p>
         A simulated agent is asked <q>{FIRST_DRAFT.scenario.request}</q> It keeps searching, and never decides

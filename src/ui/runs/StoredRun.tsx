@@ -8,8 +8,8 @@ import { titleOfRun } from "../../run/title.ts";
 import { Button } from "../kit/Button.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
 import { Empty } from "../kit/Empty.tsx";
-import { explain } from "../kit/explain.ts";
 import { Cluster } from "../kit/Layout.tsx";
+import { Failure } from "../kit/Text.tsx";
 import { offerUndo } from "../kit/undo.ts";
 import layout from "../kit/Workspace.module.css";
 import { useProgress } from "../playground/use-progress.ts";
@@ -41,7 +41,10 @@ export function StoredRun(extras: Extras) {
     <div className={layout.workspace}>
       <div className={layout.settings}>{extras.list}</div>
       <div className={layout.run}>
-        <Empty title={error ? explain(error) : id ? "Opening the run…" : "This link names no run."}>
+        <Failure error={error} />
+        <Empty
+          title={error ? "The run cannot be shown" : id ? "Opening the run…" : "This link names no run."}
+        >
           <Link href="/runs">Back to Runs</Link>
         </Empty>
       </div>

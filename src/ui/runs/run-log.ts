@@ -71,8 +71,9 @@ export function columnsFor(rows: readonly LogRow[], { sort, showsAllColumns }: L
   const nothing = (column: Column) => (column === "Refused" ? 0 : null);
   return COLUMNS.filter(
     (column) =>
-      (USUAL.has(column) || showsAllColumns || column === sort?.by) &&
-      rows.some((row) => SORT_KEYS[column](row) !== nothing(column)),
+      column === "Outcome" ||
+      ((USUAL.has(column) || showsAllColumns || column === sort?.by) &&
+        rows.some((row) => SORT_KEYS[column](row) !== nothing(column))),
   );
 }
 

@@ -25,7 +25,8 @@ export function Editor({ stored }: { stored: OwnScenario }) {
   const { value } = scenario;
   const problems = useMemo(() => problemsOf(value), [value]);
 
-  const [showsAll, setShowsAll] = useState(false);
+  // A new scenario has only empty fields, which are no faults yet.
+  const [showsAll, setShowsAll] = useState(stored.request !== "");
 
   function openOrPoint() {
     setShowsAll(true);

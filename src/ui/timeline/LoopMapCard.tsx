@@ -8,16 +8,21 @@ import { LoopMap } from "./LoopMap.tsx";
 import { useZoom } from "./use-zoom.ts";
 
 /** On a short screen the calls need the room more than the rows for evidence and cost do. */
-const SHORT_SCREEN = matchMedia("(height < 820px) and (width >= 960px)");
+const SHORT_SCREEN = "(height < 820px) and (width >= 960px)";
 
 function followScreen(onChange: () => void) {
-  SHORT_SCREEN.addEventListener("change", onChange);
-  return () => SHORT_SCREEN.removeEventListener("change", onChange);
+  const query = matchMedia(SHORT_SCREEN);
+  query.addEventListener("change", onChange);
+  return () => query.removeEventListener("change", onChange);
 }
 
 /** `isCompact` is how it starts. */
 export function LoopMapCard(props: Omit<ComponentProps<typeof LoopMap>, "range">) {
-  const isShort = useSyncExternalStore(followScreen, () => SHORT_SCREEN.matches);
+  const isShort = useSyncExternalStore(
+    followScreen,
+    () => matchMedia(SHORT_SCREEN).matches,
+    () => false,
+  );
   const [isCompact = isShort, setCompact] = useState(props.isCompact);
   const heightLabel = isCompact ? "Show evidence and cost" : "Hide evidence and cost";
   const { shown, selection, openLoop } = props;

@@ -10,7 +10,7 @@ export function LoopNote({ entry, loops = [], onOpenLoop }: LoopsProps & { entry
   return (
     <Cluster>
       <Button look="link" onClick={() => onOpenLoop?.(loop)}>
-        Part of a loop: {loop.title}
+        Open its loop ({loop.title})
       </Button>
     </Cluster>
   );
