@@ -8,7 +8,7 @@ import { defineConfig } from "vitest/config";
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'self'",
-  // WebLLM compiles WebAssembly. No JavaScript is inline or evaluated.
+  // WebLLM and the sandbox compile WebAssembly. No JavaScript is inline or evaluated.
   "script-src 'self' 'wasm-unsafe-eval'",
   // A model's server may be at any address that the user types.
   "connect-src 'self' http: https:",
@@ -48,13 +48,19 @@ const freshEngineVersion: Plugin = {
   handleHotUpdate: ({ server }) => (engineVersion() === builtVersion ? undefined : server.restart()),
 };
 
-/** What `src/ui/keep-app.ts` fetches over plain HTTP. WebLLM cannot run there, and text can do without a font. */
+/** The large parts that only those who use them should fetch: WebLLM, the sandbox and MCP's client. */
+const ON_DEMAND = ["llm.worker", "sandbox", "emscripten-module.browser", "mcp-session"];
+const IS_ON_DEMAND = new RegExp(`assets/(${ON_DEMAND.join("|")})-[\\w-]+\\.js$`);
+
+/** What `src/ui/keep-app.ts` fetches over plain HTTP. Text can do without a font. */
 const fileList: Plugin = {
   name: "file-list",
   generateBundle: {
     order: "post",
     handler(_options, bundle) {
-      const files = Object.keys(bundle).filter((file) => !/llm\.worker|\.(woff2|html)$/.test(file));
+      const files = Object.keys(bundle).filter(
+        (file) => !IS_ON_DEMAND.test(file) && !/\.(woff2|html)$/.test(file),
+      );
       this.emitFile({ type: "asset", fileName: "files.json", source: JSON.stringify(files) });
     },
   },
@@ -69,13 +75,12 @@ const offline = VitePWA({
     ignoreURLParametersMatching: [/./],
     navigateFallback: null,
     globPatterns: ["**/*.{js,css,html,svg}", "**/inter-latin-wght*.woff2"],
-    // WebLLM is 6 MB, which only those who choose it should fetch.
-    globIgnores: ["**/llm.worker-*.js"],
+    globIgnores: ON_DEMAND.map((name) => `**/${name}-*.js`),
     runtimeCaching: [
       {
-        urlPattern: /\/llm\.worker-[\w-]+\.js$/,
+        urlPattern: IS_ON_DEMAND,
         handler: "CacheFirst",
-        options: { cacheName: "webllm-code", expiration: { maxEntries: 1 } },
+        options: { cacheName: "on-demand", expiration: { maxEntries: 2 * ON_DEMAND.length } },
       },
     ],
   },

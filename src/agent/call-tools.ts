@@ -38,7 +38,13 @@ export async function callTools(run: LiveRun, { calls, cutShort }: Reply): Promi
     if (refusal !== null) continue;
     const isCutOff = cutShort && typeof toolCall.args === "string";
     const executed = isCutOff ? CUT_OFF : await execute(run, call, toolCall);
-    supervisor.reportTool(call, { status: executed.status, text: executed.text });
+    const { status, text, basis } = executed;
+    // The guards judge no result that is unknown, so they find no loop in Loopscope's own words.
+    supervisor.reportTool(call, {
+      status,
+      text: basis === "unknown" ? null : text,
+      ...(basis === "inferred" && { isInferred: true }),
+    });
     if (executed.handTo) handoff = executed;
   }
   if (run.stopped) return run.stopped;

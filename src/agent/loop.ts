@@ -16,6 +16,7 @@ export async function runLoop(setup: LoopSetup): Promise<RunEvent[]> {
     end = run.stopped ?? (await step(run)) ?? measure(run) ?? (await reflect(run));
   }
   finish(run, await withForcedAnswer(run, end));
+  setup.task.close?.();
   return run.supervisor.events;
 }
 

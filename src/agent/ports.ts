@@ -59,6 +59,8 @@ export interface Fault {
   usage?: Usage;
   /** The usage is the model's own estimate, and not a count. */
   estimated?: boolean;
+  /** The provider is limiting the rate of requests. */
+  isRateLimit?: boolean;
   retryAfterMs?: number;
   /** What had streamed in by then. */
   text?: string;
@@ -86,6 +88,8 @@ export interface ToolOutcome {
    */
   status: "ok" | "error" | "passing" | "lost";
   text: string;
+  /** A recording has no result for this call. One was either inferred from its others, or is unknown. */
+  basis?: "inferred" | "unknown";
   /** The agent that takes over once this reply's calls are done. */
   handTo?: string;
   /** That agent is a sub-agent, one level further down. */
@@ -94,6 +98,8 @@ export interface ToolOutcome {
 
 export interface Tool {
   spec: ToolSpec;
+  /** It acts outside the run, so a call that has been made is never made again to rebuild the run's state. */
+  isReal?: boolean;
   run(args: Json, context: CallContext): Promise<ToolOutcome>;
   /** After a lost reply: the result of the call where it did take effect, and `null` where it did not. */
   reconcile?(args: Json): string | null;
@@ -122,6 +128,8 @@ export interface Task {
   measure?: () => Measure;
   phase?: () => string;
   snapshot?: () => Json;
+  /** Ends what its tools have opened. */
+  close?: () => void;
 }
 
 /** Where a resumed or forked run takes over from its parent. */

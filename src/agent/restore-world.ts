@@ -12,7 +12,7 @@ interface Attempt {
 
 /**
  * Rebuilds a scenario's state for a resumed or forked run, by running each recorded tool call again at its recorded
- * time. That state lives in memory, so this has no effect outside the run.
+ * time. That state lives in memory, and real tools are left out, so this has no effect outside the run.
  */
 export async function restoreWorld({ agents }: Task, events: readonly RunEvent[]): Promise<void> {
   const { signal } = new AbortController();
@@ -20,7 +20,7 @@ export async function restoreWorld({ agents }: Task, events: readonly RunEvent[]
 
   async function make(endMs: number, outcome: string | null) {
     const wasInterrupted = Object.values(INTERRUPTIONS).some((words) => outcome?.startsWith(words));
-    if (!attempt || attempt.atMs > endMs || wasInterrupted) return;
+    if (!attempt || attempt.atMs > endMs || wasInterrupted || attempt.tool?.isReal) return;
     const clock = virtualClock(undefined, attempt.atMs);
     await attempt.tool?.run(attempt.args, { clock, signal }).catch(() => undefined);
   }

@@ -148,6 +148,7 @@ function callMarkers(entry: CallEntry): (Marker | undefined)[] {
     isRefused && !link ? mark("refused", "stop") : resultMarker(entry),
     entry.wouldBeRefused ? mark("would have been refused", "repeat") : undefined,
     result?.ranWithNote ? mark("told it is a repeat", "repeat") : undefined,
+    result?.isInferred ? mark("result inferred") : undefined,
     verdictMarker(verdicts, "warn"),
   ];
 }

@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
 import { findScenario } from "../course/scenarios/catalogue.ts";
-import { resumeOf, takeoverOf } from "../course/scenarios/parentage.ts";
+import { resumeOf } from "../course/scenarios/parentage.ts";
 import { runScenario } from "../course/scenarios/run-scenario.ts";
 import { parsePolicy } from "../engine/policy-file.ts";
+import { takeoverOf } from "../run/run.ts";
 import { isIdle } from "./entries.ts";
 import { replay } from "./replay.ts";
 import { Timeline } from "./timeline.ts";

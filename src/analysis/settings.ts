@@ -36,6 +36,10 @@ export function differingSettings(runs: readonly Run[]): ComparedSetting[] {
     .toSorted((a, b) => Number(b.isMain) - Number(a.isMain));
 }
 
+export function differingPolicies(policies: JsonObject[]): ComparedSetting[] {
+  return policySettingsOf(policies).filter(({ values }) => differ(values));
+}
+
 const EXCERPT = { before: 40, length: 160 };
 
 /** Long texts are cut to where they begin to differ. */

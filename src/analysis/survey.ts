@@ -4,6 +4,7 @@ import { PRESETS } from "../engine/presets.ts";
 import { eventsOf } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import type { GuardVerdict } from "../run/values.ts";
+import { trialOf, type Trial } from "./experiments/trial.ts";
 import { runLoopsOf } from "./loops/find.ts";
 import type { Loop, RunLoops, Waste } from "./loops/loop.ts";
 import { tellingLine } from "./loops/telling-line.ts";
@@ -31,6 +32,8 @@ export interface Survey extends RunLoops {
   stopName: string | undefined;
   /** `null` where guards did steer it, or too little was recorded to say. */
   prediction: Prediction | null;
+  /** Only for a run of an experiment. */
+  trial: Trial | undefined;
   /** The names of its tools, and a line for each of its errors. */
   searchText: string;
 }
@@ -42,6 +45,7 @@ export function surveyOf(run: Run, timeline = Timeline.of(run)): Survey {
     waste: wasteIn(run, timeline),
     stopName: stop && timeline.nameOfStop(stop),
     prediction: predictionFor(run, timeline, loops.lacksContent),
+    trial: run.arm === undefined ? undefined : trialOf(run, timeline),
     searchText: searchTextOf(timeline),
     ...loops,
   };
@@ -74,7 +78,7 @@ function predictionFor(run: Run, timeline: Timeline, lacksContent: boolean): Pre
 }
 
 /** As much of a survey as one row of a table needs. */
-export interface Brief extends Pick<Survey, "waste" | "stopName" | "prediction" | "searchText"> {
+export interface Brief extends Pick<Survey, "waste" | "stopName" | "prediction" | "searchText" | "trial"> {
   /** The guards that its content lets be tested. */
   tested: GuardKey[];
   /** The kind of each loop, the dearest first. */
@@ -83,10 +87,19 @@ export interface Brief extends Pick<Survey, "waste" | "stopName" | "prediction" 
 }
 
 export function briefOf(
-  { loops, waste, stopName, prediction, searchText }: Survey,
+  { loops, waste, stopName, prediction, searchText, trial }: Survey,
   tested: GuardKey[],
 ): Brief {
   const ranked = worstFirst(loops);
   const [worst] = ranked.map(({ firstCall, cause }) => ({ firstCall, cause }));
-  return { waste, stopName, prediction, searchText, tested, kinds: ranked.map(({ kind }) => kind), worst };
+  return {
+    waste,
+    stopName,
+    prediction,
+    searchText,
+    trial,
+    tested,
+    kinds: ranked.map(({ kind }) => kind),
+    worst,
+  };
 }

@@ -72,6 +72,9 @@ function joined(backups: Restored[]): Saved {
   return {
     policies: backups.flatMap(({ policies }) => policies),
     scenarios: backups.flatMap(({ scenarios }) => scenarios),
+    ...(backups.some(({ experiments }) => experiments) && {
+      experiments: backups.flatMap(({ experiments = [] }) => experiments),
+    }),
     spending: backups.findLast(({ spending }) => spending)?.spending,
   };
 }

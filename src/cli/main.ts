@@ -7,6 +7,11 @@ import { serveByDefault } from "./serve.ts";
 
 const COMMANDS = [
   { name: "run", does: "run a scenario under a policy", load: () => import("./run.ts") },
+  {
+    name: "experiment",
+    does: "test whether a change to a prompt, a tool or a policy ends a loop",
+    load: () => import("./experiment.ts"),
+  },
   { name: "replay", does: "judge recorded runs under a policy", load: () => import("./replay.ts") },
   {
     name: "loops",

@@ -1,11 +1,14 @@
 import { Option } from "commander";
+import { parseBaseUrl } from "../agent/models/hosted/endpoint.ts";
 import { PROVIDERS, type ProviderId } from "../agent/models/hosted/providers.ts";
 import type { HostedSettings } from "../agent/models/hosted/settings.ts";
 import { parseTemperature, samplingOf } from "../agent/models/sampling.ts";
+import type { Model } from "../agent/ports.ts";
 import { InputError } from "../run/input-error.ts";
 import { ownPriceOf } from "../run/prices/own-prices.ts";
 import type { Price } from "../run/prices/price.ts";
 import { effort, modelInfo, type ModelInfo, type Sampling } from "../run/values.ts";
+import { companyProxyFor } from "../watch/proxy/company-proxy.ts";
 import { parsePrices, priceOption } from "./price-option.ts";
 
 export interface ModelOptions {
@@ -89,4 +92,16 @@ export function hostedSettingsOf(options: ModelOptions, env = process.env): Host
   }
   const price = givenPriceOf(model, options);
   return { provider, baseUrl, model, protocol, apiKey, ...sampling, ...(price && { price }) };
+}
+
+export async function modelOf(options: ModelOptions): Promise<Model | undefined> {
+  const settings = hostedSettingsOf(options);
+  if (!settings) return undefined;
+  const proxy = companyProxyFor(new URL(parseBaseUrl(settings.baseUrl)));
+  if (proxy) {
+    // Node's `fetch` ignores HTTPS_PROXY.
+    const { ProxyAgent, setGlobalDispatcher } = await import("undici");
+    setGlobalDispatcher(new ProxyAgent(proxy));
+  }
+  return (await import("../agent/models/hosted/hosted-model.ts")).hostedModel(settings);
 }

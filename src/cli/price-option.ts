@@ -1,12 +1,13 @@
 import { Option } from "commander";
 import { InputError } from "../run/input-error.ts";
 import type { OwnPrices } from "../run/prices/own-prices.ts";
+import { collect } from "./repeated-option.ts";
 
 export function priceOption(): Option {
   return new Option(
     "--price <MODEL=INPUT,OUTPUT[,CACHED]>",
     "a model's price, in dollars a million tokens; may be repeated",
-  ).argParser((one, all?: string[]) => [...(all ?? []), one]);
+  ).argParser(collect);
 }
 
 const DOLLARS = String.raw`\s*\$?(\d+\.?\d*|\.\d+)\s*`;

@@ -1,6 +1,4 @@
 import type { Command } from "commander";
-import { parseBaseUrl } from "../agent/models/hosted/endpoint.ts";
-import type { Model } from "../agent/ports.ts";
 import { adviceFor } from "../analysis/advice.ts";
 import { endHeadline } from "../analysis/outcome-facts.ts";
 import { Timeline } from "../analysis/timeline.ts";
@@ -11,24 +9,23 @@ import { eventsOf } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { terminalRecord } from "../run/terminal-record.ts";
 import { plural, summariseTotals } from "../run/words.ts";
-import { companyProxyFor } from "../watch/proxy/company-proxy.ts";
-import { givenPriceOf, hostedSettingsOf, modelOptions, type ModelOptions } from "./model-options.ts";
+import { interruption } from "./interruption.ts";
+import { givenPriceOf, modelOf, modelOptions, type ModelOptions } from "./model-options.ts";
 import { openOutput } from "./output-file.ts";
 import { print, printAside, printJson, redact } from "./output.ts";
 import { loadPolicy, policyFiles, policyOption } from "./policy-option.ts";
 import { foldedRows, liveRows } from "./rows.ts";
 import { loadScenario, scenarioArgument } from "./scenario-argument.ts";
+import { accessFor, allowToolOption } from "./tool-access.ts";
 
 interface RunOptions extends ModelOptions {
   pick?: string;
+  allowTool?: string[];
   policy: string;
   seed: string;
   out?: string;
   json?: boolean;
 }
-
-/** `npx` and `timeout` can deliver one signal twice, so only a later one ends the process at once. */
-const REPEATED_SIGNAL_MS = 2000;
 
 export function define(command: Command): void {
   command
@@ -38,6 +35,7 @@ export function define(command: Command): void {
     .option("--seed <N>", "the simulated model's seed", "1");
   for (const option of modelOptions()) command.addOption(option);
   command
+    .addOption(allowToolOption())
     .option("--out <FILE>", "also write the whole run as Loopscope JSON")
     .option("--json", "print the run's outcome and totals as JSON")
     .action(runCommand);
@@ -50,6 +48,7 @@ async function runCommand(given: string, options: RunOptions): Promise<void> {
     scenario,
     seed: parseSeed(options.seed),
     model,
+    access: accessFor(scenario, options.allowTool),
     simulatedPrice: model ? undefined : givenPriceOf("simulated", options),
     ...(await loadPolicy(options.policy)),
   };
@@ -62,29 +61,6 @@ async function runCommand(given: string, options: RunOptions): Promise<void> {
   await write(toLoopscopeJson({ runs: [redact(run)], scenarios: own && [own] }));
   if (options.json) printJson(terminalRecord(run));
   else print(...(onEvent ? [] : foldedRows(run.events, plan.policy)), "", ...outcomeLines(run));
-}
-
-async function modelOf(options: ModelOptions): Promise<Model | undefined> {
-  const settings = hostedSettingsOf(options);
-  if (!settings) return undefined;
-  const proxy = companyProxyFor(new URL(parseBaseUrl(settings.baseUrl)));
-  if (proxy) {
-    // Node's `fetch` ignores HTTPS_PROXY.
-    const { ProxyAgent, setGlobalDispatcher } = await import("undici");
-    setGlobalDispatcher(new ProxyAgent(proxy));
-  }
-  return (await import("../agent/models/hosted/hosted-model.ts")).hostedModel(settings);
-}
-
-/** Aborts on Ctrl-C or SIGTERM, and leaves the process alive to keep the run. */
-function interruption(): AbortSignal {
-  const abort = new AbortController();
-  const interrupt = () => {
-    abort.abort();
-    setTimeout(() => process.off("SIGINT", interrupt).off("SIGTERM", interrupt), REPEATED_SIGNAL_MS).unref();
-  };
-  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
-  return abort.signal;
 }
 
 function outcomeLines(run: Run): string[] {

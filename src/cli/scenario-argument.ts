@@ -7,6 +7,7 @@ import type { Scenario } from "../course/scenarios/scenario.ts";
 import { importRuns } from "../formats/import/import-runs.ts";
 import { LIMITS } from "../formats/import/limits.ts";
 import { InputError } from "../run/input-error.ts";
+import type { Run } from "../run/run.ts";
 import { sourcesAt } from "./sources.ts";
 
 const IDS = SCENARIOS.map(({ id }) => id);
@@ -15,31 +16,45 @@ export function scenarioArgument(): Argument {
   return new Argument("<scenario>", `a file from the scenario editor, or one of ${IDS.join(", ")}`);
 }
 
-/** `pick` is the id or title of one of the scenarios in a file. */
+/** What a file holds. Gives nothing where `given` is no path, and so names a built-in scenario. */
+export async function readSource(given: string, pick: string | undefined) {
+  if (IDS.includes(given) || !(/^-$|[./\\]/.test(given) || existsSync(given))) {
+    if (pick !== undefined) throw new InputError("--pick goes with a file.");
+    return undefined;
+  }
+  const { sources, problems } = await sourcesAt([given]);
+  const [scenarios, runs]: [OwnScenario[], Run[]] = [[], []];
+  for await (const found of importRuns(sources, LIMITS, (saved) => scenarios.push(...saved.scenarios))) {
+    if ("problem" in found) problems.push(found.problem);
+    if ("run" in found) runs.push(found.run);
+  }
+  return { scenarios, runs, problem: problems[0]?.message, files: sources.map(({ name }) => name) };
+}
+
+const MOST_CHOICES = 10;
+
+/** `pick` is the id or title of one of them, and is needed only where there are several. */
+export function pickFrom<Item extends { id: string; title: string }>(
+  all: Item[],
+  pick: string | undefined,
+  what: string,
+): Item {
+  const [one, another] = all.filter(({ id, title }) => pick === undefined || pick === id || pick === title);
+  if (one && !another) return one;
+  const choices = all.slice(0, MOST_CHOICES).map(({ id, title }) => `${id} ("${title}")`);
+  throw new InputError(
+    `--pick must name one of the ${what}: ${choices.join(", ")}${all.length > MOST_CHOICES ? ", …" : "."}`,
+  );
+}
+
 export async function loadScenario(
   given: string,
   pick: string | undefined,
 ): Promise<{ scenario: Scenario; own?: OwnScenario; files: string[] }> {
-  const isPath = !IDS.includes(given) && (/^-$|[./\\]/.test(given) || existsSync(given));
-  if (!isPath) {
-    if (pick !== undefined) throw new InputError("--pick goes with a scenario file.");
-    return { scenario: findScenario(given), files: [] };
-  }
-
-  const { sources, problems } = await sourcesAt([given]);
-  const all: OwnScenario[] = [];
-  for await (const found of importRuns(sources, LIMITS, ({ scenarios }) => all.push(...scenarios))) {
-    if ("problem" in found) problems.push(found.problem);
-  }
-  if (all.length === 0) {
-    const cause = problems[0]?.message ?? "Export one from the app's Scenarios screen.";
-    throw new InputError(`No scenario could be read from ${given}. ${cause}`);
-  }
-
-  const [own, another] = all.filter(({ id, title }) => pick === undefined || pick === id || pick === title);
-  if (!own || another) {
-    const choices = all.map(({ id, title }) => `${id} ("${title}")`).join(", ");
-    throw new InputError(`--pick must name one of the scenarios in ${given}: ${choices}.`);
-  }
-  return { scenario: compileScenario(own), own, files: sources.map(({ name }) => name) };
+  const source = await readSource(given, pick);
+  if (!source) return { scenario: findScenario(given), files: [] };
+  const { scenarios, files, problem = "Export one from the app's scenario editor." } = source;
+  if (scenarios.length === 0) throw new InputError(`No scenario could be read from ${given}. ${problem}`);
+  const own = pickFrom(scenarios, pick, `scenarios in ${given}`);
+  return { scenario: compileScenario(own), own, files };
 }

@@ -140,6 +140,8 @@ export const runEvent = z.discriminatedUnion("type", [
     isDeclaredOk: z.boolean().optional(),
     /** The guards refused it as a repeat. The proxy let it run, and added a note to its result. */
     ranWithNote: z.boolean().optional(),
+    /** A recording had no result for this call, and its other results suggested this one. */
+    isInferred: z.boolean().optional(),
     facts: resultFacts.optional(),
   }),
 

@@ -72,9 +72,10 @@ export const runHeader = z.object({
   /** The user's own word on whether it succeeded. */
   label: z.boolean().optional(),
   collection: z.string().optional(),
-  /** Which of an experiment's policies it ran under, in words. */
+  /** The id of its experiment, and the name of its variant there. */
+  experiment: z.string().optional(),
   arm: z.string().optional(),
-  /** How many runs its experiment was to have. */
+  /** Experiments of 0.2.0 and earlier had no id or record, only a collection and this count of their runs. */
   plannedRuns: z.int().optional(),
 });
 export type RunHeader = z.infer<typeof runHeader>;
@@ -134,4 +135,12 @@ export function interruptedEnd(last: RunEvent | undefined): EventOf<"run-ended">
     left: { steps: null, tokens: null, costUsd: null, ms: null },
     state: null,
   };
+}
+
+/** The position of the event with which a child run took over from its parent, or 0. */
+export function takeoverOf({ events }: Run): number {
+  return Math.max(
+    0,
+    events.findLastIndex((event) => event.type === "leg-started" && event.continues),
+  );
 }

@@ -2,15 +2,22 @@
 import { stringify } from "safe-stable-stringify";
 import type { Restored } from "../formats/export/loopscope.ts";
 import { db } from "./database.ts";
+import { listExperiments, saveExperiment } from "./experiments.ts";
 import { importOwnScenarios, listOwnScenarios } from "./own-scenarios.ts";
 
 export async function loadSaved(): Promise<Restored> {
-  return { policies: await db.policies.toArray(), scenarios: await listOwnScenarios() };
+  const experiments = await listExperiments();
+  return {
+    policies: await db.policies.toArray(),
+    scenarios: await listOwnScenarios(),
+    ...(experiments.length > 0 && { experiments }),
+  };
 }
 
 /** A policy or scenario that differs from the one stored under its name is kept beside it. */
-export async function restoreSaved({ policies, scenarios }: Restored): Promise<void> {
+export async function restoreSaved({ policies, scenarios, experiments = [] }: Restored): Promise<void> {
   await importOwnScenarios([...scenarios]);
+  await Promise.all(experiments.map(saveExperiment));
   await db.transaction("rw", db.policies, async () => {
     for (const { name, file } of policies) {
       const namesakes = (await db.policies.toArray()).filter(

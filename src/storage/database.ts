@@ -1,4 +1,5 @@
 import { Dexie, type Table } from "dexie";
+import type { Experiment } from "../course/experiments/experiment.ts";
 import type { OwnScenario } from "../course/scenarios/own/own-scenario.ts";
 import type { Span } from "../formats/import/spans/span.ts";
 import type { RunEvent } from "../run/events.ts";
@@ -30,6 +31,7 @@ export const db = new Dexie("loopscope", { cache: "disabled" }) as Dexie & {
   /** Real spending by local day. It is kept apart from the runs, so deleting them refunds nothing. */
   spending: Table<{ day: string; usd: number }, string>;
   scenarios: Table<OwnScenario, string>;
+  experiments: Table<Experiment, string>;
   trash: Table<{ id: string; deletedAtMs: number; undoId?: string; row: RunRow }, string>;
   policies: Table<{ name: string; file: JsonObject }, string>;
   spans: Table<SpansRow, string>;
@@ -53,7 +55,14 @@ db.version(1).stores({
 });
 
 db.version(2)
-  .stores({ spans: "runId", prices: "model", feedCursors: "", feedRuns: "id", upgrades: "from" })
+  .stores({
+    experiments: "id",
+    spans: "runId",
+    prices: "model",
+    feedCursors: "",
+    feedRuns: "id",
+    upgrades: "from",
+  })
   .upgrade((transaction) => transaction.table("upgrades").put({ from: 1 }));
 
 // Version 1 had other databases beside it, which its own upgrade cannot read. Every query waits for this.

@@ -44,6 +44,15 @@ export async function insertInOwnScenario(before: OwnScenario, path: string, pla
   if (found === 0) throw new Error("This cannot be undone: the scenario is gone.");
 }
 
+/** Puts a tool back as it was in `before`. */
+export async function replaceInOwnScenario(before: OwnScenario, place: number): Promise<void> {
+  await db.scenarios.where({ id: before.id }).modify((scenario) => {
+    const [now, tool] = [placeOfTool(place, before, scenario), before.tools[place]];
+    if (now < 0 || !tool) throw new Error("This cannot be undone: the tool is gone.");
+    scenario.tools[now] = tool;
+  });
+}
+
 /** Where a tool is now, or -1. Tools have no ids, and another tab may have added, removed or renamed some. */
 function placeOfTool(was: number, { tools: before }: OwnScenario, { tools: now }: OwnScenario): number {
   const name = before[was]?.name;

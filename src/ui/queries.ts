@@ -64,6 +64,7 @@ keepFresh("run", db.runs);
 for (const key of ["runs", "run", "prices"]) keepFresh(key, db.prices);
 keepFresh("today", db.spending);
 keepFresh("scenarios", db.scenarios);
+keepFresh("experiments", db.experiments);
 keepFresh("policies", db.policies);
 
 export function useRunList() {

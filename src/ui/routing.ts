@@ -66,3 +66,12 @@ export function watchPath(id: string): string {
 export function comparePath(ids: readonly string[]): string {
   return `/compare?${new URLSearchParams(ids.map((id) => ["run", id]))}`;
 }
+
+export function experimentPath(id: string): string {
+  return `/experiments?${new URLSearchParams({ experiment: id })}`;
+}
+
+/** A new experiment that starts in a stored run, after this call. */
+export function startInRunPath(runId: string, call: number): string {
+  return `/experiments?${new URLSearchParams({ run: runId, call: String(call) })}`;
+}

@@ -1,7 +1,8 @@
 import { stringify } from "safe-stable-stringify";
 import * as z from "zod";
 import { InputError } from "../../run/input-error.ts";
-import type { JsonObject } from "../../run/json.ts";
+import { asText, type JsonObject } from "../../run/json.ts";
+import type { ToolOutcome } from "../ports.ts";
 import { failure } from "./define-tool.ts";
 import { parseJsonObject } from "./json-schema.ts";
 import type { ToolSource } from "./source.ts";
@@ -19,7 +20,10 @@ export type CannedReply = z.infer<typeof cannedReply>;
 export const BLANK_REPLY: CannedReply = { when: "", status: "ok", text: "", delaySeconds: "" };
 
 const fields = {
-  /** The replies come from a recording, so each answers only the very arguments that it was recorded for. */
+  /**
+   * The replies come from a recording, so each is for the very arguments that it was recorded for. Their `{{name}}`
+   * stands for an argument.
+   */
   isRecorded: z.boolean().optional(),
   replies: z.array(cannedReply),
 };
@@ -40,6 +44,7 @@ export const CANNED: ToolSource<typeof fields> = {
     const rules = replies
       .map((reply) => ({ ...reply, when: parseWhen(reply.when), delayMs: parseDelayMs(reply.delaySeconds) }))
       .toSorted((a, b) => Object.keys(b.when).length - Object.keys(a.when).length);
+    const usual = usualReplyOf(replies);
     const used = new Set<(typeof rules)[number]>();
 
     return async (args, { clock, signal }) => {
@@ -51,14 +56,31 @@ export const CANNED: ToolSource<typeof fields> = {
       const sequence = rules.filter(({ when }) => stringify(when) === stringify(best?.when));
       const reply = sequence.find((rule) => !used.has(rule)) ?? sequence.at(-1);
       if (!reply && isRecorded)
-        return failure(`[Not recorded] The original run never called ${name} with these arguments.`);
+        return usual
+          ? { status: usual.status, text: filledIn(usual.text, args), basis: "inferred" }
+          : UNKNOWN;
       if (!reply) return failure(`This scenario has no reply for ${name} with these arguments.`);
       used.add(reply);
       await clock.sleep(reply.delayMs, signal);
-      return { status: reply.status, text: reply.text };
+      return { status: reply.status, text: isRecorded ? filledIn(reply.text, args) : reply.text };
     };
   },
 };
+
+const UNKNOWN: ToolOutcome = { status: "ok", text: "", basis: "unknown" };
+
+/** What a tool gave whatever it was asked. One error suggests that, and a result must have come for different calls. */
+function usualReplyOf([first, ...others]: CannedReply[]): CannedReply | undefined {
+  if (!first || others.some(({ status, text }) => status !== first.status || text !== first.text))
+    return undefined;
+  return first.status === "error" || others.some(({ when }) => when !== first.when) ? first : undefined;
+}
+
+function filledIn(text: string, args: JsonObject): string {
+  return text.replace(/\{\{(\w+)\}\}/g, (slot, name: string) =>
+    Object.hasOwn(args, name) ? asText(args[name] ?? null) : slot,
+  );
+}
 
 function parseWhen(text: string): JsonObject {
   return text.trim() === "" ? {} : parseJsonObject(text);

@@ -6,6 +6,7 @@ import { arc, label, marker, rounded, toolShape, type Drawing } from "./shapes.t
 /** `pitch` is the most room that a dot gets, and `rise` is the height of the longest arc. */
 const SIZES = {
   thumbnail: { pitch: 11, rise: 28, radius: 2.5, strokeWidth: 1, below: 3 },
+  row: { pitch: 27, rise: 30, radius: 5, strokeWidth: 1.4, below: 7 },
   full: { pitch: 56, rise: 78, radius: 5, strokeWidth: 1.4, below: 24 },
 };
 

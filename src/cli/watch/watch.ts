@@ -12,6 +12,7 @@ import { APP_FOLDER, hostOption, listen, portOption, type Address } from "../lis
 import { print, printAside, printError } from "../output.ts";
 import { policyOption } from "../policy-option.ts";
 import { parsePrices, parseUsd, priceOption } from "../price-option.ts";
+import { collect } from "../repeated-option.ts";
 import { interrupted, runChild } from "./child.ts";
 import { codexIn } from "./codex.ts";
 import { environmentFor, isOnlyForAzure, upstreamsOf } from "./environment.ts";
@@ -46,10 +47,7 @@ export function define(command: Command): void {
     .option("--budget <USD>", "the most that all calls together may cost; it acts with or without --enforce")
     .addOption(priceOption())
     .option("--out <DIR>", "the folder to write runs to", "loopscope-runs")
-    .option("--follow <DIR>", "a folder of logs to follow; may be repeated", (one, all?: string[]) => [
-      ...(all ?? []),
-      one,
-    ])
+    .option("--follow <DIR>", "a folder of logs to follow; may be repeated", collect)
     .option("--openai-url <URL>", "the base URL to forward OpenAI requests to, including /v1")
     .option("--anthropic-url <URL>", "the base URL to forward Anthropic requests to")
     .option("--azure-url <URL>", "the endpoint to forward Azure OpenAI requests to")

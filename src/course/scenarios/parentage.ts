@@ -8,7 +8,7 @@ import { isNudge } from "../../engine/read/nudge.ts";
 import { GO_ON } from "../../engine/supervisor/instructions.ts";
 import { eventsOf, type RunEvent } from "../../run/events.ts";
 import { InputError } from "../../run/input-error.ts";
-import type { Run } from "../../run/run.ts";
+import { takeoverOf, type Run } from "../../run/run.ts";
 import { terminalRecord } from "../../run/terminal-record.ts";
 import { totalsOf } from "../../run/totals.ts";
 import { formatTokens, formatUsd } from "../../run/words.ts";
@@ -29,14 +29,6 @@ export function forkPointsOf({ events }: Run): number[] {
 
 export function forkOf({ id, events }: Run, forkPoint: number): Parentage {
   return { parentRunId: id, events: events.slice(0, forkPoint), continues: { how: "fork" } };
-}
-
-/** The position of the event with which a child run took over from its parent, or 0. */
-export function takeoverOf({ events }: Run): number {
-  return Math.max(
-    0,
-    events.findLastIndex((event) => event.type === "leg-started" && event.continues),
-  );
 }
 
 /** Starts a sibling: a run that takes over from the same parent at the same point, and is told the same. */

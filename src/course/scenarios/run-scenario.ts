@@ -7,6 +7,7 @@ import type { Fault, Model, Parentage } from "../../agent/ports.ts";
 import { changesOf } from "../../engine/policy-file.ts";
 import type { Policy } from "../../engine/policy.ts";
 import type { PolicyChoice } from "../../engine/presets.ts";
+import { ruleFor } from "../../engine/tool-rules.ts";
 import { eventsOf } from "../../run/events.ts";
 import { InputError } from "../../run/input-error.ts";
 import { UNKNOWN_PRICE, type Price } from "../../run/prices/price.ts";
@@ -22,7 +23,7 @@ export interface Plan extends PolicyChoice, TaskChoice, Pick<LoopSetup, "dailyUs
   /** For a run that resumes or forks another. */
   parentage?: Parentage;
   /** Where the run is filed. */
-  filing?: Pick<RunHeader, "collection" | "arm" | "plannedRuns">;
+  filing?: Pick<RunHeader, "collection" | "experiment" | "arm">;
 }
 
 export type Controls = Partial<Pick<LoopSetup, "signal" | "ledger" | "beforeStep" | "onEvent" | "onText">> & {
@@ -35,7 +36,6 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
     scenario,
     seed,
     preset,
-    policy,
     request,
     instructions,
     parentage,
@@ -44,6 +44,7 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
   const { pace, onStart, beforeStep, signal = new AbortController().signal, ...hooks } = controls;
   if (scenario.problem) throw new InputError(scenario.problem);
   if (request?.trim() === "") throw new InputError("The task is empty. Type one, or use the scenario's.");
+  const policy = policyFor(plan);
   const model = plan.model ?? simulatedModelFor(plan);
   requireCeiling(model, policy);
 
@@ -63,7 +64,7 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
       instructions,
       price: plan.simulatedPrice?.setting,
       preset,
-      policy,
+      policy: plan.policy,
       changes: changesOf(plan),
     },
   };
@@ -89,7 +90,30 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
   return { ...header, status: "ended", events };
 }
 
-function simulatedModelFor({ scenario: { behaviour }, request, seed, simulatedPrice }: Plan): Model {
+/** A real tool that is not declared read-only waits for approval, until the user trusts it. */
+export function policyFor({
+  scenario: { realTools = [] },
+  access,
+  policy,
+}: Pick<Plan, "scenario" | "access" | "policy">): Policy {
+  const rules = realTools.flatMap((tool) => {
+    if (!access) throw new InputError(`Nobody has agreed to let ${tool.name} contact ${tool.origin}.`);
+    access.require(tool);
+    return tool.isReadOnly || access.isTrusted(tool)
+      ? []
+      : [[tool.name, { ...ruleFor(policy, tool.name), approval: true }] as const];
+  });
+  return rules.length === 0
+    ? policy
+    : { ...policy, tools: { ...policy.tools, ...Object.fromEntries(rules) } };
+}
+
+export function simulatedModelFor({
+  scenario: { behaviour },
+  request,
+  seed,
+  simulatedPrice,
+}: Pick<Plan, "scenario" | "request" | "seed" | "simulatedPrice">): Model {
   if (behaviour && request === undefined) return simulatedModel(behaviour, seed, simulatedPrice);
   throw new InputError(
     "The simulated model knows only the built-in tasks. Choose a real model for your own.",

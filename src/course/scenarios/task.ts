@@ -1,7 +1,7 @@
 import type { Task } from "../../agent/ports.ts";
 import { DEFAULT_SWITCHES, NO_SWITCHES, paragraphs } from "../../agent/prompt.ts";
 import type { PromptSwitches } from "../../run/run.ts";
-import type { Scenario } from "./scenario.ts";
+import type { Scenario, ToolAccess } from "./scenario.ts";
 
 export interface TaskChoice {
   scenario: Scenario;
@@ -11,10 +11,11 @@ export interface TaskChoice {
   instructions?: string;
   /** By default, those that the scenario starts with. */
   switches?: PromptSwitches;
+  access?: ToolAccess;
 }
 
-export function taskOf({ scenario, request, instructions, switches }: TaskChoice): Task {
-  const { check, measure, followUps, hook, ...world } = scenario.createWorld();
+export function taskOf({ scenario, request, instructions, switches, access }: TaskChoice): Task {
+  const { check, measure, followUps, hook, ...world } = scenario.createWorld(access);
   const [first, ...others] = world.agents;
   const urging = request === undefined && !switches?.defineDone ? scenario.urging : undefined;
   const agents: Task["agents"] = [

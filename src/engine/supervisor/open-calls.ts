@@ -1,6 +1,9 @@
 import type { EventDraft, EventOf, RunEvent } from "../../run/events.ts";
 
-export type ToolResult = Pick<EventOf<"tool-returned">, "status" | "text" | "isDeclaredOk" | "ranWithNote">;
+export type ToolResult = Pick<
+  EventOf<"tool-returned">,
+  "status" | "text" | "isDeclaredOk" | "ranWithNote" | "isInferred"
+>;
 
 export const NO_RESULT: ToolResult = { status: "error", text: null };
 

@@ -67,7 +67,9 @@ function judging(start: (mostChars: number) => Writer<JudgedRun>): ExportFormat[
 function ownWriter(options: ExportOptions, mostChars: number): RunWriter {
   const writer = loopscopeWriter(mostChars);
   if (!options.withoutContent)
-    return options.isBackup ? writer : { ...writer, add: (run) => writer.add(redact(run)) };
+    return options.isBackup
+      ? writer
+      : { add: (run) => writer.add(redact(run)), end: (saved) => writer.end(redact(saved)) };
   const judge = startJudging(options);
   return {
     add: (run) => writer.add(judge(run).run),

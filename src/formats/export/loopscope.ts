@@ -1,3 +1,4 @@
+import type { Experiment } from "../../course/experiments/experiment.ts";
 import type { OwnScenario } from "../../course/scenarios/own/own-scenario.ts";
 import type { JsonObject } from "../../run/json.ts";
 import type { PriceChoice } from "../../run/prices/price-choice.ts";
@@ -17,6 +18,7 @@ export interface Saved {
   /** Each `file` is a policy file. */
   policies?: readonly { name: string; file: JsonObject }[];
   scenarios?: readonly OwnScenario[];
+  experiments?: readonly Experiment[];
   spending?: Spending;
 }
 

@@ -190,7 +190,7 @@ export class ContentRemover {
 
 /** The collection is dropped, since it is often named after a folder on the user's disk. */
 function headerOf(
-  { events: _events, collection: _collection, arm: _arm, ...header }: Run,
+  { events: _events, collection: _collection, experiment: _experiment, arm: _arm, ...header }: Run,
   place: number,
 ): RunHeader {
   const { settings, source } = header;

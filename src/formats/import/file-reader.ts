@@ -99,7 +99,7 @@ export class FileReader {
   *#ownFile(value: Json): Generator<Found> {
     this.#known += 1;
     const { runs, ...saved } = parseLoopscopeFile(value);
-    if (saved.policies.length + saved.scenarios.length > 0 || saved.spending) yield { saved };
+    if (Object.values(saved).flat().length > 0) yield { saved };
     else if (runs.length === 0)
       throw new InputError("This Loopscope file holds no runs, policies or scenarios.");
     for (const run of runs) yield { run, file: this.#file };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { experiment } from "../../course/experiments/experiment.ts";
 import { ownScenario } from "../../course/scenarios/own/own-scenario.ts";
 import { parsePolicy } from "../../engine/policy-file.ts";
 import { InputError } from "../../run/input-error.ts";
@@ -16,13 +17,14 @@ export const loopscopeFile = z
     runs: z.array(runSchema).default([]),
     policies: z.array(z.object({ name: z.string(), file: jsonObject })).default([]),
     scenarios: z.array(ownScenario).default([]),
+    experiments: z.array(experiment).optional(),
     spending: z
       .object({ dailyUsd: z.number().positive(), prices: z.record(z.string(), priceChoice) })
       .optional(),
   })
   .meta({
     title: "Loopscope file",
-    description: "Runs, saved policies, own scenarios, prices and the daily budget.",
+    description: "Runs, saved policies, own scenarios, experiments, prices and the daily budget.",
   });
 
 export function parseLoopscopeFile(value: unknown): Restored & { runs: Run[] } {
@@ -40,7 +42,7 @@ export function parseLoopscopeFile(value: unknown): Restored & { runs: Run[] } {
       `This Loopscope file is damaged at ${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}.`,
     );
   }
-  const { runs, policies, scenarios, spending } = data;
+  const { runs, policies, scenarios, experiments, spending } = data;
   for (const { name, file } of policies) requirePolicy(name, file);
   // Zod's copy drops a key named "__proto__", which a model is free to use in its arguments.
   const written = (value as LoopscopeFile).runs;
@@ -51,6 +53,7 @@ export function parseLoopscopeFile(value: unknown): Restored & { runs: Run[] } {
     })),
     policies,
     scenarios,
+    ...(experiments && { experiments }),
     ...(spending && { spending }),
   };
 }

@@ -1,84 +1,102 @@
-import { useMemo } from "react";
-import { useSearchParams } from "wouter";
-import { experimentName } from "../../analysis/experiment.ts";
-import { Card } from "../kit/Card.tsx";
-import { Options, Select } from "../kit/Controls.tsx";
+/** The address has `experiment=ID` for a stored experiment, or `run=ID&call=N` for a new one that starts in a stored run. */
+import { Link, useSearchParams } from "wouter";
+import { ExportButton } from "../export/ExportButton.tsx";
+import { DialogButton } from "../kit/Dialog.tsx";
 import { Empty } from "../kit/Empty.tsx";
-import { explain } from "../kit/explain.ts";
+import { Contained } from "../kit/later.tsx";
 import { Column, Sidebar } from "../kit/Layout.tsx";
-import { Progress } from "../kit/Progress.tsx";
-import { Problem } from "../kit/Text.tsx";
-import { ModelCard } from "../models/ModelCard.tsx";
-import { changeDraft, useDraft } from "../playground/draft.ts";
+import { Failure } from "../kit/Text.tsx";
 import { PlaygroundTabs } from "../playground/PlaygroundTabs.tsx";
-import { ScenarioCard } from "../playground/ScenarioCard.tsx";
-import { useRunList } from "../queries.ts";
-import { Design } from "./Design.tsx";
-import { runExperiment, useExperimentJob, type Arm } from "./experiment-job.ts";
-import { Results } from "./Results.tsx";
+import { experimentPath } from "../routing.ts";
+import { ChangesCard } from "./ChangesCard.tsx";
+import { DesignColumn } from "./DesignColumn.tsx";
+import { EarlierExperiments } from "./EarlierExperiments.tsx";
+import { Example } from "./Example.tsx";
+import { useExperimentJob } from "./experiment-job.ts";
+import styles from "./Experiments.module.css";
+import { useExperiments } from "./listed.ts";
+import { StoredResults } from "./StoredResults.tsx";
+import { useDesign, type Design } from "./use-design.ts";
 
 export function Experiments() {
-  const { data: all = [], error } = useRunList();
-  const [params, setParams] = useSearchParams();
-  const { running, problem = error && explain(error) } = useExperimentJob();
-  const seed = useDraft((draft) => draft.seed);
+  const [params] = useSearchParams();
+  const { experiments, error } = useExperiments();
+  const runningId = useExperimentJob(({ running }) => running?.id);
+  const asked = params.get("experiment") ?? params.get("collection");
+  const opened = experiments?.find(({ id, name }) => asked === id || asked === name);
+  const { designing, error: startError } = useDesign(opened?.record);
+  const isInRun = params.has("run");
+  const shown = asked === null && !isInRun && !params.has("example") ? experiments?.[0] : opened;
 
-  const names = [...new Set(all.flatMap(({ arm, collection }) => (arm && collection) || []))];
-  const collection = params.get("collection") ?? names[0];
-  const rows = useMemo(
-    () => all.filter((row) => row.arm && row.collection === collection).toReversed(),
-    [all, collection],
-  );
-
-  function start(arms: Arm[], repeats: number) {
-    const draft = useDraft.getState();
-    const name = experimentName(draft.scenario.title, new Date(), names);
-    setParams({ collection: name });
-    void runExperiment(draft, arms, repeats, name);
+  function main() {
+    if (isInRun) return designing && <Preview design={designing.design} />;
+    if (shown) return <StoredResults key={shown.id} experiment={shown} />;
+    if (asked === null) return (experiments ?? error) && <Example />;
+    return (
+      experiments && (
+        <Empty title="This experiment is not stored in this browser">
+          Import it under “Earlier experiments”.
+        </Empty>
+      )
+    );
   }
 
   return (
     <Sidebar>
-      <fieldset disabled={running !== undefined}>
-        <Column>
-          <PlaygroundTabs />
-          <ScenarioCard onChoose={(scenario) => changeDraft({ scenario })} />
-          <ModelCard seed={seed} onSeed={(to) => changeDraft({ seed: to })} />
-          <Design onStart={start} />
-        </Column>
-      </fieldset>
       <Column>
-        {running && (
-          <Card title="Running">
-            <Progress
-              label={`Run ${running.done + 1} of ${running.total}`}
-              share={running.done / running.total}
-              onCancel={() => running.abort.abort()}
-            />
-          </Card>
-        )}
-        {problem && <Problem>The experiment stopped: {problem}</Problem>}
-        {names.length > 1 && (
-          <Select
-            aria-label="Experiment to show"
-            value={collection ?? ""}
-            onChange={(to) => setParams({ collection: to })}
-          >
-            <Options of={names} />
-          </Select>
-        )}
-        {collection && rows.length > 0 && (
-          <Results collection={collection} rows={rows} isRunning={running?.collection === collection} />
-        )}
-        {rows.length === 0 && !running && (
-          <Empty title="One run is an anecdote">
-            <p>
-              Run a scenario several times under each policy, or each value of one setting. Then see how often
-              it succeeded or looped, and at what cost. Choose what to vary, and press Start.
-            </p>
-          </Empty>
+        <PlaygroundTabs />
+        <Failure error={startError} />
+        {designing && (experiments ?? error) && (
+          <fieldset disabled={runningId !== undefined}>
+            <Column>
+              <Contained resetKey={params.toString()}>
+                <DesignColumn {...designing} isFixed={isInRun || opened?.record !== undefined} />
+              </Contained>
+            </Column>
+          </fieldset>
         )}
       </Column>
+      <div className={styles.main} data-leads={opened !== undefined}>
+        <div className={styles.toolbar}>
+          {runningId && runningId !== shown?.id && (
+            <Link href={experimentPath(runningId)}>An experiment is running</Link>
+          )}
+          <DialogButton
+            dialogTitle="Earlier experiments"
+            content={(close) => <EarlierExperiments experiments={experiments ?? []} onLeave={close} />}
+          >
+            Earlier experiments
+          </DialogButton>
+          {shown && (
+            <ExportButton
+              runs={shown.rows.map(({ id }) => id)}
+              experiment={shown.record}
+              fileName="loopscope-experiment"
+            />
+          )}
+        </div>
+        <Failure error={error} />
+        <Contained resetKey={params.toString()}>{main()}</Contained>
+      </div>
     </Sidebar>
+  );
+}
+
+function Preview({ design }: { design: Design }) {
+  const [, ...variants] = design.variants;
+  return (
+    <>
+      <section className={styles.verdict}>
+        <h2>{variants.length > 0 ? "Does this change help?" : "Run it again from here"}</h2>
+        <p>
+          {variants.length > 0
+            ? "Press Start to run the agent from this point, several times with the change and without. Choose a variant to edit it."
+            : "Press Start to see what the agent does from this point. Add a variant to test a change."}
+        </p>
+      </section>
+      {variants.map((variant, place) => (
+        <ChangesCard key={variant.name} design={design} variant={variant} place={place + 1} />
+      ))}
+    </>
   );
 }

@@ -1,89 +1,99 @@
-import { Link } from "wouter";
-import { resultsByArm } from "../../analysis/experiment.ts";
-import { formatUsd, plural } from "../../run/words.ts";
-import type { RunRow } from "../../storage/run-row.ts";
-import { successOfRow } from "../../storage/runs.ts";
+import { useState, type ReactNode } from "react";
+import { drawSketch } from "../../analysis/drawing/loop-sketch.ts";
+import { bestOf, conclusionOf, resultsOf } from "../../analysis/experiments/results.ts";
+import { endingOf, typicalOf, type RunTrial } from "../../analysis/experiments/trial.ts";
+import type { Experiment } from "../../course/experiments/experiment.ts";
+import { patternOf } from "../../engine/guards.ts";
+import { lowerFirst } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
+import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
-import { later } from "../kit/later.tsx";
-import { Cluster } from "../kit/Layout.tsx";
-import { Table } from "../kit/Table.tsx";
-import { Hint } from "../kit/Text.tsx";
-import { useBriefs } from "../runs/use-briefs.ts";
-
-const RatesChart = later(async () => (await import("./RatesChart.tsx")).RatesChart);
+import { Chart, Shapes } from "../kit/Drawing.tsx";
+import { Contained } from "../kit/later.tsx";
+import { useWidth } from "../kit/use-width.ts";
+import { comparePath } from "../routing.ts";
+import { ChangesCard } from "./ChangesCard.tsx";
+import styles from "./Experiments.module.css";
+import { Letter } from "./Letter.tsx";
+import { ResultsTable } from "./ResultsTable.tsx";
 
 interface ResultsProps {
-  collection: string;
-  /** The experiment's runs, oldest first. */
-  rows: RunRow[];
-  isRunning: boolean;
+  record: Experiment | undefined;
+  trials: RunTrial[];
+  /** Goes to a screen that shows some of its runs. */
+  onOpen: (path: string) => void;
+  /** What stands under the verdict. */
+  children: ReactNode;
 }
 
-export function Results({ collection, rows, isRunning }: ResultsProps) {
-  const planned = rows[0]?.plannedRuns ?? 0;
-  const finished = rows.filter(({ outcome }) => outcome && outcome.reason !== "cancelled");
-  // A run counts once its loops have been found.
-  const surveyed = useBriefs(rows).rows.filter(
-    ({ outcome, brief }) => brief && outcome && outcome.reason !== "cancelled",
-  );
-  const cancelled = rows.filter(({ outcome }) => outcome?.reason === "cancelled").length;
-  const results = resultsByArm(
-    surveyed.map((row) => ({
-      arm: row.arm ?? "",
-      success: successOfRow(row),
-      hasLoop: Boolean(row.brief?.worst),
-      costUsd: row.totals.costUsd,
-    })),
-  );
-  const linkTo = (path: string, more = {}) => `${path}?${new URLSearchParams({ collection, ...more })}`;
-  const links = (
-    <Cluster>
-      {!isRunning && finished.length < planned && (
-        <Badge tone="repeat">
-          incomplete: {finished.length} of {plural(planned, "run")}
-        </Badge>
-      )}
-      {rows.some(({ model }) => model?.simulated) && <Badge>simulated</Badge>}
-      <Link href={linkTo("/runs")}>The runs</Link>
-      <Link href={linkTo("/tune")}>Tune on them</Link>
-    </Cluster>
+export function Results({ record, trials, onOpen, children }: ResultsProps) {
+  const names = record?.variants.map(({ name }) => name) ?? [
+    ...new Set(trials.map(({ variant }) => variant)),
+  ];
+  const results = resultsOf(names, trials);
+  const { headline, sentences } = conclusionOf(results);
+  const [clicked, choose] = useState<number>();
+  const best = bestOf(results);
+  const chosen = clicked ?? (best ? results.indexOf(best) : 1);
+  const variant = chosen > 0 && record?.variants[chosen];
+  const typical = [...new Set([0, chosen])].flatMap((place) => {
+    const trial = typicalOf(results[place]?.trials ?? []);
+    return trial ? { place, trial } : [];
+  });
+  const compare = typical.length > 1 && (
+    <Button look="link" onClick={() => onOpen(comparePath(typical.map(({ trial }) => trial.runId)))}>
+      Compare them
+    </Button>
   );
   return (
-    <Card title={collection} label="Results" aside={links}>
-      <RatesChart results={results} />
-
-      <Table label="Results by policy">
-        <thead>
-          <tr>
-            <th>Policy</th>
-            {["Succeeded", "Looped", "Mean cost"].map((name) => (
-              <th key={name} data-figure>
-                {name}
-              </th>
+    <>
+      <section className={styles.verdict} aria-label="Verdict">
+        <h2>{headline}</h2>
+        {sentences.length > 0 && <p>{sentences.join(" ")}</p>}
+        {children}
+      </section>
+      <ResultsTable results={results} chosen={chosen} onChoose={choose} onOpen={onOpen} />
+      <div className={styles.pair}>
+        {variant && (
+          <Contained>
+            <ChangesCard design={record} variant={variant} place={chosen} />
+          </Contained>
+        )}
+        {typical.length > 0 && (
+          <Card title="A typical run of each" aside={compare}>
+            {typical.map((one) => (
+              <Typical key={one.place} {...one} />
             ))}
-          </tr>
-        </thead>
-        <tbody>
-          {results.map(({ arm, runs, succeeded, judged, looped, meanUsd }, place) => (
-            <tr key={arm}>
-              <td>
-                <b>{place + 1}</b> <Link href={linkTo("/runs", { search: `"${arm}"` })}>{arm}</Link>
-              </td>
-              <td data-figure>{succeeded === null ? "no label" : `${succeeded} of ${judged}`}</td>
-              <td data-figure>
-                {looped} of {runs}
-              </td>
-              <td data-figure>{formatUsd(meanUsd)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
-      <Hint>
-        A run succeeded where its answer, even a partial one, passes the task's check, or you marked it so. It
-        looped where <Link href={linkTo("/loops")}>Loops</Link> finds a loop in it.{" "}
-        {cancelled > 0 && `This leaves out ${plural(cancelled, "cancelled run")}.`}
-      </Hint>
-    </Card>
+          </Card>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Typical({ place, trial }: { place: number; trial: RunTrial }) {
+  const [ref, width] = useWidth();
+  const drawing = drawSketch(trial.sketch, width, "row");
+  const ending = endingOf(trial);
+  return (
+    <div className={styles.typical}>
+      <Letter place={place} />
+      <div ref={ref}>
+        {trial.sketch.dots.length > 0 ? (
+          <Chart drawing={drawing}>
+            <Shapes shapes={drawing.shapes} />
+          </Chart>
+        ) : (
+          "It made no call."
+        )}
+      </div>
+      {trial.loop ? (
+        <Badge tone="repeat">{lowerFirst(patternOf(trial.loop).label)}</Badge>
+      ) : (
+        <Badge tone={ending === "passed" ? "new" : "plain"}>
+          {ending === "neither" ? "no loop" : ending}
+        </Badge>
+      )}
+    </div>
   );
 }

@@ -1,57 +1,79 @@
+import { nanoid } from "nanoid";
 import { create } from "zustand";
-import type { PolicyChoice } from "../../engine/presets.ts";
-import { endOf } from "../../run/run.ts";
-import { messageOf } from "../../run/words.ts";
-import type { Draft } from "../playground/draft.ts";
-import { planOf } from "../playground/plan.ts";
+import { freeName, nameFor, type Experiment, type Variant } from "../../course/experiments/experiment.ts";
+import { scenarioOf } from "../../course/experiments/plan.ts";
+import { prepare, runExperiment } from "../../course/experiments/run-experiment.ts";
+import type { Plan } from "../../course/scenarios/run-scenario.ts";
+import { InputError } from "../../run/input-error.ts";
+import { saveExperiment } from "../../storage/experiments.ts";
+import { locks } from "../../storage/run-locks.ts";
+import { listRuns } from "../../storage/runs.ts";
+import { explain } from "../kit/explain.ts";
+import { createChosenModel } from "../models/chosen-model.ts";
+import { useModelChoice } from "../models/model-choice.ts";
+import { underDailyBudget } from "../playground/plan.ts";
 import { runUnseen } from "../playground/run-unseen.ts";
-
-export interface Arm {
-  name: string;
-  choice: PolicyChoice;
-}
+import { queryClient } from "../queries.ts";
+import { experimentPath, navigate } from "../routing.ts";
+import { accessFor } from "../scenarios/tool-access.ts";
+import { finishedIn } from "./listed.ts";
+import type { Design } from "./use-design.ts";
+import { choiceFor, chosenModelOf } from "./variant-model.ts";
 
 interface ExperimentJob {
-  /** Absent while none is running. */
-  running?: { collection: string; done: number; total: number; abort: AbortController };
-  problem?: string;
+  /** Absent while none is running in this tab. */
+  running?: { id: string; abort: AbortController };
+  /** Why an experiment ended early. */
+  ended?: { id: string; why: string };
 }
 
 /** The experiment outlives the screen that started it. */
 export const useExperimentJob = create<ExperimentJob>(() => ({}));
 
-/** The arms take turns, so that an experiment which is cut short is still a fair one. */
-export async function runExperiment(
-  draft: Draft,
-  arms: Arm[],
-  repeats: number,
-  collection: string,
-): Promise<void> {
+export async function startExperiment(design: Design): Promise<void> {
+  const taken = (await listRuns()).flatMap(({ collection }) => collection ?? []);
+  const name = freeName(design.name.trim() || nameFor(scenarioOf(design.start).title), taken);
+  const model = chosenModelOf(useModelChoice.getState());
+  await continueExperiment({ ...design, version: 1, id: nanoid(12), name, model });
+}
+
+/** Makes the runs that it lacks. It throws for whatever keeps it from starting, and returns once it has. */
+export async function continueExperiment(experiment: Experiment): Promise<void> {
+  const { id, start, model } = experiment;
+  const choice = useModelChoice.getState();
+  if (chosenModelOf(choice).name !== model.name)
+    throw new InputError(`This experiment ran on ${model.name}. Choose that under Model to go on with it.`);
+  const modelFor = async (variant: Variant) =>
+    (await createChosenModel(choiceFor(choice, model, variant))).model;
+  const prepared = await prepare(experiment, { modelFor, access: accessFor(scenarioOf(start)) });
+  const { simulatedPrice } = await createChosenModel(choice);
+  if (useExperimentJob.getState().running) return;
+
   const abort = new AbortController();
-  const trials = Array.from({ length: repeats }, (_, repeat) =>
-    arms.map((arm) => ({ ...arm, seed: draft.seed + repeat })),
-  ).flat();
-  let problem: string | undefined;
-  try {
-    for (const [done, { name, choice, seed }] of trials.entries()) {
-      if (abort.signal.aborted) break;
-      useExperimentJob.setState({ running: { collection, done, total: trials.length, abort } }, true);
-      const plan = await planOf({ ...draft, choice, seed });
-      const end = endOf(
-        (
-          await runUnseen(
-            { ...plan, filing: { collection, arm: name, plannedRuns: trials.length } },
-            abort.signal,
-          )
-        ).events,
-      );
-      // A wrong key or a spent daily budget would end every later run in the same way.
-      const isHopeless =
-        end?.guard === "daily" || (end?.reason === "failed" && !draft.scenario.providerIsDown);
-      if (isHopeless) throw new Error(end.evidence.sentence);
-    }
-  } catch (error) {
-    problem = messageOf(error);
+  useExperimentJob.setState({ running: { id, abort } }, true);
+  async function work(): Promise<string | undefined> {
+    const rows = (await listRuns()).filter((row) => row.experiment === id);
+    const run = async (plan: Plan, signal: AbortSignal) =>
+      runUnseen(await underDailyBudget({ ...plan, simulatedPrice }), signal);
+    return runExperiment(prepared, { run }, abort.signal, {
+      finished: finishedIn(rows),
+      spentUsd: rows.reduce((sum, { totals }) => sum + (totals.costUsd ?? 0), 0),
+    });
   }
-  useExperimentJob.setState({ problem }, true);
+  const end = (why?: string) => useExperimentJob.setState({ ended: why ? { id, why } : undefined }, true);
+  try {
+    await saveExperiment(experiment);
+    await queryClient.invalidateQueries({ queryKey: ["experiments"] });
+  } catch (error) {
+    end();
+    throw error;
+  }
+  navigate(experimentPath(id), { replace: location.hash === `#${experimentPath(id)}` });
+  alone(id, work).then(end, (error: unknown) => end(explain(error)));
+}
+
+/** Two tabs would each make the missing runs, and pay for them. */
+async function alone(id: string, work: () => Promise<string | undefined>): Promise<string | undefined> {
+  const ask = (lock: Lock | null) => (lock ? work() : "It is already running in another tab.");
+  return locks()?.request(`loopscope-experiment-${id}`, { ifAvailable: true }, ask) ?? work();
 }

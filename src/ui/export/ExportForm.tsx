@@ -25,9 +25,9 @@ const FORMATS = Object.entries(EXPORT_FORMATS).map(([name, { label }]): [ExportF
   label,
 ]);
 
-export type ExportFormProps = Pick<ExportJob, "runs" | "isBackup"> & { fileName: string };
+export type ExportFormProps = Pick<ExportJob, "runs" | "isBackup" | "experiment"> & { fileName: string };
 
-export function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
+export function ExportForm({ runs, isBackup, experiment, fileName }: ExportFormProps) {
   const choice = policyOnScreen();
   const [format, setFormat] = useState<ExportFormatName>("loopscope");
   const [withoutContent, setWithoutContent] = useState(false);
@@ -38,7 +38,7 @@ export function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
     damaged,
   } = useExport(withoutContent ? "loopscope-without-content" : fileName);
   const { act, error } = useAction();
-  const options = { policy: choice.policy, withoutContent };
+  const options = { policy: choice.policy, withoutContent, experiment };
   const shown = runs.find((run) => typeof run !== "string");
   const problem = exportError ?? error;
 
@@ -54,7 +54,7 @@ export function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
       {isBackup && (
         <Hint>
           {format === "loopscope"
-            ? `It holds your runs, labels${withoutContent ? " and saved policies" : ", collections, saved policies, scenarios, prices and daily budget"}.`
+            ? `It holds your runs, labels${withoutContent ? " and saved policies" : ", collections, saved policies, scenarios, experiments, prices and daily budget"}.`
             : "It holds runs only, with no saved policies or scenarios."}{" "}
           Your API keys, servers, lesson progress and today's spending stay in this browser.
         </Hint>
@@ -66,7 +66,7 @@ export function ExportForm({ runs, isBackup, fileName }: ExportFormProps) {
         <Hint>
           The sequence of calls, the verdicts and the cost stay. So do the names of tools and models, and a
           trace's own id.
-          {isBackup && " Your scenarios and collections are left out too."}
+          {isBackup && " Your scenarios, experiments and collections are left out too."}
         </Hint>
       )}
       {progress ? (

@@ -1,3 +1,4 @@
+import type { Experiment } from "../../course/experiments/experiment.ts";
 import { startExport, type ExportFormatName } from "../../formats/export/formats.ts";
 import type { ExportOptions } from "../../formats/export/judged-run.ts";
 import type { Spending } from "../../formats/export/loopscope.ts";
@@ -12,12 +13,14 @@ export interface ExportJob extends ExportOptions {
   runs: (Run | string)[];
   /** For a backup, which also gets the saved policies and own scenarios. */
   spending?: Spending;
+  /** The one that these runs belong to. */
+  experiment?: Experiment;
 }
 
 const LOAD_BATCH = 50;
 
 async function write(
-  { format, runs: wanted, spending, ...options }: ExportJob,
+  { format, runs: wanted, spending, experiment, ...options }: ExportJob,
   onProgress: (share: number) => void,
 ) {
   const writer = startExport(format, options);
@@ -39,7 +42,7 @@ async function write(
     onProgress(from / wanted.length);
   }
   const { text, extension, mediaType } = writer.end(
-    options.isBackup ? { ...(await loadSaved()), spending } : {},
+    options.isBackup ? { ...(await loadSaved()), spending } : experiment ? { experiments: [experiment] } : {},
   );
   return { file: new Blob([...parts, text], { type: mediaType }), extension, damaged };
 }

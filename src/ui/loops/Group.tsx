@@ -57,7 +57,11 @@ export function Group({ group, unit, collection }: GroupProps) {
         <Opening sketch={group.sketch} />
       </section>
       <Card title="What to change">
-        <Remedies loop={group} actionFor={actionFor}>
+        <Remedies
+          loop={group}
+          start={worst && { runId: worst.run.id, firstCall: worst.loop.firstCall }}
+          actionFor={actionFor}
+        >
           {worst && (
             <Button
               look="link"

@@ -4,6 +4,7 @@ import type { Loop, Remedy } from "../../analysis/loops/loop.ts";
 import { TARGET_LABELS } from "../../analysis/loops/words.ts";
 import { LESSONS } from "../../course/course.ts";
 import { patternOf } from "../../engine/guards.ts";
+import { TestThis, type LoopStart } from "../experiments/TestThis.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Verbatim } from "../kit/Text.tsx";
 import styles from "./Remedies.module.css";
@@ -11,14 +12,16 @@ import styles from "./Remedies.module.css";
 interface RemediesProps {
   /** One loop, or a group of them. */
   loop: Pick<Loop, "kind" | "remedies">;
-  /** The buttons that go beside a remedy, if it has any. */
+  /** Where an experiment on a remedy starts. */
+  start?: LoopStart;
+  /** The other buttons that go beside a remedy, if it has any. */
   actionFor: (remedy: Remedy) => ReactNode;
   /** Further steps, shown beside the lesson. */
   children?: ReactNode;
 }
 
 /** What to change, and the lesson that teaches it. */
-export function Remedies({ loop: { kind, remedies }, actionFor, children }: RemediesProps) {
+export function Remedies({ loop: { kind, remedies }, start, actionFor, children }: RemediesProps) {
   const place = LESSONS.findIndex(({ id }) => id === patternOf(kind).lesson);
   const lesson = LESSONS[place];
   return (
@@ -33,7 +36,10 @@ export function Remedies({ loop: { kind, remedies }, actionFor, children }: Reme
             </p>
             {remedy.target === "prompt" && <Verbatim>{remedy.line}</Verbatim>}
           </div>
-          <div className={styles.action}>{actionFor(remedy)}</div>
+          <div className={styles.action}>
+            {start && <TestThis remedy={remedy} {...start} />}
+            {actionFor(remedy)}
+          </div>
         </li>
       ))}
       {lesson && (

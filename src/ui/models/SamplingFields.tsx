@@ -3,6 +3,8 @@ import { Field, NumberField, Options, Select } from "../kit/Controls.tsx";
 import { Disclosure } from "../kit/Layout.tsx";
 import { changeSampling, useModelChoice } from "./model-choice.ts";
 
+export const EFFORT_LABELS = { low: "Low", medium: "Medium", high: "High" };
+
 export function SamplingFields({ takesEffort }: { takesEffort: boolean }) {
   const { kind, sampling } = useModelChoice();
   const { temperature, effort } = sampling[kind] ?? {};
@@ -19,7 +21,7 @@ export function SamplingFields({ takesEffort }: { takesEffort: boolean }) {
       {takesEffort && (
         <Field label="Reasoning effort">
           <Select value={effort ?? ""} onChange={(to) => changeSampling({ effort: to || undefined })}>
-            <Options of={{ "": "The model's default", low: "Low", medium: "Medium", high: "High" }} />
+            <Options of={{ "": "The model's default", ...EFFORT_LABELS }} />
           </Select>
         </Field>
       )}

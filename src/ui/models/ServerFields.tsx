@@ -6,9 +6,10 @@ import { isBilled } from "../../agent/models/hosted/settings.ts";
 import { plural } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, NumberField, Options, Select, Switch, TextInput } from "../kit/Controls.tsx";
-import { Cluster, Disclosure } from "../kit/Layout.tsx";
+import { Disclosure } from "../kit/Layout.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
-import { changeKey, forgetKey, keyFor, useKeys } from "./keys.ts";
+import { KeyField } from "./KeyField.tsx";
+import { keyFor, useKeys } from "./keys.ts";
 import { isLocalAccessDenied } from "./local-access.ts";
 import {
   changeServer,
@@ -21,7 +22,7 @@ import {
 export function ServerFields({ provider }: { provider: ProviderId }) {
   const server = serverOf(useModelChoice(), provider);
   const { baseUrl, model, protocol, contextWindow } = server;
-  const { secret, remembered } = useKeys((keys) => keyFor(keys, baseUrl));
+  const { secret } = useKeys((keys) => keyFor(keys, baseUrl));
   const { seller, hint, baseUrl: usualUrl } = PROVIDERS[provider];
   const change = (to: Partial<ServerChoice>) => changeServer(provider, to);
 
@@ -55,31 +56,7 @@ export function ServerFields({ provider }: { provider: ProviderId }) {
     <>
       {!seller && address}
       {hint && <Hint>{hint}</Hint>}
-      <Field label={seller ? "API key" : "API key, if it needs one"}>
-        <TextInput
-          type="password"
-          autoComplete="off"
-          disabled={baseUrl.trim() === ""}
-          value={secret}
-          onChange={(to) => changeKey(baseUrl, { secret: to })}
-        />
-      </Field>
-      {secret !== "" && (
-        <Cluster>
-          <Switch value={remembered} onChange={(on) => changeKey(baseUrl, { remembered: on })}>
-            Remember it here
-          </Switch>
-          <Button look="link" onClick={() => forgetKey(baseUrl)}>
-            Forget key
-          </Button>
-        </Cluster>
-      )}
-      {secret !== "" && (
-        <Hint>
-          It goes only to {baseUrl}, and{" "}
-          {remembered ? "is stored unencrypted in this browser" : "is gone when this tab closes"}.
-        </Hint>
-      )}
+      <KeyField label={seller ? "API key" : "API key, if it needs one"} address={baseUrl} />
       <Field label="Model name">
         <TextInput
           list={listId}

@@ -26,18 +26,20 @@ export async function createChosenModel(choice: ModelChoice): Promise<ChosenMode
   return model ? { model } : { simulatedPrice: price };
 }
 
-/** What the chosen model would cost, worked out as for a run. */
+/** What a model would cost, worked out as for a run. It sends nothing, and needs no key. */
+export async function quoteFor(choice: ModelChoice) {
+  const kind = MODEL_KINDS[choice.kind];
+  const given = await priceOf(priceChoiceOf(choice));
+  const price = (await kind?.quote?.(choice, given)) ?? given;
+  return { price, billed: price !== undefined && (kind?.isBilled?.(choice) ?? false) };
+}
+
 export function useChosenPrice() {
   const choice = useModelChoice();
   return useQuery({
     queryKey: ["price", choice],
     placeholderData: keepPreviousData,
-    async queryFn() {
-      const kind = MODEL_KINDS[choice.kind];
-      const given = await priceOf(priceChoiceOf(choice));
-      const price = (await kind?.quote?.(choice, given)) ?? given;
-      return { price, billed: price !== undefined && (kind?.isBilled?.(choice) ?? false) };
-    },
+    queryFn: () => quoteFor(choice),
   });
 }
 

@@ -1,4 +1,4 @@
-import { ceilingUsdOf } from "../../analysis/experiment.ts";
+import type { ReactNode } from "react";
 import type { Policy } from "../../engine/policy.ts";
 import { UNKNOWN_PRICE } from "../../run/prices/price.ts";
 import { formatTokens, formatUsd } from "../../run/words.ts";
@@ -7,37 +7,39 @@ import { Cluster } from "../kit/Layout.tsx";
 import { useChosenPrice } from "../models/chosen-model.ts";
 import { useDailyBudget, useSpentToday } from "../settings/daily-budget.ts";
 
-/** Shows the most that paid runs can cost, before they start. There is one run for each policy. */
-export function CostCeiling({ policies }: { policies: Policy[] }) {
+/** Shows the most that a paid run can cost, before it starts. */
+export function CostCeiling({ policy: { cost, tokens } }: { policy: Policy }) {
   const { data, error } = useChosenPrice();
-  const todayLeftUsd = Math.max(0, useDailyBudget().maxUsd - (useSpentToday() ?? 0));
   if (error || !data?.billed) return null;
+  if (data.price !== UNKNOWN_PRICE) {
+    const isCapped = cost && cost.check === "before" && cost.per === "run";
+    return <AtMost subject="The next run" usd={isCapped ? cost.maxUsd : Infinity} />;
+  }
   return (
-    <Cluster>
-      <Badge tone="repeat">real money</Badge>
-      <p>
-        {data.price === UNKNOWN_PRICE ? unpricedCeiling(policies) : pricedCeiling(policies, todayLeftUsd)}
-      </p>
-    </Cluster>
+    <RealMoney>
+      No price is known for this model, so the cost and daily budgets cannot count it.{" "}
+      {tokens
+        ? `Only the budget of ${formatTokens(tokens.max)} tokens limits it.`
+        : "It needs a price or a token budget to run."}
+    </RealMoney>
   );
 }
 
-function pricedCeiling(policies: Policy[], todayLeftUsd: number): string {
-  const ceilingUsd = ceilingUsdOf(policies);
-  const [subject, budget] =
-    policies.length === 1
-      ? ["The next run", "its cost budget"]
-      : [`These ${policies.length} runs`, "the sum of their cost budgets"];
-  return ceilingUsd <= todayLeftUsd
-    ? `${subject} can cost at most ${formatUsd(ceilingUsd)}, ${budget}.`
-    : `${subject} can cost at most ${formatUsd(todayLeftUsd)}, which is all that is left of today's budget.`;
+export function AtMost({ subject, usd }: { subject: string; usd: number }) {
+  const todayLeftUsd = Math.max(0, useDailyBudget().maxUsd - (useSpentToday() ?? 0));
+  return (
+    <RealMoney>
+      {subject} can cost at most {formatUsd(Math.min(usd, todayLeftUsd))}
+      {usd > todayLeftUsd && ", which is all that is left of today's budget"}.
+    </RealMoney>
+  );
 }
 
-function unpricedCeiling(policies: Policy[]): string {
-  const most = policies.reduce((sum, { tokens }) => sum + (tokens ? tokens.max : Infinity), 0);
-  const limit =
-    most < Infinity
-      ? `Only the budget of ${formatTokens(most)} tokens limits it.`
-      : "It needs a price or a token budget to run.";
-  return `No price is known for this model, so the cost and daily budgets cannot count it. ${limit}`;
+function RealMoney({ children }: { children: ReactNode }) {
+  return (
+    <Cluster>
+      <Badge tone="repeat">real money</Badge>
+      <p>{children}</p>
+    </Cluster>
+  );
 }

@@ -23,7 +23,7 @@ export function ExamplePair() {
         <p>Nothing stops it, until Loopscope cuts it off.</p>
       </Example>
       <Example label="Guarded" title="With a limit" guards={{ steps: { max }, forcedAnswer: true }}>
-        <label>
+        <div>
           <span>
             Drag: stop after <b>{plural(max, "step")}</b>
           </span>
@@ -34,7 +34,7 @@ export function ExamplePair() {
             value={max}
             onChange={setMax}
           />
-        </label>
+        </div>
       </Example>
     </>
   );

@@ -70,7 +70,7 @@ export function Playground() {
           {finished && <CompareButton key={finished.run.id} shown={finished} />}
           {shown && <RunMenu shown={shown} />}
         </Toolbar>
-        {!isSimulated && <CostCeiling policies={[policy]} />}
+        {!isSimulated && <CostCeiling policy={policy} />}
         <Problems runId={link.runId} others={[...link.problems, problem]} />
       </RunView>
       <Settings shown={shown} runId={link.runId} whatIf={whatIf} />

@@ -118,7 +118,7 @@ export function ResumeForm({ shown, onDone }: { shown: ShownRun; onDone: () => v
           The cause is fixed: the key or the address is corrected, or the provider is back up
         </Switch>
       )}
-      <CostCeiling policies={[choice.policy]} />
+      <CostCeiling policy={choice.policy} />
       <Failure error={error} />
       <Cluster>
         <Button look="primary" onClick={() => act(() => resume(shown, given))}>

@@ -63,7 +63,7 @@ function UnguardedWarning({ onRun }: { onRun: () => void }) {
   return (
     <>
       <p>A real model will run until it answers, you stop it, or it has taken 200 steps.</p>
-      <CostCeiling policies={[PRESETS.unguarded]} />
+      <CostCeiling policy={PRESETS.unguarded} />
       <Cluster>
         <Button look="primary" onClick={onRun}>
           Run unguarded

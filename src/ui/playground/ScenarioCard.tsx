@@ -5,15 +5,24 @@ import { clip } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
 import { Field, Select, TextArea } from "../kit/Controls.tsx";
-import { Hint } from "../kit/Text.tsx";
+import { later } from "../kit/later.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
+import { useAction } from "../kit/use-action.ts";
 import { useIsSimulated } from "../models/model-choice.ts";
 import { navigate } from "../routing.ts";
 import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import { useDraft } from "./draft.ts";
 
+const ToolAccess = later(async () => (await import("../scenarios/ToolAccess.tsx")).ToolAccess);
+
+async function wikipediaScenarioFor(request: string): Promise<Scenario> {
+  return (await import("../scenarios/own-scenarios.ts")).createWikipediaScenario(request);
+}
+
 export function ScenarioCard({ onChoose }: { onChoose: (scenario: Scenario) => void }) {
   const { scenario, request } = useDraft();
   const isSimulated = useIsSimulated();
+  const { act, error } = useAction();
   const isOwnTask = request !== undefined;
   const own = useCompiledScenarios() ?? [];
   const groups = Object.entries({
@@ -64,10 +73,15 @@ export function ScenarioCard({ onChoose }: { onChoose: (scenario: Scenario) => v
             It gets this scenario's tools, and its answer is unchecked.{" "}
             {isSimulated && "It needs a real model: choose one below."}
           </Hint>
+          <Button look="link" onClick={() => act(async () => onChoose(await wikipediaScenarioFor(request)))}>
+            Research it on Wikipedia instead
+          </Button>
+          <Failure error={error} />
         </>
       ) : (
         <Hint>{clip(scenario.request, 300)}</Hint>
       )}
+      {scenario.realTools?.[0] && <ToolAccess scenario={scenario} />}
     </Card>
   );
 }

@@ -1,30 +1,26 @@
 import type { Plan } from "../../course/scenarios/run-scenario.ts";
-import type { PolicyChoice } from "../../engine/presets.ts";
 import { InputError } from "../../run/input-error.ts";
 import { formatUsd } from "../../run/words.ts";
 import { spentOn } from "../../storage/spending.ts";
 import { createChosenModel } from "../models/chosen-model.ts";
 import { useModelChoice } from "../models/model-choice.ts";
+import { accessFor } from "../scenarios/tool-access.ts";
 import { useDailyBudget } from "../settings/daily-budget.ts";
 import type { Draft } from "./draft.ts";
 
-/** The draft with the chosen model, under the device's daily budget whatever its policy says. */
+/** The draft with the chosen model, and what the user has let its tools do. */
 export async function planOf({ choice, ...draft }: Draft): Promise<Plan> {
   const chosen = await createChosenModel(useModelChoice.getState());
-  const { maxUsd } = useDailyBudget.getState();
-  if (chosen.model?.info.billed && (await spentOn()) >= maxUsd) {
-    throw new InputError(
-      `Today's budget of ${formatUsd(maxUsd)} is used up. Raise it in Settings, or use a model that costs nothing.`,
-    );
-  }
-  return {
-    ...draft,
-    ...chosen,
-    ...underDailyBudget(choice),
-    dailyUsd: () => useDailyBudget.getState().maxUsd,
-  };
+  return underDailyBudget({ ...draft, ...chosen, ...choice, access: accessFor(draft.scenario) });
 }
 
-function underDailyBudget({ preset, policy }: PolicyChoice): PolicyChoice {
-  return { preset, policy: { ...policy, daily: useDailyBudget.getState() } };
+/** The device's daily budget holds whatever a policy says. */
+export async function underDailyBudget(plan: Plan): Promise<Plan> {
+  const daily = useDailyBudget.getState();
+  if (plan.model?.info.billed && (await spentOn()) >= daily.maxUsd) {
+    throw new InputError(
+      `Today's budget of ${formatUsd(daily.maxUsd)} is used up. Raise it in Settings, or use a model that costs nothing.`,
+    );
+  }
+  return { ...plan, policy: { ...plan.policy, daily }, dailyUsd: () => useDailyBudget.getState().maxUsd };
 }

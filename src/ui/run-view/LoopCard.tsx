@@ -75,7 +75,11 @@ export function LoopCard({ shown, loop, loops, onOpen, actionFor }: LoopCardProp
         aside={`${spanOf(loop)}, ${isUnfinished ? "still going" : END_LABELS[loop.end]}`}
       />
       <Part title="What to change">
-        <Remedies loop={{ kind: loop.kind, remedies: loop.allRemedies() }} actionFor={actionFor} />
+        <Remedies
+          loop={{ kind: loop.kind, remedies: loop.allRemedies() }}
+          start={{ runId: shown.run.id, firstCall: loop.firstCall }}
+          actionFor={actionFor}
+        />
       </Part>
     </Card>
   );

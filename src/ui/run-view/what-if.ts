@@ -3,10 +3,9 @@ import { stringify } from "safe-stable-stringify";
 import { Recording } from "../../analysis/recording.ts";
 import { replay, type Replay } from "../../analysis/replay.ts";
 import { testabilityOf } from "../../analysis/testability.ts";
-import { takeoverOf } from "../../course/scenarios/parentage.ts";
 import type { GuardKey, Policy } from "../../engine/policy.ts";
 import { kindsOf } from "../../engine/tool-rules.ts";
-import { isOutsideRun, isRunning } from "../../run/run.ts";
+import { isOutsideRun, isRunning, takeoverOf } from "../../run/run.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 
 export interface WhatIf extends Replay {

@@ -49,7 +49,7 @@ export function Runs() {
   const selected = inCollection.filter(({ id }) => ticked.has(id));
   const selectedIds = selected.map(({ id }) => id);
   const problem = error ?? actionError ?? briefsProblem;
-  const isSurveyed = useMemo(() => inCollection.some(({ brief }) => brief), [inCollection]) && share === 1;
+  const isSurveyed = share === 1 && inCollection.some(({ brief }) => brief);
   const settled = useMemo(() => listed.filter(({ state }) => state !== "running"), [listed]);
 
   function select(ids: string[], isSelected: boolean) {

@@ -9,13 +9,13 @@ import { Button } from "../kit/Button.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Cluster } from "../kit/Layout.tsx";
-import { Failure } from "../kit/Text.tsx";
+import { Failure, Hint } from "../kit/Text.tsx";
 import { offerUndo } from "../kit/undo.ts";
 import layout from "../kit/Workspace.module.css";
 import { useProgress } from "../playground/use-progress.ts";
 import { policyInHistory } from "../policy/policy-in-history.ts";
 import { storedRunQuery } from "../queries.ts";
-import { collectionPath, navigate, playgroundPath } from "../routing.ts";
+import { collectionPath, navigate, playgroundPath, startInRunPath } from "../routing.ts";
 import { RunMenu } from "../run-view/RunMenu.tsx";
 import { RUN_VIEW_CODE, RunView } from "../run-view/RunView.tsx";
 import { SettingsColumn } from "../run-view/SettingsColumn.tsx";
@@ -82,7 +82,7 @@ function Opened({ shown, list, controls }: Extras & { shown: ShownRun }) {
         whatIf={whatIf}
         progress={progress}
         remedyAction={remedyAction}
-        entryAction={() => null}
+        entryAction={(index) => <RunFromHere shown={shown} index={index} />}
       >
         <div className={styles.heading}>
           {!list && <Link href={collectionPath("runs", run.collection ?? null)}>← Runs</Link>}
@@ -102,5 +102,15 @@ function Opened({ shown, list, controls }: Extras & { shown: ShownRun }) {
         {list}
       </SettingsColumn>
     </div>
+  );
+}
+
+function RunFromHere({ shown: { run, timeline }, index }: { shown: ShownRun; index: number }) {
+  const call = timeline.calls.findLast((one) => one.index <= index)?.request.call ?? 0;
+  return (
+    <Cluster>
+      <Button onClick={() => navigate(startInRunPath(run.id, call))}>Run again from here</Button>
+      <Hint>{call > 0 ? `With the history through call ${call}.` : "From the task."}</Hint>
+    </Cluster>
   );
 }

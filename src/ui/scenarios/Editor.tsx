@@ -6,13 +6,13 @@ import { plural } from "../../run/words.ts";
 import { deleteOwnScenario } from "../../storage/own-scenarios.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
-import { Field, Options, Select } from "../kit/Controls.tsx";
 import { explain } from "../kit/explain.ts";
 import { download } from "../kit/files.ts";
 import { Cluster, Stack } from "../kit/Layout.tsx";
 import { Hint, Problem } from "../kit/Text.tsx";
 import { offerUndo } from "../kit/undo.ts";
 import { navigate } from "../routing.ts";
+import { CheckFields } from "./CheckFields.tsx";
 import { DocumentsCard } from "./DocumentsCard.tsx";
 import { bind, Edited, fieldId, List, TextField, type Editing } from "./fields.tsx";
 import { openInEditor } from "./own-scenarios.ts";
@@ -67,7 +67,9 @@ export function Editor({ stored }: { stored: OwnScenario }) {
         <TaskCard {...scenario} />
         <DocumentsCard {...bind(scenario, "documents")} />
         <ToolsCard {...bind(scenario, "tools")} />
-        <CheckCard {...bind(scenario, "check")} />
+        <Card title="Completion check">
+          <CheckFields {...bind(scenario, "check")} />
+        </Card>
       </Stack>
     </Edited>
   );
@@ -99,31 +101,6 @@ function TaskCard(scenario: Editing<OwnScenario>) {
         placeholder="you can answer what was asked"
         {...bind(scenario, "done")}
       />
-    </Card>
-  );
-}
-
-const CHECKS = {
-  none: "None: any answer completes the run, unchecked",
-  text: "It contains a text, in any letter case",
-  pattern: "It matches a regular expression, in any letter case",
-  schema: "It is JSON that follows a schema",
-};
-
-const CHECK_FIELDS = { text: "Required text", pattern: "Pattern", schema: "Answer's JSON schema" };
-
-function CheckCard(check: Editing<OwnScenario["check"]>) {
-  const { type } = check.value;
-  return (
-    <Card title="Completion check">
-      <Field label="The last answer passes if">
-        <Select {...bind(check, "type")}>
-          <Options of={CHECKS} />
-        </Select>
-      </Field>
-      {type !== "none" && (
-        <TextField path="check.value" label={CHECK_FIELDS[type]} form="code" {...bind(check, "value")} />
-      )}
     </Card>
   );
 }

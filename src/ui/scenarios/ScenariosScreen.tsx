@@ -55,8 +55,8 @@ export function ScenariosScreen() {
       {scenarios && !opened && (
         <Empty title={id ? "This scenario is not stored in this browser" : "Try your own agent"}>
           <p>
-            Give it a task, a prompt, documents to search and tools with canned replies. Then run it on a real
-            model, under any policy.
+            Give it a task, a prompt, documents to search and tools: canned replies, functions, HTTP requests
+            or an MCP server's. Then run it on a real model, under any policy.
           </p>
           <Button look="primary" onClick={() => action.act(() => createScenario())}>
             Write a scenario

@@ -1,50 +1,109 @@
-import { useMutation } from "@tanstack/react-query";
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
-import { BLANK_REPLY, type CannedReply } from "../../agent/tools/canned.ts";
+import { use } from "react";
 import type { OwnTool } from "../../agent/tools/own-tool.ts";
 import { BLANK_TOOL } from "../../course/scenarios/own/own-scenario.ts";
-import { parseToolDefinitions } from "../../course/scenarios/own/tool-definitions.ts";
+import { JAVASCRIPT_TOOL, WIKIPEDIA_TOOLS } from "../../course/scenarios/own/ready-made.ts";
+import { realToolOf } from "../../course/scenarios/own/real-tool.ts";
+import { replaceInOwnScenario } from "../../storage/own-scenarios.ts";
 import { Button } from "../kit/Button.tsx";
-import { Card, Part } from "../kit/Card.tsx";
-import { Field, Options, Select, Switch, TextArea } from "../kit/Controls.tsx";
-import { followOtherTabs } from "../kit/follow-other-tabs.ts";
-import { Cluster, Disclosure } from "../kit/Layout.tsx";
-import { Hint } from "../kit/Text.tsx";
+import { Card } from "../kit/Card.tsx";
+import { Field, Options, Select } from "../kit/Controls.tsx";
+import { DialogButton } from "../kit/Dialog.tsx";
+import { Cluster } from "../kit/Layout.tsx";
+import { offerUndo } from "../kit/undo.ts";
 import { KIND_LABELS } from "../policy/ToolRulesTable.tsx";
-import { bind, Columns, List, TextField, type Editing } from "./fields.tsx";
+import { bind, Columns, Edited, List, TextField, type Editing } from "./fields.tsx";
+import { McpPicker } from "./McpPicker.tsx";
+import { PasteDefinitions } from "./PasteDefinitions.tsx";
+import { SOURCE_LABELS, SourceFields, sourceNameOf, withSource } from "./SourceFields.tsx";
+import { allow, grantOf } from "./tool-access.ts";
 
-const STATUSES: Record<CannedReply["status"], string> = {
-  ok: "A result",
-  error: "An error",
-  passing: "A transient error, which is retried",
-  lost: "A lost reply",
-};
+const READY_MADE = { Wikipedia: WIKIPEDIA_TOOLS, "a code runner": [JAVASCRIPT_TOOL] };
 
 export function ToolsCard(tools: Editing<OwnTool[]>) {
-  const add = (added: OwnTool[]) => tools.onChange([...tools.value, ...added]);
+  const { id } = use(Edited).scenario;
+  function add(added: OwnTool[]) {
+    for (const tool of added) carryAgreement(id, undefined, tool);
+    tools.onChange([...tools.value, ...added]);
+  }
+  const mcpPicker = (close: () => void) => (
+    <McpPicker
+      onAdd={(added) => {
+        add(added);
+        close();
+      }}
+    />
+  );
   return (
-    <Card title="Tools" aside="They give canned replies, and run no code">
+    <Card title="Tools">
       <List noun="tool" path="tools" {...tools}>
-        {(tool, place) => <ToolFields path={`tools.${place}`} {...tool} />}
+        {({ value, onChange }, place) => (
+          <ToolFields
+            place={place}
+            value={value}
+            onChange={(to) => {
+              carryAgreement(id, value, to);
+              onChange(to);
+            }}
+          />
+        )}
       </List>
       <Cluster>
         <Button onClick={() => add([BLANK_TOOL])}>Add a tool</Button>
+        <DialogButton dialogTitle="Tools of an MCP server" content={mcpPicker}>
+          Add from an MCP server…
+        </DialogButton>
+        {Object.entries(READY_MADE)
+          .filter(([, [first]]) => !tools.value.some(({ name }) => name === first?.name))
+          .map(([name, made]) => (
+            <Button key={name} onClick={() => add(made)}>
+              Add {name}
+            </Button>
+          ))}
       </Cluster>
       <PasteDefinitions onAdd={add} />
     </Card>
   );
 }
 
-function ToolFields({ path, ...tool }: Editing<OwnTool> & { path: string }) {
-  const replies = bind(tool, "replies");
+/** To enter an address is to agree to it. Any other edit keeps what was agreed, and adds nothing. */
+function carryAgreement(scenarioId: string, before: OwnTool | undefined, after: OwnTool): void {
+  const [was, now] = [before && realToolOf(before), realToolOf(after)];
+  if (!now) return;
+  const grant = was?.origin === now.origin ? grantOf(scenarioId, was) : { isTrusted: false };
+  if (grant) allow(scenarioId, now, grant.isTrusted);
+}
+
+function ToolFields({ place, ...tool }: Editing<OwnTool> & { place: number }) {
+  const { scenario } = use(Edited);
+  const path = `tools.${place}`;
+  const source = sourceNameOf(tool.value);
+  const { builtIn: _builtIn, ...ownSources } = SOURCE_LABELS;
+
+  function changeSource(to: typeof source) {
+    tool.onChange(withSource(tool.value, to));
+    if (source !== "replies")
+      offerUndo({
+        text: `Tool ${place + 1} has another source.`,
+        undo: () => replaceInOwnScenario(scenario, place),
+      });
+  }
   return (
     <>
       <Columns>
-        <TextField path={`${path}.name`} label="Name" {...bind(tool, "name")} />
+        <TextField
+          path={`${path}.name`}
+          label="Name"
+          readOnly={source === "builtIn"}
+          {...bind(tool, "name")}
+        />
         <Field label="Kind">
           <Select {...bind(tool, "kind")}>
             <Options of={KIND_LABELS} />
+          </Select>
+        </Field>
+        <Field label="Results come from">
+          <Select value={source} onChange={changeSource}>
+            <Options of={source === "builtIn" ? SOURCE_LABELS : ownSources} />
           </Select>
         </Field>
       </Columns>
@@ -54,76 +113,15 @@ function ToolFields({ path, ...tool }: Editing<OwnTool> & { path: string }) {
         form="prose"
         {...bind(tool, "description")}
       />
-      <TextField
-        path={`${path}.parameters`}
-        label="Arguments' JSON schema"
-        form="code"
-        {...bind(tool, "parameters")}
-      />
-      <Part title="Replies">
-        <Switch value={tool.value.isRecorded ?? false} onChange={bind(tool, "isRecorded").onChange}>
-          These replies are a recording: a call with other arguments gets an error marked "Not recorded"
-        </Switch>
-        <List noun="reply" path={`${path}.replies`} {...replies}>
-          {(reply, place) => <ReplyFields path={`${path}.replies.${place}`} {...reply} />}
-        </List>
-        <Cluster>
-          <Button onClick={() => replies.onChange([...replies.value, BLANK_REPLY])}>Add a reply</Button>
-          <Hint>Replies for the same arguments come in sequence, and the last one repeats.</Hint>
-        </Cluster>
-      </Part>
-    </>
-  );
-}
-
-function ReplyFields({ path, ...reply }: Editing<CannedReply> & { path: string }) {
-  return (
-    <>
-      <Columns>
+      {source !== "builtIn" && (
         <TextField
-          path={`${path}.when`}
-          label="For arguments with"
-          placeholder='any, or { "id": 7 }'
-          {...bind(reply, "when")}
+          path={`${path}.parameters`}
+          label="Arguments' JSON schema"
+          form="code"
+          {...bind(tool, "parameters")}
         />
-        <Field label="It gives">
-          <Select {...bind(reply, "status")}>
-            <Options of={STATUSES} />
-          </Select>
-        </Field>
-        <TextField
-          path={`${path}.delaySeconds`}
-          label="After seconds"
-          placeholder="0"
-          {...bind(reply, "delaySeconds")}
-        />
-      </Columns>
-      <TextField path={`${path}.text`} label="Reply text" form="code" {...bind(reply, "text")} />
+      )}
+      <SourceFields path={path} {...tool} />
     </>
-  );
-}
-
-/** Pasted text is stored too, so that a reload does not lose it before it is added. */
-const usePasted = create(persist(() => ({ text: "" }), { name: "loopscope-pasted-tools", version: 1 }));
-followOtherTabs(usePasted.persist);
-
-function PasteDefinitions({ onAdd }: { onAdd: (tools: OwnTool[]) => void }) {
-  const { text } = usePasted();
-  const setText = (to: string) => usePasted.setState({ text: to });
-  const read = useMutation({
-    async mutationFn() {
-      onAdd(parseToolDefinitions(text));
-      setText("");
-    },
-  });
-  return (
-    <Disclosure summary="Paste tool definitions">
-      <Field label="Definitions in OpenAI, Anthropic or MCP form" problem={read.error?.message}>
-        <TextArea value={text} aria-invalid={read.isError} onChange={setText} />
-      </Field>
-      <Cluster>
-        <Button onClick={() => read.mutate()}>Add these tools</Button>
-      </Cluster>
-    </Disclosure>
   );
 }

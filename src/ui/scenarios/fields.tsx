@@ -33,6 +33,7 @@ interface TextFieldProps extends Editing<string> {
   label: string;
   placeholder?: string;
   form?: "line" | "prose" | "code";
+  readOnly?: boolean;
 }
 
 export function TextField({ path, label, form = "line", ...props }: TextFieldProps) {

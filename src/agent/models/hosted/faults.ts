@@ -36,6 +36,7 @@ export async function diagnose(error: unknown, contact: Contact): Promise<Fault>
       message: `${cause} The server said: ${statusCode} ${said}`,
       isTransient,
       mayBeBilled: false,
+      isRateLimit: isTransient && statusCode === 429,
       retryAfterMs: retryAfterMs(responseBody, responseHeaders),
     };
   }
@@ -63,6 +64,7 @@ export function streamFault(error: unknown, endpoint: Endpoint, hasBegun: boolea
     message: `${cause} The server said: ${quote(typeof message === "string" ? message + upstream : body, endpoint)}`,
     isTransient,
     mayBeBilled: !wasRejected,
+    isRateLimit: isTransient && status === 429,
     retryAfterMs: retryAfterMs(body),
   };
 }

@@ -18,7 +18,7 @@ it.each(SCENARIOS)("makes a scenario that can run from a run of $id", async (sce
   });
 });
 
-it("gives an imported run's results in their order, and a marked error for any other call", async () => {
+it("gives an imported run's results in their order, and knows none for any other call", async () => {
   const calls = [
     ["jobs.get", { id: 7 }, "running"],
     ["jobs.get", { id: 7 }, "done"],
@@ -37,6 +37,16 @@ it("gives an imported run's results in their order, and a marked error for any o
     "done",
     "done",
   ]);
-  expect(await reply({ id: 8 })).toContain("[Not recorded]");
-  expect(await reply({ id: 7, verbose: true })).toContain("[Not recorded]");
+  for (const args of [{ id: 8 }, { id: 7, verbose: true }])
+    expect(await tool.run(args, {})).toMatchObject({ basis: "unknown" });
+});
+
+it("gives the one error that a tool gave whatever it was asked, with the new call's arguments", async () => {
+  const calls = ["INV-1", "INV-2"].map((id) => ["get_invoice", { id }, `Error: ${id} is forbidden.`]);
+  const { runs } = await importFiles({ "run.json": lines([trajectory("job", calls)]) });
+  const [tool] = compileScenario(scenarioFromRun(runs[0])).createWorld().agents[0].tools;
+  expect(await tool.run({ id: "INV-9" }, {})).toMatchObject({
+    text: "Error: INV-9 is forbidden.",
+    basis: "inferred",
+  });
 });

@@ -1,11 +1,12 @@
 /** A recorded run as a scenario: its prompt, the user's turns, and tools that give what they gave then. */
 import { instructionsOf } from "../../../agent/prompt.ts";
 import type { CannedReply } from "../../../agent/tools/canned.ts";
+import { parseJsonObject } from "../../../agent/tools/json-schema.ts";
 import type { OwnTool } from "../../../agent/tools/own-tool.ts";
 import { isNudge } from "../../../engine/read/nudge.ts";
 import { guessToolKind } from "../../../engine/read/tool-name.ts";
 import { eventsOf, type EventOf } from "../../../run/events.ts";
-import { isObject, type Json, type JsonObject } from "../../../run/json.ts";
+import { asText, isObject, type Json, type JsonObject } from "../../../run/json.ts";
 import { Pairing } from "../../../run/pairing.ts";
 import type { Run } from "../../../run/run.ts";
 import { titleOfRun } from "../../../run/title.ts";
@@ -46,17 +47,42 @@ export function scenarioFromRun(run: Run): OwnScenario {
 
 function toolOf(name: string, spec: ToolSpec | undefined, recorded: Recorded[]): OwnTool {
   return {
-    // Providers allow fewer names than traces hold.
-    name: name
-      .replace(/[^\w-]/g, "_")
-      .replace(/^(?![a-z_])|^(?=final_answer$)/i, "_")
-      .slice(0, 64),
+    name: providerNameOf(name),
     description: spec?.description ?? "",
-    parameters: JSON.stringify(spec?.parameters ?? schemaOf(recorded.map(({ args }) => args)), null, 2),
+    parameters: JSON.stringify(
+      spec?.parameters.type === "object" ? spec.parameters : schemaOf(recorded.map(({ args }) => args)),
+      null,
+      2,
+    ),
     kind: spec?.kind ?? guessToolKind(name),
     isRecorded: true,
-    replies: recorded.flatMap(replyOf),
+    replies: withSharedText(recorded.flatMap(replyOf)),
   };
+}
+
+/** Providers allow fewer names than traces hold. */
+export function providerNameOf(tool: string): string {
+  return tool
+    .replace(/[^\w-]/g, "_")
+    .replace(/^(?![a-z_])|^(?=final_answer$)/i, "_")
+    .slice(0, 64);
+}
+
+/** A shorter argument may be in a result by chance. */
+const LEAST_QUOTED_CHARS = 3;
+
+/** Replies that differ only where they quote their arguments become one text, such as "No invoice {{id}}." */
+function withSharedText(replies: CannedReply[]): CannedReply[] {
+  const general = replies.map((reply) => {
+    const quoted = Object.entries(parseJsonObject(reply.when)).filter(
+      ([name, value]) => /^\w+$/.test(name) && asText(value).length >= LEAST_QUOTED_CHARS,
+    );
+    return {
+      ...reply,
+      text: quoted.reduce((text, [name, value]) => text.replaceAll(asText(value), `{{${name}}}`), reply.text),
+    };
+  });
+  return new Set(general.map(({ text }) => text)).size === 1 ? general : replies;
 }
 
 function replyOf({ args, result }: Recorded): CannedReply[] {

@@ -1,4 +1,4 @@
-/** A user's scenario is data, never code. It is kept as typed, faults and all, so that no draft is ever lost. */
+/** A user's scenario is data, and any code in it runs only in the sandbox. It is kept as typed, faults and all, so that no draft is ever lost. */
 import * as z from "zod";
 import { BLANK_REPLY } from "../../../agent/tools/canned.ts";
 import { ownTool, type OwnTool } from "../../../agent/tools/own-tool.ts";
@@ -26,17 +26,25 @@ export const BLANK_TOOL: OwnTool = {
   replies: [BLANK_REPLY],
 };
 
-/** A blank scenario, or one that starts from another's task and prompt. */
+/** A blank scenario, or one that starts from a built-in one's task, prompt and tools. */
 export function startScenario(from?: Scenario): OwnScenario {
+  const [agent] = from?.createWorld().agents ?? [];
   return {
     id: newScenarioId(),
     title: from ? `${from.title} (copy)` : "Untitled scenario",
     request: from?.request ?? "",
     followUps: [],
-    instructions: from?.createWorld().agents[0].instructions ?? "",
+    instructions: agent?.instructions ?? "",
     done: from?.done ?? "",
     documents: [],
     check: { type: "none", value: "" },
-    tools: [],
+    tools: (agent?.tools ?? []).map(({ spec: { name, description, kind, parameters } }) => ({
+      name,
+      description,
+      kind,
+      parameters: JSON.stringify(parameters, null, 2),
+      replies: [],
+      builtIn: from?.id,
+    })),
   };
 }

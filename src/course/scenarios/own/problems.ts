@@ -45,6 +45,7 @@ export function problemsOf({
     need(`${at}.name`, !taken.has(name), `The name ${name} is taken by another tool.`);
     taken.add(name);
     attempt(`${at}.parameters`, () => parseParameters(parameters));
+    if (problems.has(`${at}.parameters`)) return;
     for (const [path, parse] of sourceOf(tool).checks(tool)) attempt(`${at}.${path}`, parse);
   });
   attempt("check.value", () => compileCheck(check));

@@ -2,6 +2,8 @@ import type { OwnTool } from "../../../agent/tools/own-tool.ts";
 import { guessToolKind } from "../../../engine/read/tool-name.ts";
 import { InputError } from "../../../run/input-error.ts";
 import { isObject, parseJson, type Json } from "../../../run/json.ts";
+import type { ToolKind } from "../../../run/values.ts";
+import { providerNameOf } from "./from-run.ts";
 import { BLANK_TOOL } from "./own-scenario.ts";
 
 /** Reads tools as OpenAI, Anthropic or MCP write them: one, a list, or a whole request or response that has one. */
@@ -12,6 +14,22 @@ export function parseToolDefinitions(text: string): OwnTool[] {
   const definitions = definitionsIn(value);
   if (definitions.length === 0) throw new InputError("This list holds no tools.");
   return definitions.map(toTool);
+}
+
+/** The tools that an MCP server lists. Only its annotations, and never a name, make one read-only. */
+export function mcpToolsOf(url: string, definitions: Json): OwnTool[] {
+  return definitionsIn(definitions).map((definition, place) => {
+    const tool = toTool(definition, place);
+    const kind = kindBy(isObject(definition) ? definition.annotations : undefined, tool.kind) ?? "auto";
+    return { ...tool, name: providerNameOf(tool.name), kind, replies: [], mcp: { url, tool: tool.name } };
+  });
+}
+
+function kindBy(annotations: Json | undefined, guess: ToolKind): ToolKind | undefined {
+  const { readOnlyHint, idempotentHint, openWorldHint } = isObject(annotations) ? annotations : {};
+  if (readOnlyHint === true) return guess === "poll" ? "poll" : "read";
+  if (readOnlyHint !== false) return undefined;
+  return idempotentHint !== true && openWorldHint === true ? "send" : "write";
 }
 
 function definitionsIn(value: Json): Json[] {
@@ -28,7 +46,6 @@ function toTool(given: Json, place: number): OwnTool {
   const { name, description, annotations } = definition;
   const schema = definition.parameters ?? definition.input_schema ?? definition.inputSchema;
   const guess = guessToolKind(name);
-  const isReadOnly = isObject(annotations) && annotations.readOnlyHint === true;
   return {
     ...BLANK_TOOL,
     name,
@@ -36,6 +53,6 @@ function toTool(given: Json, place: number): OwnTool {
     parameters: isObject(schema)
       ? JSON.stringify({ type: "object", ...schema }, null, 2)
       : BLANK_TOOL.parameters,
-    kind: isReadOnly && guess !== "poll" ? "read" : guess,
+    kind: kindBy(annotations, guess) ?? guess,
   };
 }

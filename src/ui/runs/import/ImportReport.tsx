@@ -36,13 +36,16 @@ export function ImportReport() {
   );
 }
 
-function countsOf({ status: { added, replaced, labelled, known, restored } }: ImportJob): string {
+function countsOf({
+  status: { added, replaced, labelled, known, restored, experiments },
+}: ImportJob): string {
   return [
     `${plural(added, "run")} added.`,
     replaced > 0 && `${replaced} replaced by a longer log.`,
     labelled > 0 && `${labelled} given a label or a name.`,
     known > 0 && `${known} already stored.`,
     restored > 0 && `Saved policies and own scenarios: ${restored} restored.`,
+    experiments.length > 0 && `${plural(experiments.length, "experiment")} can be opened in the Playground.`,
   ]
     .filter(Boolean)
     .join(" ");

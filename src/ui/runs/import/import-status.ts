@@ -7,6 +7,8 @@ export interface ImportStatus extends Tally {
   share: number;
   /** The policies and own scenarios of a backup. */
   restored: number;
+  /** The ids of the experiments that the files held. */
+  experiments: string[];
   spending?: Spending;
   passedOver: PassedOver[];
 }
@@ -20,6 +22,7 @@ export function emptyStatus(): ImportStatus {
     known: 0,
     collections: [],
     restored: 0,
+    experiments: [],
     passedOver: [],
     problems: [],
   };

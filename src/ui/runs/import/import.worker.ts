@@ -71,6 +71,7 @@ async function importFiles(
     for (const saved of backups) {
       await restoreSaved(saved);
       status.restored += saved.policies.length + saved.scenarios.length;
+      status.experiments.push(...(saved.experiments ?? []).map(({ id }) => id));
       status.spending = saved.spending ?? status.spending;
     }
   } finally {
