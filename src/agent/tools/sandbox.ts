@@ -9,6 +9,9 @@ import {
 import { isObject, parseJson, type Json } from "../../run/json.ts";
 import { clip, messageOf } from "../../run/words.ts";
 
+/** Node has it too, but Node's types do not say so. */
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => never };
+
 const LIMITS = { seconds: 1, megabytes: 64, stackBytes: 128_000 };
 const PAGES_PER_MB = 16;
 const FILE = "code.js";
