@@ -111,7 +111,7 @@ for (const [call, message] of [
   ["run outage --out no/such/folder.json", "--out must be a file that can be written"],
   ["run", "missing required argument"],
   ["rum", 'no command "rum"'],
-  ["serve", 'no command "serve". The commands are run, replay,'],
+  ["serve", 'no command "serve". The commands are run, experiment,'],
   ["--port http", "--port must be a whole number"],
 ]) {
   test(`loopscope ${call} is a wrong call`, async () => {

@@ -114,7 +114,7 @@ test("over plain HTTP it says what is unavailable, and an open course outlives t
     .getByRole("button", { name: /^Loop: / })
     .first()
     .click();
-  await page.getByText("What to change").waitFor();
+  await page.getByText("What to change", { exact: true }).waitFor();
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 

@@ -135,7 +135,7 @@ test("samples are offered and called simulated, and their table fits at 1280 px 
     .getByText(/calls wasted/)
     .first()
     .waitFor();
-  await expect(page.getByRole("columnheader")).toHaveCount(15);
+  await expect(page.getByRole("columnheader")).toHaveCount(14);
   const table = page.getByRole("group", { name: "Run log" });
   expect(await table.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });

@@ -21,7 +21,7 @@ test("a reload in the middle of an import keeps whole runs, and importing again 
   expect(await countOf(page, "chunks")).toBe(kept);
 
   await app.pickFile("week.jsonl", file);
-  await page.getByText("2,500 runs", { exact: true }).waitFor();
+  await page.getByRole("heading", { name: /\b2,500 runs/ }).waitFor();
 });
 
 test("two tabs that import one file and run at once store everything once", async ({
@@ -38,8 +38,8 @@ test("two tabs that import one file and run at once store everything once", asyn
     }),
   );
   await page.goto("/#/runs");
-  await page.getByText("202 runs", { exact: true }).waitFor();
-  await expect(page.getByRole("group", { name: "Summary" })).toContainText("Completed · 2");
+  await page.getByRole("heading", { name: /\b202 runs/ }).waitFor();
+  expect(await countOf(page, "runs")).toBe(202);
 });
 
 test("on a full disk a run still finishes and downloads, an import says why it stopped, and old runs stay", async ({

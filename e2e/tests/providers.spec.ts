@@ -170,7 +170,7 @@ test("a paid model with no known price needs a price or a token budget", async (
   await expect(app.gauge).toHaveAttribute("aria-valuetext", "$0.04 of $1.00");
 });
 
-test("changing the model of a paused run keeps its history and counters", async ({ app, serve }) => {
+test("changing the model of a paused run keeps its history and counters", async ({ page, app, serve }) => {
   const [first, second] = [await serve(() => SEARCH), await serve(() => ANSWER)];
   await app.useServer(first);
   await app.button("Step").click();

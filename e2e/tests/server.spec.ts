@@ -18,7 +18,7 @@ test("a typed task and prompt run on a server, whose loop is stopped", async ({ 
 
   await expect(app.outcome).toContainText("Stopped at call");
   await expect(app.outcome).not.toContainText("simulated");
-  await expect(app.rows.nth(1)).toContainText(/repeats 1 · refused.*320 tok/);
+  await expect(app.rows.nth(1)).toContainText(/same as call 1, refused.*320 tok/);
   await expect(app.rows.last()).toContainText(words);
   expect(server.requests[0].body.messages).toMatchObject([
     { content: expect.stringContaining("Answer like a pirate.") },

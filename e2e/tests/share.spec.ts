@@ -38,7 +38,7 @@ test("a run exports as a trace, an image and Markdown, with or without its conte
   const download = page.getByRole("button", { name: "Download ATIF" });
   expect(await app.download(download)).toContain("RAG");
   expect((await app.download(app.button("Loop map as PNG"))).slice(1, 4)).toBe("PNG");
-  expect(await app.copy(app.button("Copy as Markdown"))).toMatch(/no progress[^]*RAG/);
+  expect(await app.copy(app.button("Copy as Markdown"))).toMatch(/Stopped at call 8[^]*RAG/);
 
   await page.getByRole("switch", { name: "Leave out prompts" }).check();
   const bare = await app.download(download);

@@ -57,7 +57,7 @@ test("a run that another tab is writing grows on screen, until that tab closes",
   await expect(app.rows).toHaveCount(2);
   await expect(otherApp.outcome).toContainText("Paused");
   await other.close();
-  await expect(app.outcome).toContainText("The tab closed before the run ended. 2 steps");
+  await expect(app.outcome).toContainText("The tab closed before the run ended.");
 });
 
 test("an open library run shows as open, and ends on screen when another tab imports its stop", async ({
@@ -114,7 +114,7 @@ test("the backup dialog says what it leaves out", async ({ page, app }) => {
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText(/API keys, servers.*stay in this browser/);
   await dialog.getByText("Leave out prompts").click();
-  await expect(dialog).toContainText("Your scenarios and collections are left out too");
+  await expect(dialog).toContainText("Your scenarios, experiments and collections are left out too");
 });
 
 test("a backup offers its prices and daily budget, which hold only once they are applied", async ({

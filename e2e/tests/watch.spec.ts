@@ -171,7 +171,7 @@ test("the guards on screen follow the policy file", async ({ page, app, start },
   const { link, url } = await start("--policy", file);
   await page.goto(link.href);
   await repeat(agentOn(url, "When is high tide?"), 4);
-  await expect(app.whatIf).toContainText("No limit");
+  await expect(app.whatIf).toContainText("would not have stopped");
   await writeFile(file, '{ "extends": "unguarded", "steps": { "max": 2 } }');
   await expect(app.whatIf).toContainText(/would have stopped \w+ call 2/);
   await writeFile(file, '{ "stepz": 1 }');

@@ -15,7 +15,13 @@ export function Dialog({
   children: ReactNode;
 }) {
   return (
-    <dialog ref={showModal} className={styles.dialog} aria-label={title} onClose={onClose}>
+    <dialog
+      ref={showModal}
+      className={styles.dialog}
+      aria-label={title}
+      // React also hands on the closing of a dialog that was opened from within this one.
+      onClose={({ target, currentTarget }) => target === currentTarget && onClose()}
+    >
       <form method="dialog" className={styles.header}>
         <h2>{title}</h2>
         <Button type="submit" look="quiet" aria-label="Close">
