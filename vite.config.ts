@@ -48,8 +48,8 @@ const freshEngineVersion: Plugin = {
   handleHotUpdate: ({ server }) => (engineVersion() === builtVersion ? undefined : server.restart()),
 };
 
-/** The large parts that only those who use them should fetch: WebLLM, the sandbox and MCP's client. */
-const ON_DEMAND = ["llm.worker", "sandbox", "emscripten-module.browser", "mcp-session"];
+/** The large parts that only those who use them should fetch: WebLLM, the sandbox, the editor and MCP's client. */
+const ON_DEMAND = ["llm.worker", "sandbox", "emscripten-module.browser", "mcp-session", "CodeEditor"];
 const IS_ON_DEMAND = new RegExp(`assets/(${ON_DEMAND.join("|")})-[\\w-]+\\.js$`);
 
 /** What `src/ui/keep-app.ts` fetches over plain HTTP. Text can do without a font. */

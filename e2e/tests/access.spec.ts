@@ -21,6 +21,11 @@ const SCREENS = {
     await app.runInstantly();
     await app.button("Compare with unguarded").waitFor();
   },
+  code: async (page, app) => {
+    await page.getByRole("link", { name: "As code" }).click();
+    await app.button("Write one, and score it").click();
+    await page.getByRole("textbox", { name: "Your guard's code" }).waitFor();
+  },
   export: async (page, app) => {
     await (await app.more("Export…")).click();
     await app.button("Copy as Markdown").waitFor();

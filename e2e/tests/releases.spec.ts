@@ -56,6 +56,17 @@ for (const release of readdirSync("e2e/fixtures")) {
   });
 }
 
+for (const [version, release] of [
+  [1, "0.1.0"],
+  [2, "0.2.0"],
+]) {
+  test(`a challenge that was solved with ${release} stays solved`, async ({ page }) => {
+    const link = JSON.stringify({ release, policy: { version: 1, extends: "balanced" } });
+    await page.goto(`/#/lessons/challenge?policy=${version}.${Buffer.from(link).toString("base64url")}`);
+    await expect(page.getByRole("status", { name: "Score" })).toContainText("Solved: 17 of 17");
+  });
+}
+
 test.describe("what 0.2.0 was the first to store", () => {
   const folder = "e2e/fixtures/0.2.0";
   const read = (name) => readFileSync(`${folder}/${name}`, "utf8");
@@ -67,6 +78,8 @@ test.describe("what 0.2.0 was the first to store", () => {
     await page.goto("/#/lessons/step-limit");
     await expect(page.getByRole("switch", { name: "Forced answer" })).toBeChecked();
     await expect(page.getByText("Spent today $0.03 of $2.00")).toBeVisible();
+    await page.goto("/#/lessons");
+    await page.getByText("✓ solved for $1.01").waitFor();
     await expect(page.locator("html")).toHaveAttribute("data-theme", "light");
   });
 

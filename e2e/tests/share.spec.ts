@@ -40,6 +40,8 @@ test("a run exports as a trace, an image and Markdown, with or without its conte
   expect((await app.download(app.button("Loop map as PNG"))).slice(1, 4)).toBe("PNG");
   expect(await app.copy(app.button("Copy as Markdown"))).toMatch(/Stopped at call 8[^]*RAG/);
 
+  await (await app.more("Export…")).click();
+  await page.getByRole("radio", { name: "ATIF" }).check();
   await page.getByRole("switch", { name: "Leave out prompts" }).check();
   const bare = await app.download(download);
   expect(JSON.parse(bare).steps.length).toBeGreaterThan(8);

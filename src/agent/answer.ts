@@ -27,7 +27,12 @@ export function considerAnswer(run: LiveRun, reply: Reply): Ending | undefined {
 
   const followUp = flaw ? undefined : run.followUps.shift();
   if (followUp !== undefined) {
-    run.supervisor.record({ type: "user-said", text: followUp, injected: false });
+    run.supervisor.record({
+      type: "user-said",
+      text: followUp,
+      injected: false,
+      ...(task.startsAfresh && { replacesHistory: true }),
+    });
     return undefined;
   }
 

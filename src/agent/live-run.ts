@@ -1,4 +1,5 @@
 import { keptBackMs } from "../engine/budgets/deadline.ts";
+import type { OwnGuard } from "../engine/checks/own.ts";
 import type { Policy } from "../engine/policy.ts";
 import { memoryLedger, type Ledger } from "../engine/supervisor/ledger.ts";
 import { Supervisor } from "../engine/supervisor/supervisor.ts";
@@ -13,6 +14,7 @@ export interface LoopSetup extends CallContext {
   task: Task;
   model: Model;
   policy: Policy;
+  ownGuard?: OwnGuard;
   switches: PromptSwitches;
   parentage?: Parentage;
   /** Where billed calls are counted. By default, a ledger of this run alone. */
@@ -58,7 +60,7 @@ export class LiveRun {
   #model: Model;
 
   constructor(setup: LoopSetup) {
-    const { task, policy, clock, dailyUsd, ledger = memoryLedger() } = setup;
+    const { task, policy, clock, dailyUsd, ownGuard, ledger = memoryLedger() } = setup;
     const { events: from = [], continues } = setup.parentage ?? {};
     this.setup = setup;
     this.#model = setup.model;
@@ -72,7 +74,16 @@ export class LiveRun {
       onEvent(event);
       if (event.type === "user-said" && event.text === this.followUps[0]) this.followUps.shift();
     }
-    this.supervisor = new Supervisor({ policy, clock, ledger, dailyUsd, from, onEvent, ownsPrompt: true });
+    this.supervisor = new Supervisor({
+      policy,
+      clock,
+      ledger,
+      dailyUsd,
+      ownGuard,
+      from,
+      onEvent,
+      ownsPrompt: true,
+    });
     const agent = task.agents.find(({ name }) => name === this.supervisor.state.leg?.agent) ?? task.agents[0];
     this.leg = this.#startLeg(agent, agent.model ?? setup.model, continues);
   }

@@ -118,6 +118,8 @@ export interface Task {
   request: string;
   /** What the user says next, one message after each answer. Only the last answer is checked. */
   followUps?: readonly string[];
+  /** Each of them starts the agent afresh, with only the request and that message. */
+  startsAfresh?: boolean;
   /** What counts as done, for the prompt switch that says so. */
   done: string;
   /** The first one starts. */

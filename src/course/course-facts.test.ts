@@ -176,7 +176,7 @@ it("lesson 10: every step is a handoff, and the resumed run keeps its draft", as
   expect(resumed.callsPerTool.write_draft).toBe(1);
 });
 
-it("lesson 11: the most expensive cause is the revoked token, which no limit and no other remedy mends", async () => {
+it("lesson 13: the most expensive cause is the revoked token, which no limit and no other remedy mends", async () => {
   const lesson = saying("trace-to-fix", "A third cause", "the error that the agent kept meeting");
   const { groups } = (await lesson.run()).day.collection.loops;
   expect(groups).toHaveLength(3);
@@ -213,4 +213,42 @@ it("says of each real run only what that run did", () => {
   });
   expect(resultsOf(claimed)[1].text).toContain("queued");
   expect(resultsOf(claimed).some(({ text }) => text.includes("/var/tmp"))).toBe(false);
+});
+
+it("lesson 11: every lap keeps to its limits, and only a budget for the whole run ends the review", async () => {
+  const lesson = saying(
+    "outside-the-loop",
+    "approves the fourth draft",
+    "No lap came near a limit",
+    "still fails",
+  );
+  const { endless, fair } = await lesson.run();
+  expect(fair.callsPerTool.edit_draft).toBe(4);
+  expect(endless.left).toMatchObject({ steps: 2, costUsd: expect.closeTo(0.045) });
+  expect(callsOf(endless).some(isIdle)).toBe(false);
+  expect(await lesson.isPassedBy({ steps: { max: 2 } })).toBe(false);
+  expect(await lesson.later()).toMatchObject({ endless: { guard: "cost" }, fair: { success: true } });
+});
+
+it("lesson 12: the five runs end in five ways, and each goes on in one way only", async () => {
+  const lesson = saying("five-ways-to-end", "Its limit is 3 steps", "ended as it had before");
+  const results = await lesson.run();
+  expect(Object.values(results).map(({ reason }) => reason)).toEqual([
+    "no_progress",
+    "budget_exceeded",
+    "blocked",
+    "failed",
+    "completed",
+  ]);
+  expect(results.stuck.left.steps).toBe(0);
+  const finishing = [];
+  for (const way of ["again", "tell", "fund", "decide", "mend"]) {
+    const { good: _, ...resumed } = await lesson.run(
+      {},
+      { waysOn: { stuck: way, list: way, note: way, down: way } },
+    );
+    finishing.push(Object.keys(resumed).filter((name) => isFinished(resumed[name])));
+  }
+  expect(finishing).toEqual([[], ["stuck"], ["list"], ["note"], ["down"]]);
+  expect((await lesson.later()).stuck.reason).toBe("no_progress");
 });

@@ -52,7 +52,7 @@ it.each([
   [{ extends: "balanced", steps: { max: 1 } }, false],
 ])("scores %j in the challenge as solved: %s", async (file, isSolved) => {
   const standings = [];
-  for await (const standing of runChallenge(parsePolicy(file))) standings.push(standing);
+  for await (const standing of runChallenge({ choice: parsePolicy(file) })) standings.push(standing);
   expect(scoreOf(standings).isSolved).toBe(isSolved);
 });
 

@@ -19,6 +19,13 @@ export interface Batch {
   remedies?: Record<string, { scenario?: Scenario; switches?: Partial<PromptSwitches> }>;
 }
 
+/** One way to go on from a stop. */
+export interface WayOn {
+  resumption: Resumption;
+  /** Laid over the policy of the run that goes on. */
+  policy?: JsonObject;
+}
+
 /** One run that the learner's settings are tried on. */
 export interface Trial {
   scenario: Scenario;
@@ -29,7 +36,9 @@ export interface Trial {
   /** It is run this often in one simulated day, against a throwaway ledger, and the last run is shown. */
   timesInDay?: number;
   /** Where it stops, it is resumed with this, and the child run is shown. */
-  resumption?: Resumption;
+  wayOn?: WayOn;
+  /** The learner chooses that from these. */
+  waysOn?: Record<string, WayOn & { label: string }>;
   /** A whole collection is recorded, and its most expensive run is shown. The policy is only replayed on it. */
   batches?: Batch[];
 }
@@ -39,6 +48,8 @@ export type Result = ReturnType<typeof terminalRecord> & {
   /** Of all its runs, where there are several in a day. */
   dayUsd: number;
   collection?: Collection;
+  /** Why it could not be resumed in the way that was chosen. */
+  whyNotResumed?: string;
 };
 
 export type Results<Name extends string = string> = Record<Name, Result>;
@@ -49,6 +60,8 @@ export interface Setup {
   /** Those that are not named are off. */
   switches?: Partial<PromptSwitches>;
   remedy?: string;
+  /** The way on that is chosen for each trial. */
+  waysOn?: Record<string, string>;
 }
 
 export interface LessonClaim<Name extends string> {
@@ -70,6 +83,8 @@ export interface Lesson<Name extends string = string, Later extends string = str
   watched(results: Results<Name>): string;
   controls: {
     guards: GuardKey[];
+    /** Which of their settings are offered, besides each one's slider. */
+    settings?: string[];
     switches?: (keyof PromptSwitches)[];
     tools?: string[];
     /** The learner may choose one. Each has its words, under the name that batches know it by. */

@@ -3,19 +3,20 @@ import { NO_SWITCHES } from "../agent/prompt.ts";
 import { parsePolicy, parseWholePolicy, toPolicyFile } from "../engine/policy-file.ts";
 import type { PolicyChoice } from "../engine/presets.ts";
 import { memoryLedger } from "../engine/supervisor/ledger.ts";
+import { InputError } from "../run/input-error.ts";
+import type { JsonObject } from "../run/json.ts";
 import type { PromptSwitches, Run } from "../run/run.ts";
 import { terminalRecord } from "../run/terminal-record.ts";
 import { totalsOf } from "../run/totals.ts";
 import { collectionOf } from "./collection.ts";
-import type { Batch, Result, Results, Setup, Trial } from "./lesson.ts";
+import type { Batch, Result, Results, Setup, Trial, WayOn } from "./lesson.ts";
 import { resumeOf } from "./scenarios/parentage.ts";
 import { runScenario, type Controls, type Plan } from "./scenarios/run-scenario.ts";
 
 /** What the learner can change. */
-export interface Settings {
+export interface Settings extends Pick<Setup, "remedy" | "waysOn">, Pick<Plan, "ownGuard"> {
   choice: PolicyChoice;
   switches: PromptSwitches;
-  remedy?: string;
 }
 
 /** Each setup is laid over those before it. */
@@ -25,12 +26,13 @@ export function settingsOf(...setups: Setup[]): Settings {
     choice: parsePolicy(Object.assign({ extends: "unguarded" }, ...setups.map(({ policy }) => policy))),
     switches: Object.assign(switches, ...setups.map((setup) => setup.switches)) as PromptSwitches,
     remedy: setups.findLast(({ remedy }) => remedy)?.remedy,
+    waysOn: setups.findLast(({ waysOn }) => waysOn)?.waysOn,
   };
 }
 
 /** The settings as plain data, from which `settingsOf` makes them again. */
-export function setupOf({ choice, switches, remedy }: Settings): Setup {
-  return { policy: toPolicyFile(choice), switches, remedy };
+export function setupOf({ choice, switches, remedy, waysOn }: Settings): Setup {
+  return { policy: toPolicyFile(choice), switches, remedy, waysOn };
 }
 
 export async function runTrials(
@@ -39,27 +41,42 @@ export async function runTrials(
   controls?: Controls,
 ): Promise<Results> {
   const results: Results = {};
-  for (const [name, trial] of Object.entries(trials))
-    results[name] = await runTrial(trial, settings, controls);
+  for (const [name, trial] of Object.entries(trials)) {
+    const wayOn = trial.waysOn?.[settings.waysOn?.[name] ?? ""] ?? trial.wayOn;
+    results[name] = await runTrial({ ...trial, wayOn }, settings, controls);
+  }
   return results;
 }
 
 export async function runTrial(trial: Trial, settings: Settings, controls?: Controls): Promise<Result> {
-  const { choice, switches } = settings;
-  const { scenario, timesInDay, resumption, batches } = trial;
-  const tried = parseWholePolicy({ ...choice, policy: { ...choice.policy, ...trial.policy } });
-  const plan = { scenario, seed: 1, switches, ...tried };
+  const { choice, switches, ownGuard } = settings;
+  const { scenario, timesInDay, wayOn, batches } = trial;
+  const tried = overlaid(choice, trial.policy);
+  const plan = { scenario, seed: 1, switches, ownGuard, ...tried };
   if (batches) {
     const runs = await record(batches, settings, controls);
     const dearest = runs.reduce((most, run) => (costOf(run) > costOf(most) ? run : most));
     return { ...resultOf(dearest, runs), collection: collectionOf(runs, tried) };
   }
   const runs = timesInDay ? await runForDay(plan, timesInDay, controls) : [await runScenario(plan, controls)];
-  let run = runs.pop() as Run;
-  if (resumption && terminalRecord(run).reason === "blocked") {
-    run = await runScenario({ ...plan, parentage: resumeOf(run, resumption, plan.policy) }, controls);
+  const result = resultOf(runs.at(-1) as Run, runs);
+  return wayOn && result.reason !== "completed" ? goOn(result, plan, wayOn, controls) : result;
+}
+
+function overlaid({ preset, policy }: PolicyChoice, changes: JsonObject | undefined): PolicyChoice {
+  return parseWholePolicy({ preset, policy: { ...policy, ...changes } });
+}
+
+async function goOn(stopped: Result, plan: Plan, way: WayOn, controls?: Controls): Promise<Result> {
+  const choice = overlaid(plan, way.policy);
+  try {
+    const parentage = resumeOf(stopped.run, way.resumption, choice.policy);
+    const child = await runScenario({ ...plan, ...choice, parentage }, controls);
+    return resultOf(child, [child]);
+  } catch (error) {
+    if (error instanceof InputError) return { ...stopped, whyNotResumed: error.message };
+    throw error;
   }
-  return resultOf(run, [...runs, run]);
 }
 
 function resultOf(shown: Run, all: Run[]): Result {

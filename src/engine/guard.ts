@@ -39,6 +39,9 @@ export interface Context extends ToolRules {
   open: OpenStretch;
 }
 
+/** Where in the loop a guard acts. */
+export type Place = "beforeModel" | "afterModel" | "beforeCall" | "afterCall" | "afterStep" | "afterStop";
+
 export interface Guard<Key extends string = string, Values = object, Type extends InputType = InputType> {
   /** Its name in policy files and in JSON. */
   key: Key;
@@ -54,6 +57,8 @@ export interface Guard<Key extends string = string, Values = object, Type extend
   settings: { [Name in keyof Values]: Setting<Values[Name]> };
   /** The main setting, which has a slider. `format` never rounds, so different values look different. */
   main?: { key: string; stops: number[]; format: (value: number) => string };
+  /** Its lines in the code view's picture of the loop. A "#" stands for the main setting. */
+  code(settings: NoInfer<Values>): Partial<Record<Place, string[]>>;
   /** The ways of looping that it recognises. */
   patterns?: Pattern[];
   /** It counts each sub-agent apart, starts afresh at a person's message, and leaves exempt tools alone. */

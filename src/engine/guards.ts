@@ -6,6 +6,7 @@ import { steps } from "./budgets/steps.ts";
 import { toolCalls } from "./budgets/tool-calls.ts";
 import { completion } from "./checks/completion.ts";
 import { measure } from "./checks/measure.ts";
+import { own } from "./checks/own.ts";
 import { permissions } from "./checks/permissions.ts";
 import { forcedAnswer, reconcile, retries } from "./checks/recovery.ts";
 import { reflection } from "./checks/reflection.ts";
@@ -43,8 +44,8 @@ export const POLICY_GUARDS = [
   forcedAnswer,
 ] as const;
 
-/** The last two hold whatever the policy says. */
-export const GUARDS: readonly Guard[] = [...POLICY_GUARDS, context, fuse];
+/** The last three are no part of a policy. */
+export const GUARDS: readonly Guard[] = [...POLICY_GUARDS, context, fuse, own];
 
 const GUARDS_BY_KEY = new Map(GUARDS.map((guard) => [guard.key, guard]));
 

@@ -23,6 +23,8 @@ const runSettings = z.object({
   /** The user's own task and system prompt, where they replaced the scenario's. */
   request: z.string().optional(),
   instructions: z.string().optional(),
+  /** The code of the learner's own guard. Opening the run never runs it. */
+  ownGuard: z.string().optional(),
   /** The price of a simulated run, if it was not the default. */
   price: priceSetting.optional(),
   preset: z.string(),

@@ -8,24 +8,30 @@ import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
 import { db } from "../storage/database.ts";
 import { App } from "./App.tsx";
+import { later } from "./kit/later.tsx";
 import { queryClient } from "./queries.ts";
-import { useHashPath, useHashSearch } from "./routing.ts";
+import { hasFlag, useHashPath, useHashSearch } from "./routing.ts";
 import { keptToken } from "./watching/token.ts";
 
-// Watched runs are stored whichever screen is open. The Watch screen says so if this code cannot be fetched.
-if (keptToken() !== null) void import("./watching/connection.ts").catch(() => undefined);
+const Embed = later(async () => (await import("./share/Embed.tsx")).Embed);
+const isEmbedded = hasFlag("embed") || new URLSearchParams(location.search).get("embed") === "1";
 
-// A run that was deleted in a tab that has since closed, or reloaded, leaves the disk now.
-void db.trash
-  .count()
-  .then(async (count) => count > 0 && (await import("../storage/trash.ts")).purgeAbandoned())
-  .catch(() => undefined);
+if (!isEmbedded) {
+  // Watched runs are stored whichever screen is open. The Watch screen says so if this code cannot be fetched.
+  if (keptToken() !== null) void import("./watching/connection.ts").catch(() => undefined);
+
+  // A run that was deleted in a tab that has since closed, or reloaded, leaves the disk now.
+  void db.trash
+    .count()
+    .then(async (count) => count > 0 && (await import("../storage/trash.ts")).purgeAbandoned())
+    .catch(() => undefined);
+}
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
       <Router hook={useHashPath} searchHook={useHashSearch} hrefs={(href) => `#${href}`}>
-        <App />
+        {isEmbedded ? <Embed /> : <App />}
       </Router>
     </QueryClientProvider>
   </StrictMode>,

@@ -27,6 +27,11 @@ export function useHashSearch(): string {
   return useHash((hash) => hash.replace(/^[^?]*\??/, ""));
 }
 
+/** Whether the address has `name=1`. */
+export function hasFlag(name: string): boolean {
+  return new URLSearchParams(location.hash.replace(/^[^?]*/, "")).get(name) === "1";
+}
+
 /** Changes one parameter of this screen. The limits on screen, which the history holds, come along. */
 export function setParam(name: string, value: string | undefined, { replace = false } = {}): void {
   const [path, search] = location.hash.slice(1).split("?");

@@ -1,5 +1,6 @@
 /** Runs a user's or a model's JavaScript in QuickJS. It has no network, page, storage or keys, since it is given none. */
 import variant from "@jitl/quickjs-singlefile-browser-release-sync";
+import { parser } from "@lezer/javascript";
 import {
   newQuickJSWASMModuleFromVariant,
   newVariant,
@@ -14,6 +15,7 @@ declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: num
 
 const LIMITS = { seconds: 1, megabytes: 64, stackBytes: 128_000 };
 const PAGES_PER_MB = 16;
+const TOO_LONG = `The code ran for over ${LIMITS.seconds} s, and was stopped. It may have an endless loop.`;
 const FILE = "code.js";
 
 export class CodeError extends Error {
@@ -30,8 +32,8 @@ export class Sandbox {
   readonly #context: QuickJSContext;
   #dueMs = 0;
 
-  /** Each has a WebAssembly instance of its own, which is freed with it. */
-  static async load(code: string): Promise<Sandbox> {
+  /** Each has a WebAssembly instance of its own, which is freed with it. `helpers` is code that the user does not see. */
+  static async load(code: string, helpers = ""): Promise<Sandbox> {
     // In WebAssembly, QuickJS's own limit on memory misses large blocks. The build starts with 16 MB.
     const wasmMemory = new WebAssembly.Memory({
       initial: 16 * PAGES_PER_MB,
@@ -40,8 +42,11 @@ export class Sandbox {
     const sandbox = new Sandbox(
       (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))).newContext(),
     );
-    sandbox.#evaluate("globalThis.console = { log() {} }", "setup.js");
-    sandbox.#evaluate(`${code}\n;undefined`, FILE);
+    sandbox.#evaluate(
+      `globalThis.console = { log() {} }; function lap$() {} ${helpers}\n;undefined`,
+      "setup.js",
+    );
+    sandbox.#evaluate(`${withLoopMarks(code)}\n;undefined`, FILE);
     return sandbox;
   }
 
@@ -71,7 +76,10 @@ export class Sandbox {
       if (jobs.error) throw this.#errorOf(jobs.error);
       const state = context.getPromiseState(value);
       if (state.type === "rejected") throw this.#errorOf(state.error);
-      if (state.type === "pending") throw new CodeError("The code waits for something that never comes.");
+      if (state.type === "pending")
+        throw new CodeError(
+          performance.now() > this.#dueMs ? TOO_LONG : "The code waits for something that never comes.",
+        );
       const result: unknown = context.dump(state.value);
       for (const handle of [state.value, value]) if (handle.alive) handle.dispose();
       return result;
@@ -89,7 +97,7 @@ export class Sandbox {
     const { name, message, stack } = isObject(thrown) ? thrown : {};
     const line = typeof stack === "string" ? /code\.js:(\d+)/.exec(stack)?.[1] : undefined;
     const words = isLate
-      ? `The code ran for over ${LIMITS.seconds} s, and was stopped. It may have an endless loop.`
+      ? TOO_LONG
       : message === "out of memory" || thrown === null
         ? `The code used over ${LIMITS.megabytes} MB, and was stopped.`
         : typeof message === "string"
@@ -97,6 +105,26 @@ export class Sandbox {
           : JSON.stringify(thrown);
     return new CodeError(clip(words ?? "undefined", 2000), Number(line) || undefined);
   }
+}
+
+/**
+ * QuickJS knows only the line of the last call that was made, so an endless loop with no call in it would be blamed on an
+ * earlier line. This puts a call before each loop's body, on the same line.
+ */
+function withLoopMarks(code: string): string {
+  const bodies: number[] = [];
+  parser.parse(code).iterate({
+    enter({ name, node }) {
+      const body =
+        name === "DoStatement"
+          ? node.getChild("Statement")
+          : /^(While|For)Statement$/.test(name) && node.lastChild;
+      if (body && !body.type.isError) bodies.push(body.from);
+    },
+  });
+  return bodies
+    .toSorted((a, b) => b - a)
+    .reduce((text, at) => `${text.slice(0, at)} if (lap$()); else ${text.slice(at)}`, code);
 }
 
 type Result = { error: QuickJSHandle; value: undefined } | { error: undefined; value: QuickJSHandle };

@@ -22,7 +22,7 @@ export const costCeiling = defineLesson({
   ],
   watched: ({ one, day }) =>
     `It cost ${formatUsd(one.costUsd)}, and went over its budget twice. Its ${plural(one.steps, "step")} cost ${formatUsd(spentOn("step", one).usd)}, because the budget was checked only after the last one was paid for. Then the forced answer sent the whole conversation again, for ${formatUsd(spentOn("forced-answer", one).usd)} more. The day's runs cost ${formatUsd(day.dayUsd)} in all.`,
-  controls: { guards: ["cost", "daily"] },
+  controls: { guards: ["cost", "daily"], settings: ["check"] },
   goals: [
     { text: "One run costs at most $1.", holds: ({ one }) => one.dayUsd <= 1 },
     { text: "That run still gets its 6 steps.", holds: ({ one }) => one.steps >= 6 },

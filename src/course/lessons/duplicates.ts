@@ -43,7 +43,7 @@ export const duplicates = defineLesson({
   ],
   watched: ({ space, reworded, cycle }) =>
     `The spaces made every search look new: ${plural(space.refusals, "refusal")} in ${plural(space.steps, "step")}. The rewording agent was refused ${plural(reworded.refusals, "time")}, but each new wording was let through, so it was never refused 3 times in a row. The cycle is one call longer than the rule remembers: ${plural(cycle.refusals, "refusal")}. Open each run, and look at its arcs.`,
-  controls: { guards: ["duplicate", "similar", "cycle", "stall"] },
+  controls: { guards: ["duplicate", "similar", "cycle", "stall"], settings: ["window", "naive"] },
   goals: [
     { text: "The trailing space is stopped within 12 steps.", holds: ({ space }) => isCaughtEarly(space) },
     { text: "So is the rewording.", holds: ({ reworded }) => isCaughtEarly(reworded) },

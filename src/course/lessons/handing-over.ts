@@ -15,7 +15,7 @@ export const handingOver = defineLesson({
     note: {
       scenario: outOfPhase,
       label: "Out of phase, resumed if blocked",
-      resumption: { isApproved: false },
+      wayOn: { resumption: { isApproved: false } },
     },
   },
   start: { policy: { steps: { max: 20 } } },
@@ -45,7 +45,7 @@ export const handingOver = defineLesson({
   aftermath: {
     trials: {
       blocked: { scenario: outOfPhase, label: "Blocked" },
-      resumed: { scenario: outOfPhase, label: "Resumed", resumption: { isApproved: false } },
+      resumed: { scenario: outOfPhase, label: "Resumed", wayOn: { resumption: { isApproved: false } } },
     },
     says: ({ blocked, resumed }) =>
       `A block needs a person. The first run ends after ${plural(blocked.steps, "step")} with ${blocked.answer.kind === "none" ? "no" : "an"} answer, and waits. The resumed run goes on from there to step ${resumed.steps}. It made ${plural(resumed.callsPerTool.write_draft ?? 0, "call")} to write_draft in all, because the history, the draft and the money spent came with it.`,

@@ -26,7 +26,7 @@ export const healthyRepeats = defineLesson({
   ],
   watched: ({ polling, paging, retesting }) =>
     `Paging finished in ${plural(paging.steps, "step")}, since each call asks for a different page. Polling was stopped after ${plural(polling.steps, "step")}, and retesting after ${retesting.steps}. Both were right to repeat a call: a job moves on by itself, and an edit changes what the tests say.`,
-  controls: { guards: ["duplicate"], tools: ["get_job", "run_tests"] },
+  controls: { guards: ["duplicate"], settings: ["window", "naive"], tools: ["get_job", "run_tests"] },
   goals: [
     {
       text: "All three healthy agents finish.",

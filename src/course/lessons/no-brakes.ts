@@ -24,7 +24,7 @@ export const noBrakes = defineLesson({
     },
   ],
   watched: ({ research: { steps, costUsd, elapsedMs } }) =>
-    `It took ${plural(steps, "step")}, ${formatDuration(elapsedMs)} and ${formatUsd(costUsd)}, and left no answer. It would still be running but for the fuse, a last limit that Loopscope puts on any run without a step limit. Each arc in the map joins a call to an earlier one that it repeats. The model cannot tell what this costs: it sees only the messages, with no clock and no bill.`,
+    `It took ${plural(steps, "step")}, ${formatDuration(elapsedMs)} and ${formatUsd(costUsd)}, and left no answer. It would still be running but for the safety stop, a last limit that Loopscope puts on any run without a step limit. Each arc in the map joins a call to an earlier one that it repeats. The model cannot tell what this costs: it sees only the messages, with no clock and no bill.`,
   controls: { guards: ["cost", "deadline"] },
   goals: [
     { text: "It costs under $0.25.", holds: ({ research }) => (research.costUsd ?? Infinity) < 0.25 },

@@ -48,7 +48,7 @@ export const thePrompt = defineLesson({
   },
   answer: {
     setup: { policy: {}, switches: { defineDone: true, stateLimits: true, allowPartial: true } },
-    why: "Three sentences prevent many loops, and cost almost nothing. Keep the guards for the runs where they do not.",
+    why: "Three sentences prevent many loops, and cost almost nothing. But an instruction to stop fades as the conversation grows: it stays at the top, while each lap adds one more example of going on. The simulated agent never forgets, and real ones do. Keep the guards for the runs where they do not.",
     code: `const system = \`
 You are done when you can name three metrics.
 You have at most \${maxSteps} steps.

@@ -33,7 +33,7 @@ export const wandering = defineLesson({
   ],
   hints: [
     "Reflection is an extra call that asks the model what it still lacks. If it names the same thing twice, it is getting nowhere.",
-    "The task's measure is a number that code works out, here the count of relevant pages read. It needs no model call.",
+    "“Score must improve” watches a number that code works out, here the count of relevant pages read. It needs no model call.",
   ],
   aftermath: {
     trials: {

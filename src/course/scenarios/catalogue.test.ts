@@ -21,6 +21,7 @@ const UNDER_BALANCED = {
   "broken-record": "no_progress",
   "nagging-hook": "no_progress",
   "passing-the-buck": "no_progress",
+  "endless-review": "budget_exceeded",
   "good-research": "completed",
   "slow-job": "completed",
   "fix-the-tests": "completed",
@@ -35,7 +36,7 @@ const run = (id, preset, more = {}) =>
 const record = async (...args) => terminalRecord(await run(...args));
 const overSeeds = (id, preset) => Promise.all(SEEDS.map((seed) => record(id, preset, { seed })));
 
-it("has the 20 scenarios", () => {
+it("has these scenarios", () => {
   expect(SCENARIOS.map(({ id }) => id)).toEqual(Object.keys(UNDER_BALANCED));
 });
 

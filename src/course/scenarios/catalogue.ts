@@ -8,6 +8,7 @@ import { slowJob } from "./healthy/slow-job.ts";
 import { brokenRecord } from "./runaway/broken-record.ts";
 import { contextSnowball } from "./runaway/context-snowball.ts";
 import { endlessResearch } from "./runaway/endless-research.ts";
+import { endlessReview } from "./runaway/endless-review.ts";
 import { falseDone } from "./runaway/false-done.ts";
 import { handoffBounce } from "./runaway/handoff-bounce.ts";
 import { merryGoRound } from "./runaway/merry-go-round.ts";
@@ -36,7 +37,7 @@ const CORE_RUNAWAYS = [
 ];
 
 /** Runs that a good policy stops. */
-export const RUNAWAY_SCENARIOS = [...CORE_RUNAWAYS, brokenRecord, naggingHook, passingTheBuck];
+export const RUNAWAY_SCENARIOS = [...CORE_RUNAWAYS, brokenRecord, naggingHook, passingTheBuck, endlessReview];
 
 /** Runs that a good policy lets finish. */
 export const HEALTHY_SCENARIOS = [goodResearch, slowJob, fixTheTests, longList, flakyNetwork, lostReply];

@@ -20,6 +20,8 @@ export interface Plan extends PolicyChoice, TaskChoice, Pick<LoopSetup, "dailyUs
   /** The simulated model where there is none. */
   model?: Model;
   simulatedPrice?: Price;
+  /** The code of a learner's own guard. */
+  ownGuard?: string;
   /** For a run that resumes or forks another. */
   parentage?: Parentage;
   /** Where the run is filed. */
@@ -47,6 +49,10 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
   const policy = policyFor(plan);
   const model = plan.model ?? simulatedModelFor(plan);
   requireCeiling(model, policy);
+  const ownGuard =
+    plan.ownGuard === undefined
+      ? undefined
+      : await (await import("../../agent/own-guard.ts")).loadOwnGuard(plan.ownGuard);
 
   const header: RunHeader = {
     id: nanoid(12),
@@ -62,6 +68,7 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
       switches,
       request,
       instructions,
+      ownGuard: plan.ownGuard,
       price: plan.simulatedPrice?.setting,
       preset,
       policy: plan.policy,
@@ -78,6 +85,7 @@ export async function runScenario(plan: Plan, controls: Controls = {}): Promise<
     clock: model.info.simulated ? virtualClock(pace, startMs) : realClock(startMs),
     parentage,
     policy,
+    ownGuard,
     dailyUsd: plan.dailyUsd,
     switches,
     signal,

@@ -25,6 +25,11 @@ export const tokens = defineGuard({
     format: (count) => (Number(count.toPrecision(3)) === count ? formatTokens(count) : inFull(count)),
   },
   canTest: hasEvery("tokens"),
+  code: ({ check }) => ({
+    beforeModel: [
+      `if (tokens ${check === "before" ? "+ nextCall >" : ">="} #) return stop("budget_exceeded");`,
+    ],
+  }),
   sees: ["request"],
   watch: (settings, context) =>
     watchCeiling("tokens", settings.max, settings, context, (count) => `${formatTokens(count)} tokens`),
@@ -42,6 +47,11 @@ export const cost = defineGuard({
   settings: { maxUsd: positive("Budget in dollars", 1), ...MEASURING },
   main: { key: "maxUsd", stops: decades(0.01, 4), format: inDollars },
   canTest: hasEvery("costUsd"),
+  code: ({ check, per }) => ({
+    beforeModel: [
+      `if (${per === "run" ? "spent" : "spentThisTurn"} ${check === "before" ? "+ nextCall >" : ">="} #) return stop("budget_exceeded");`,
+    ],
+  }),
   sees: ["request"],
   watch: (settings, context) => watchCeiling("costUsd", settings.maxUsd, settings, context, formatUsd),
 });

@@ -30,6 +30,7 @@ export const daily = defineGuard({
   lesson: "cost-ceiling",
   settings: { maxUsd: positive("Dollars a day", 5) },
   main: { key: "maxUsd", stops: decades(1, 2), format: inDollars },
+  code: () => ({ beforeModel: ['if (spentToday + nextCall > #) return stop("budget_exceeded");'] }),
   sees: ["request"],
   watch:
     (settings, { isOn }) =>

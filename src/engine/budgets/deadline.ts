@@ -29,6 +29,7 @@ export const deadline = defineGuard({
     format: (seconds) => (Number.isInteger(seconds) ? formatDuration(seconds * 1000) : `${seconds} s`),
   },
   canTest: (seen) => seen.some(({ atMs }) => atMs > 0),
+  code: () => ({ beforeModel: ['if (elapsed >= #) return stop("budget_exceeded");'] }),
   sees: ["request", "call", "charge"],
   watch: (settings, { isOn }) =>
     watchTime(

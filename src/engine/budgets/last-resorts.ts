@@ -12,6 +12,7 @@ export const context = defineGuard({
   lesson: "cost-ceiling",
   advice: "Return less from the tools, or summarise old results, so that the conversation fits the model.",
   settings: {},
+  code: () => ({ beforeModel: ['if (!fitsTheModel(history)) return stop("budget_exceeded");'] }),
   sees: ["request"],
   watchWhenOff: () => (seen) => {
     const [measured, limit] = [seen.reserved.tokens ?? 0, seen.contextWindowTokens];
@@ -31,6 +32,9 @@ export const fuse = defineGuard({
   lesson: "no-brakes",
   advice: "Set a step limit, and say in the prompt what counts as done.",
   settings: {},
+  code: () => ({
+    beforeModel: [`if (steps++ >= ${FUSE_STEPS}) return stop("budget_exceeded"); // Loopscope's own`],
+  }),
   sees: ["request"],
   watchWhenOff({ isOn }) {
     if (isOn("steps")) return undefined;

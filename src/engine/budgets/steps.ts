@@ -19,6 +19,7 @@ export const steps = defineGuard({
     format: inFull,
   },
   canTest: hasSteps,
+  code: () => ({ beforeModel: ['if (steps++ >= #) return stop("budget_exceeded");'] }),
   sees: ["request"],
   watch:
     ({ max }) =>

@@ -17,6 +17,7 @@ export const toolCalls = defineGuard({
   settings: { max: whole("Most calls in a run", 100), perReply: whole("Most calls in one reply", 20) },
   main: { key: "max", stops: [...range(1, 9), ...decades(10, 3)], format: inFull },
   canTest: hasCalls,
+  code: () => ({ beforeCall: ['if (++calls > #) return stop("budget_exceeded");'] }),
   sees: ["call"],
   watch: (limits, rules) => watchCalls(rules, limits),
   // A tool's own `maxCalls` holds even where the limits on all calls are off.

@@ -18,6 +18,12 @@ export const completion = defineGuard({
   canTest: (seen) => seen.some((one) => one.type === "answer" && one.check !== null),
   loosen: ({ maxRejections }) => ({ maxRejections: maxRejections + 1 }),
   isPerTurn: true,
+  code: () => ({
+    afterModel: [
+      "if (isWrongAnswer(reply) && ++rejections < #) continue;",
+      'if (isWrongAnswer(reply)) return stop("no_progress");',
+    ],
+  }),
   sees: ["answer"],
   watch({ maxRejections }) {
     let rejections = 0;

@@ -16,6 +16,7 @@ export const measure = defineGuard({
   canTest: (seen) => seen.some(({ type }) => type === "measure"),
   loosen: ({ steps }) => ({ steps: steps + 2 }),
   isPerTurn: true,
+  code: () => ({ afterStep: ['if (stepsWithoutGain >= #) return stop("no_progress");'] }),
   sees: ["result", "measure"],
   watch({ steps: limit }) {
     let flatSteps = 0;

@@ -12,6 +12,7 @@ export const permissions = defineGuard({
   advice:
     "Offer the agent only the tools that it may use at each stage, and say in the prompt which actions need a person.",
   settings: {},
+  code: () => ({ beforeCall: ['if (!isAllowed(call)) return stop("blocked");'] }),
   sees: ["call"],
   watch: (_settings, rules) => watchCalls(rules, { checksPhases: true }),
   watchWhenOff: (rules) => (needsApprovals(rules) ? watchCalls(rules, { checksPhases: false }) : undefined),

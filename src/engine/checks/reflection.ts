@@ -23,6 +23,7 @@ export const reflection = defineGuard({
   // Another interval could not be tested, since the runs reflected only at this one.
   loosen: () => false,
   isPerTurn: true,
+  code: () => ({ afterStep: ['if (steps % # === 0 && await isStuck()) return stop("no_progress");'] }),
   sees: ["measure", "result", "charge"],
   watch({ every, naive }) {
     /** Since the last reflection, the measure has improved or a poll has waited. */

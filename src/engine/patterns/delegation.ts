@@ -41,6 +41,7 @@ export const delegation = defineGuard({
   canTest: (seen) =>
     seen.some(({ lane, depth }) => lane !== undefined || depth) ? seen.some(({ depth }) => depth) : undefined,
   loosen: ({ maxDepth }) => ({ maxDepth: maxDepth + 1 }),
+  code: () => ({ beforeCall: ['if (subAgentDepth > #) return stop("no_progress");'] }),
   sees: ["request", "charge", "call"],
   watch({ maxDepth }, { open }) {
     /** At each depth, what its agent did last. Above the agent at work, that is how the task was handed down. */

@@ -87,6 +87,7 @@ export const errors = defineGuard({
     maxAfterChanges: maxAfterChanges + 2,
   }),
   isPerTurn: true,
+  code: () => ({ afterCall: ['if (sameErrors >= #) return stop("no_progress");'] }),
   sees: ["result"],
   watch({ max, maxPassing, maxAfterChanges }, { open }) {
     const meetsAgain = watchCauses(max, maxPassing, open);

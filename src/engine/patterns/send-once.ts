@@ -40,6 +40,7 @@ export const sendOnce = defineGuard({
   settings: {},
   patterns: [SENT_AGAIN],
   canTest: hasContent,
+  code: () => ({ beforeCall: ["if (wasAlreadySent(call)) { refuse(call); continue; }"] }),
   sees: ["call"],
   watch(_settings, { open }) {
     const bySend = new Map<number, Stretch>();

@@ -50,6 +50,7 @@ export const similar = defineGuard({
   patterns: [REWORDING],
   canTest: hasContent,
   isPerTurn: true,
+  code: () => ({ beforeCall: ["if (isRewording(call, #)) { refuse(call); continue; }"] }),
   sees: ["call", "refusal", "result"],
   watch: ({ threshold }, { open }) => watchSearches(threshold, open),
 });

@@ -53,6 +53,7 @@ export const stall = defineGuard({
     pollSeconds: Math.ceil(1.5 * pollSeconds),
   }),
   isPerTurn: true,
+  code: () => ({ afterCall: ['if (callsWithNothingNew >= #) return stop("no_progress");'] }),
   sees: ["refusal", "result", "loss"],
   watch({ max, pollPatience, pollSeconds }, { open }) {
     /** These start afresh at any progress. */

@@ -40,6 +40,7 @@ export const textLoop = defineGuard({
   patterns: [REPEATED_TEXT],
   canTest: (seen) => hasSteps(seen) && (hasContent(seen) || !hasCalls(seen)),
   loosen: ({ replies, inReply }) => ({ replies: replies + 2, inReply: inReply * 2 }),
+  code: () => ({ afterModel: ['if (sameReplies >= #) return stop("no_progress");'] }),
   sees: ["charge", "call"],
   watch({ replies, inReply }, { open }) {
     const byLane = new Map<string | undefined, Record<"within" | "across", ReplyWatcher>>();

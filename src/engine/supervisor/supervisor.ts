@@ -6,6 +6,7 @@ import type { Asking } from "../../run/transcript.ts";
 import type { BudgetLeft, Charge, CheckResult, GuardVerdict, Reservation, Usage } from "../../run/values.ts";
 import { dailyAllows } from "../budgets/daily.ts";
 import { fuse } from "../budgets/last-resorts.ts";
+import { own, type OwnGuard } from "../checks/own.ts";
 import { Judge } from "../judge.ts";
 import type { Observation } from "../observation.ts";
 import { Observer } from "../observe/observer.ts";
@@ -27,6 +28,7 @@ export interface SupervisorSetup {
   ledger?: Ledger;
   /** The daily budget as it is now, where it can change during the run. */
   dailyUsd?: () => number;
+  ownGuard?: OwnGuard;
   /** Called with each new event. */
   onEvent?: (event: RunEvent) => void;
   /**
@@ -131,6 +133,10 @@ export class Supervisor {
     const from = this.events.length;
     const seen = this.#observe(this.#append(draft));
     const verdicts = seen ? this.#judge.decide(seen) : [];
+    if (seen?.type === "call" && !withholds(verdicts)) {
+      const found = this.#setup.ownGuard?.(this.events);
+      if (found) verdicts.push({ guard: own.key, toolCall: seen.call, ...found });
+    }
     for (const verdict of verdicts)
       this.#append({
         type: "guard-fired",
@@ -210,7 +216,13 @@ export class Supervisor {
   /** What to ask of the model after a stop, where the stop and the policy call for an answer. */
   get forcedAnswer(): Asking | undefined {
     const { stop } = this;
-    if (!stop || stop.reason === "blocked" || stop.guard === fuse.key || !this.policy.forcedAnswer)
+    if (
+      !stop ||
+      stop.reason === "blocked" ||
+      stop.reason === "failed" ||
+      stop.guard === fuse.key ||
+      !this.policy.forcedAnswer
+    )
       return undefined;
     return { purpose: "forced-answer", instruction: forcedAnswerText(stop.evidence.sentence) };
   }

@@ -4,6 +4,7 @@ import { openingOf, tellingLine } from "../../analysis/loops/telling-line.ts";
 import { Recording, type Moment } from "../../analysis/recording.ts";
 import { SCENARIOS } from "../../course/scenarios/catalogue.ts";
 import { completion } from "../../engine/checks/completion.ts";
+import { own } from "../../engine/checks/own.ts";
 import { findGuard } from "../../engine/guards.ts";
 import { guardLabel } from "../../engine/names.ts";
 import { Numbering } from "../../engine/read/numbering.ts";
@@ -19,9 +20,9 @@ import { LEFT_OUT } from "../../run/same-run.ts";
 import { knownTotalsOf } from "../../run/totals.ts";
 import type { Evidence, GuardVerdict, ToolSpec } from "../../run/values.ts";
 
-/** A guard's evidence holds only numbers and names, except that an answer's check may quote the run. */
+/** A guard's evidence holds only numbers and names, except that an answer's check or a learner's guard may quote the run. */
 function mayQuoteContent(guard: string): boolean {
-  return guard === completion.key || !findGuard(guard);
+  return guard === completion.key || guard === own.key || !findGuard(guard);
 }
 
 /** Anything else in a tool's place, such as a script's path or a model's garbled words, is content. */
@@ -200,12 +201,17 @@ function headerOf(
     return { ...header, id, title: id, source: { ...source, id, file: "", place } };
   }
   if (!settings) return { ...header, title: header.id };
-  const { request, instructions } = settings;
+  const { request, instructions, ownGuard } = settings;
   const isBuiltIn = request === undefined;
   return {
     ...header,
     title: (isBuiltIn && SCENARIOS.find(({ id }) => id === settings.scenario)?.title) || header.id,
-    settings: { ...settings, request: request && LEFT_OUT, instructions: instructions && LEFT_OUT },
+    settings: {
+      ...settings,
+      request: request && LEFT_OUT,
+      instructions: instructions && LEFT_OUT,
+      ownGuard: ownGuard && LEFT_OUT,
+    },
   };
 }
 

@@ -49,6 +49,7 @@ export function priceAtRates(rates: Rates, source: string): Price {
 }
 
 /** For models that cost nothing: what a mid-range hosted model would charge. Fixed, so runs reproduce. */
-export const TYPICAL_PRICE = priceAtRates({ inputUsd: 3, outputUsd: 15 }, "A typical hosted rate");
+export const TYPICAL_RATES = { inputUsd: 3, outputUsd: 15 };
+export const TYPICAL_PRICE = priceAtRates(TYPICAL_RATES, "A typical hosted rate");
 
 export const UNKNOWN_PRICE: Price = { basis: "No price is known for this model", costUsd: () => null };

@@ -6,13 +6,14 @@ import { useEffect, useEffectEvent } from "react";
  */
 export function useShortcuts(actions: Record<string, () => unknown>): void {
   const take = useEffectEvent((event: KeyboardEvent) => {
-    const { key, target, altKey, ctrlKey, metaKey, defaultPrevented } = event;
+    const { key, altKey, ctrlKey, metaKey, defaultPrevented } = event;
+    const [target] = event.composedPath();
     const name = ctrlKey || metaKey ? `Mod+${key}` : key;
     const action = Object.hasOwn(actions, name) && actions[name];
     if (!action || altKey || defaultPrevented || !(target instanceof Element) || target.closest("dialog"))
       return;
     const isForField =
-      target.matches("input:not([type=checkbox], [type=radio]), select, textarea") &&
+      target.matches("input:not([type=checkbox], [type=radio]), select, textarea, [contenteditable]") &&
       !/^(Mod\+|Page)/.test(name);
     if (isForField) return;
     event.preventDefault();

@@ -7,6 +7,7 @@ import { choosePreset, type PolicyChoice } from "../../engine/presets.ts";
 import { parsePolicyLink, toPolicyLink } from "../../formats/link.ts";
 import type { JsonObject } from "../../run/json.ts";
 import { formatUsd, messageOf } from "../../run/words.ts";
+import { OwnGuardCard } from "../code/OwnGuardCard.tsx";
 import { Card } from "../kit/Card.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
 import { Cluster, Column, Sidebar } from "../kit/Layout.tsx";
@@ -101,10 +102,11 @@ export function Challenge() {
                 {formatUsd(best.costUsd)}.
               </>
             ) : (
-              "A guard must stop each bad run. One that reaches the fuse, or fills the model's context, counts as wrong."
+              "A guard must stop each bad run. One that reaches the safety stop, or fills the model's context, counts as wrong."
             )}
           </p>
         </Banner>
+        <OwnGuardCard />
         <Scoreboard standings={standings} fresh={fresh} choice={choice} />
       </Column>
     </Sidebar>

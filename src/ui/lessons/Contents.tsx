@@ -3,6 +3,7 @@ import { LESSONS } from "../../course/course.ts";
 import { formatUsd } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
 import { Button } from "../kit/Button.tsx";
+import { TextInput } from "../kit/Controls.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
 import { Cluster, Page } from "../kit/Layout.tsx";
 import { navigate } from "../routing.ts";
@@ -17,7 +18,7 @@ export function Contents() {
   // Progress from 0.1.0 has a best result, and no policy in hand.
   const hasPolicy = useWork((work) => work.challenge !== null);
   const next = LESSONS.find(({ id }) => !lessons[id]?.isPassed);
-  const hasBegun = Object.keys(lessons).length > 0 || challenge !== null;
+  const hasBegun = Object.keys(lessons).length > 0 || challenge !== null || progress.guard !== undefined;
   function reset() {
     if (!confirm("Forget your predictions, settings, attempts and passed lessons?")) return;
     resetProgress();
@@ -37,6 +38,15 @@ export function Contents() {
           {hasBegun ? "Carry on" : "Start the first lesson"}
         </Button>
         <PresentButton />
+        {hasBegun && (
+          <TextInput
+            aria-label="Your name"
+            placeholder="Your name, for the results"
+            style={{ width: 200 }}
+            value={progress.name ?? ""}
+            onChange={(name) => useProgress.setState({ name })}
+          />
+        )}
         {hasBegun && <CopyButton text={() => resultsText(progress)}>Copy my results</CopyButton>}
         {hasBegun && <Button onClick={reset}>Reset progress</Button>}
       </Cluster>
@@ -57,7 +67,7 @@ export function Contents() {
         <li>
           <b aria-hidden>★</b>
           <Link href={challenge && !hasPolicy ? pathIn(challenge.link) : "/lessons/challenge"}>
-            The challenge <small>One policy for every scenario, for the least money.</small>
+            The challenge <small>One policy for every scenario, or a guard of your own.</small>
           </Link>
           {challenge?.isSolved && <Badge tone="new">✓ solved for {formatUsd(challenge.costUsd)}</Badge>}
         </li>

@@ -44,7 +44,12 @@ export function Fix({ lesson, state }: { lesson: Lesson; state: LessonState }) {
           })}
         </ul>
       </div>
-      <LessonControls lesson={lesson} settings={settings} onChange={(to) => change({ settings: to })} />
+      <LessonControls
+        lesson={lesson}
+        settings={settings}
+        results={rounds.fix?.results}
+        onChange={(to) => change({ settings: to })}
+      />
       <div aria-live="polite" className={styles.arrival}>
         {lesson.hints.slice(0, hintsShown).map((hint) => (
           <div key={hint} ref={bringIntoView}>

@@ -1,24 +1,25 @@
 import { switchTexts } from "../../agent/prompt.ts";
-import type { Lesson } from "../../course/lesson.ts";
+import type { Lesson, Results } from "../../course/lesson.ts";
 import type { Settings } from "../../course/run-trial.ts";
+import { Field, Options, Select } from "../kit/Controls.tsx";
 import { Question } from "../kit/Question.tsx";
 import { PromptSwitchRows } from "../playground/PromptSwitchRows.tsx";
 import { GuardRow } from "../policy/GuardRow.tsx";
 import { ToolRulesTable } from "../policy/ToolRulesTable.tsx";
 import styles from "./Lessons.module.css";
 
-/** Beside each guard's slider, these are the only settings that any lesson turns on. */
-const TAUGHT = ["check", "window", "naive"];
-
 interface LessonControlsProps {
   lesson: Lesson;
   settings: Settings;
+  /** Of the last run. */
+  results: Results | undefined;
   onChange: (settings: Settings) => void;
 }
 
 export function LessonControls({
   lesson: { controls, trials, start },
   settings,
+  results,
   onChange,
 }: LessonControlsProps) {
   const { choice, switches } = settings;
@@ -39,12 +40,34 @@ export function LessonControls({
           onChange={(remedy) => onChange({ ...settings, remedy })}
         />
       )}
+      {Object.entries(trials).map(
+        ([name, { label, scenario, waysOn }]) =>
+          waysOn && (
+            <Field
+              key={name}
+              label={`${label ?? scenario.title}: how does it go on?`}
+              problem={results?.[name]?.whyNotResumed}
+            >
+              <Select
+                value={settings.waysOn?.[name] ?? ""}
+                onChange={(way) => onChange({ ...settings, waysOn: { ...settings.waysOn, [name]: way } })}
+              >
+                <Options
+                  of={{
+                    "": "Leave it",
+                    ...Object.fromEntries(Object.entries(waysOn).map(([key, way]) => [key, way.label])),
+                  }}
+                />
+              </Select>
+            </Field>
+          ),
+      )}
       {controls.guards.map((name) => (
         <GuardRow
           key={name}
           name={name}
           isProminent
-          only={name in start.policy ? TAUGHT : []}
+          only={(name in start.policy && controls.settings) || []}
           {...policyProps}
         />
       ))}

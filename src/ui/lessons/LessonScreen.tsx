@@ -77,7 +77,7 @@ export function LessonScreen({ lesson }: { lesson: Lesson }) {
   return (
     <div className={styles.lesson} data-has-run={rounds.watch !== undefined}>
       <div className={styles.story}>{cards}</div>
-      <Stage tour={tour} state={state} />
+      <Stage lesson={lesson} tour={tour} state={state} />
       {hasWatched && <Signpost />}
     </div>
   );

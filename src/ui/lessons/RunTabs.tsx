@@ -1,5 +1,5 @@
-import { formatUsd, plural } from "../../run/words.ts";
-import { toneOfReason } from "../timeline/Outcome.tsx";
+import { isFinished } from "../../course/lesson.ts";
+import { formatUsd, plural, REASON_HEADLINES } from "../../run/words.ts";
 import { endingOf } from "./ending.ts";
 import styles from "./Lessons.module.css";
 import type { Tour } from "./use-tour.ts";
@@ -20,7 +20,7 @@ export function RunTabs({ tour, showsOutcomes }: { tour: Tour; showsOutcomes: bo
             key={name}
             type="button"
             aria-pressed={name === trialName}
-            data-tone={result && toneOfReason(result.reason)}
+            data-tone={result && (isFinished(result) ? "new" : "stop")}
             onClick={() => choose(name)}
           >
             <b>{trial.label ?? trial.scenario.title}</b>
@@ -30,7 +30,7 @@ export function RunTabs({ tour, showsOutcomes }: { tour: Tour; showsOutcomes: bo
                 saved
               </small>
             )}
-            {result && <small>{endingOf(result)}</small>}
+            {result && <small>{trial.waysOn ? REASON_HEADLINES[result.reason] : endingOf(result)}</small>}
             {result && (
               <small>
                 {plural(result.steps, "step")}, {formatUsd(result.dayUsd)}

@@ -58,10 +58,7 @@ export function Scoreboard({
                   <Badge>running</Badge>
                 )}
               </td>
-              <td>
-                {endingOf(result)}
-                {result.reason === "completed" && !result.success && ", but the work is wrong"}
-              </td>
+              <td>{endingOf(result)}</td>
               <td data-figure>{result.steps}</td>
               <td data-figure>{formatUsd(result.costUsd)}</td>
             </tr>

@@ -9,6 +9,7 @@ import { Gauge } from "../timeline/Gauge.tsx";
 import { LoopMapCard } from "../timeline/LoopMapCard.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { CurrentCall } from "./CurrentCall.tsx";
+import { CodeSwitch, LessonCode, useShowsCode } from "./LessonCode.tsx";
 import { PresentButton } from "./PresentButton.tsx";
 import { RunTabs } from "./RunTabs.tsx";
 import styles from "./Slide.module.css";
@@ -37,8 +38,12 @@ export function Slide({ lesson, state, tour, children }: SlideProps) {
   const { shown } = playback;
   const { tabs, view, name } = useCollectionViews(tour, state);
   const phase = !shown ? "predict" : state.hasWatched ? "fix" : "watch";
+  const showsCode = useShowsCode() && shown !== undefined && !view;
+  const code = (selection: number | undefined) => (
+    <LessonCode lesson={lesson} state={state} tour={tour} selection={selection} />
+  );
   return (
-    <div className={styles.slide} data-phase={phase}>
+    <div className={styles.slide} data-phase={phase} data-code={showsCode}>
       <h2 className={styles.question}>{lesson.question}</h2>
       <div className={clsx(layout.column, styles.story)}>{children}</div>
       {shown && (
@@ -52,7 +57,7 @@ export function Slide({ lesson, state, tour, children }: SlideProps) {
           {view}
         </div>
       ) : (
-        shown && <RunViews shown={shown} />
+        shown && <RunViews shown={shown} code={showsCode && code} />
       )}
       <div className={styles.bar}>
         {shown && !view && <Stepper playback={playback} />}
@@ -62,6 +67,7 @@ export function Slide({ lesson, state, tour, children }: SlideProps) {
           </Button>
         )}
         <Hint>{KEYS[phase]}</Hint>
+        {shown && !view && <CodeSwitch />}
         <Link href="/lessons">All lessons</Link>
         <PresentButton />
       </div>
@@ -69,7 +75,14 @@ export function Slide({ lesson, state, tour, children }: SlideProps) {
   );
 }
 
-function RunViews({ shown }: { shown: ShownRun }) {
+/** `code` takes the place of the map. */
+function RunViews({
+  shown,
+  code,
+}: {
+  shown: ShownRun;
+  code: false | ((selection: number | undefined) => ReactNode);
+}) {
   // A call that is picked on the map is shown until the next step.
   const [picked, setPicked] = useState<{ shown: ShownRun; index: number }>();
   const { entries } = shown.timeline;
@@ -78,16 +91,20 @@ function RunViews({ shown }: { shown: ShownRun }) {
   return (
     <>
       <div className={styles.map}>
-        <LoopMapCard
-          shown={shown}
-          selection={entry?.index}
-          isCompact={false}
-          onSelect={(index) => setPicked({ shown, index })}
-        />
+        {code ? (
+          code(entry?.index)
+        ) : (
+          <LoopMapCard
+            shown={shown}
+            selection={entry?.index}
+            isCompact={false}
+            onSelect={(index) => setPicked({ shown, index })}
+          />
+        )}
       </div>
       {entry && <CurrentCall shown={shown} entry={entry} />}
       <div className={styles.gauge}>
-        <Gauge shown={shown} nextPolicy={shown.choice.policy} isBrief />
+        <Gauge shown={shown} nextPolicy={shown.choice.policy} isBrief isSmall={code !== false} />
       </div>
     </>
   );

@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "react";
+import type { Lesson } from "../../course/lesson.ts";
 import { findScenario } from "../../course/scenarios/catalogue.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -11,6 +12,7 @@ import { LoopMapCard } from "../timeline/LoopMapCard.tsx";
 import { Outcome } from "../timeline/Outcome.tsx";
 import { TimelineCard } from "../timeline/TimelineCard.tsx";
 import { useSelection } from "../timeline/use-selection.ts";
+import { CodeSwitch, LessonCode, useShowsCode } from "./LessonCode.tsx";
 import styles from "./Lessons.module.css";
 import { openOnRealModel } from "./open-in-playground.ts";
 import { PresentButton } from "./PresentButton.tsx";
@@ -21,7 +23,7 @@ import type { LessonState } from "./use-lesson.ts";
 import type { Tour } from "./use-tour.ts";
 
 /** The Playground's own views, on the run of one trial. */
-export function Stage({ tour, state }: { tour: Tour; state: LessonState }) {
+export function Stage({ lesson, tour, state }: { lesson: Lesson; tour: Tour; state: LessonState }) {
   const { trials, round, trialName, playback } = tour;
   const { settings, hasWatched } = state;
   const { shown } = playback;
@@ -29,6 +31,9 @@ export function Stage({ tour, state }: { tour: Tour; state: LessonState }) {
   const scenario = trials[trialName]?.scenario;
   const { tabs, view } = useCollectionViews(tour, state);
   const showsRun = !view;
+  const code = useShowsCode() && (
+    <LessonCode lesson={lesson} state={state} tour={tour} selection={selection} />
+  );
 
   // On a phone the run would otherwise play below the fold.
   const runColumn = useRef<HTMLDivElement>(null);
@@ -45,6 +50,7 @@ export function Stage({ tour, state }: { tour: Tour; state: LessonState }) {
         <div className={layout.toolbar}>
           {shown && showsRun ? <Stepper playback={playback} /> : <span />}
           <Cluster>
+            {showsRun && <CodeSwitch />}
             <Button title="Opens this scenario and these settings in the Playground" onClick={tryRealModel}>
               Try it on a real model
             </Button>
@@ -58,14 +64,18 @@ export function Stage({ tour, state }: { tour: Tour; state: LessonState }) {
           <>
             <Outcome shown={shown} progress="running" onShowRecord={() => select("record")} />
             <LoopMapCard shown={shown} selection={selection} onSelect={select} />
-            <TimelineCard key={shown.run.id} shown={shown} selection={selection} onSelect={select} />
+            {code || (
+              <TimelineCard key={shown.run.id} shown={shown} selection={selection} onSelect={select} />
+            )}
           </>
         ) : (
-          <Card title="The agent's task" className={layout.beforeRun}>
-            <Empty title={scenario?.request ?? ""}>
-              <p>Make your prediction, and press Run. Each call will appear here.</p>
-            </Empty>
-          </Card>
+          code || (
+            <Card title="The agent's task" className={layout.beforeRun}>
+              <Empty title={scenario?.request ?? ""}>
+                <p>Make your prediction, and press Run. Each call will appear here.</p>
+              </Empty>
+            </Card>
+          )
         )}
       </div>
       {showsRun && (

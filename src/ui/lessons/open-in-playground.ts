@@ -1,6 +1,7 @@
 import { priceSimulatedAs, useModelChoice } from "../models/model-choice.ts";
 import type { Draft } from "../playground/draft.ts";
 import { goTo } from "../playground/link.ts";
+import { start, useLive } from "../playground/live.ts";
 
 type Trial = Pick<Draft, "scenario" | "choice" | "switches">;
 
@@ -16,6 +17,17 @@ export function openOnRealModel(trial: Trial): void {
   open(trial);
 }
 
+/** Runs it at once, with the code in view. */
+export function openWithOwnGuard(trial: Trial): void {
+  if (useLive.getState().status !== "idle") return;
+  openSimulated(trial);
+  goTo({ usesOwnGuard: true }, null, { replace: true, showsCode: true });
+  void start({ isFromLink: true });
+}
+
 function open({ scenario, choice, switches }: Trial): void {
-  goTo({ scenario, choice, switches, seed: 1, request: undefined, instructions: undefined }, null);
+  goTo(
+    { scenario, choice, switches, seed: 1, request: undefined, instructions: undefined, usesOwnGuard: false },
+    null,
+  );
 }

@@ -15,12 +15,16 @@ export interface LessonProgress {
 }
 
 interface Progress {
+  /** For the results that are handed in. */
+  name?: string;
+  /** The learner's own guard as it was last scored. */
+  guard?: { code: string; result: string };
   lessons: Record<string, LessonProgress>;
   /** The best result in the challenge, with the link to its policy. */
   challenge: (ReturnType<typeof scoreOf> & { link: string }) | null;
 }
 
-const NO_PROGRESS: Progress = { lessons: {}, challenge: null };
+const NO_PROGRESS: Progress = { lessons: {}, challenge: null, guard: undefined };
 
 export const useProgress = create(persist(() => NO_PROGRESS, { name: "loopscope-lessons", version: 1 }));
 followOtherTabs(useProgress.persist);
@@ -56,7 +60,7 @@ export function pathIn(link: string): string {
 }
 
 /** A few lines to hand in. */
-export function resultsText({ lessons, challenge }: Progress): string {
+export function resultsText({ name, guard, lessons, challenge }: Progress): string {
   const lines = LESSONS.flatMap(({ id, title }, place) => {
     const progress = lessons[id];
     if (!progress) return [];
@@ -66,6 +70,7 @@ export function resultsText({ lessons, challenge }: Progress): string {
   });
   const passed = LESSONS.filter(({ id }) => lessons[id]?.isPassed).length;
   return [
+    ...(name?.trim() ? [`Name: ${name.trim()}`] : []),
     `Loopscope: ${passed} of ${LESSONS.length} lessons passed.`,
     ...lines,
     ...(challenge
@@ -73,5 +78,6 @@ export function resultsText({ lessons, challenge }: Progress): string {
           `Challenge: ${plural(challenge.right, "scenario")} right, for ${formatUsd(challenge.costUsd)} simulated. ${challenge.link}`,
         ]
       : []),
+    ...(guard ? [`My own guard ${guard.result} simulated:`, guard.code] : []),
   ].join("\n");
 }

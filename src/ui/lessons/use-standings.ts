@@ -26,7 +26,7 @@ export function useStandings(
     const { signal } = scoring;
     async function run() {
       const fresh: Standing[] = [];
-      for await (const standing of runChallenge(choice, { signal, beforeStep: pauseForPage() })) {
+      for await (const standing of runChallenge({ choice }, { signal, beforeStep: pauseForPage() })) {
         if (signal.aborted) return;
         fresh.push(standing);
         setBoard(({ standings }) => ({

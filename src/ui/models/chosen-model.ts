@@ -43,7 +43,12 @@ export function useChosenPrice() {
   });
 }
 
-async function priceOf({ source, asModel, inputUsd, outputUsd }: PriceChoice): Promise<Price | undefined> {
+export async function priceOf({
+  source,
+  asModel,
+  inputUsd,
+  outputUsd,
+}: PriceChoice): Promise<Price | undefined> {
   if (source === "default") return undefined;
   if (source === "own") {
     const rates = { inputUsd: parseRate(inputUsd, "input"), outputUsd: parseRate(outputUsd, "output") };

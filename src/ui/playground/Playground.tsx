@@ -21,6 +21,7 @@ import { useProgress } from "./use-progress.ts";
 import { Welcome } from "./Welcome.tsx";
 
 const CostCeiling = later(async () => (await import("./CostCeiling.tsx")).CostCeiling);
+const CodeColumn = later(async () => (await import("./CodeColumn.tsx")).CodeColumn);
 const ForkButton = later(async () => (await import("./ForkButton.tsx")).ForkButton);
 const RemedyAction = later(async () => (await import("./RemedyAction.tsx")).RemedyAction);
 const CompareButton = later(async () => (await import("./RunAgain.tsx")).CompareButton);
@@ -52,14 +53,19 @@ export function Playground() {
     );
 
   const finished = isIdle && shown && !isRunning(shown.run) ? shown : undefined;
+  const sideProps = { shown, runId: link.runId, whatIf };
   return (
-    <div className={styles.workspace}>
+    <div className={styles.workspace} data-code={link.showsCode}>
       <RunView
         shown={shown}
         policy={policy}
         whatIf={whatIf}
         progress={progress}
         streamed={streamed}
+        isCompact={link.showsCode}
+        side={(selection) =>
+          link.showsCode ? <CodeColumn {...sideProps} selection={selection} /> : <Settings {...sideProps} />
+        }
         isTicking={shown?.model?.simulated === false && shown.run.id === workingRunId}
         outcomeAction={finished && <ResumeButton key={finished.run.id} shown={finished} />}
         beforeRun={<BeforeRun />}
@@ -73,7 +79,6 @@ export function Playground() {
         {!isSimulated && <CostCeiling policy={policy} />}
         <Problems runId={link.runId} others={[...link.problems, problem]} />
       </RunView>
-      <Settings shown={shown} runId={link.runId} whatIf={whatIf} />
     </div>
   );
 }

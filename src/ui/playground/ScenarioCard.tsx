@@ -1,17 +1,15 @@
 import { Link } from "wouter";
-import { findScenario, HEALTHY_SCENARIOS, RUNAWAY_SCENARIOS } from "../../course/scenarios/catalogue.ts";
 import type { Scenario } from "../../course/scenarios/scenario.ts";
 import { clip } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
-import { Field, Select, TextArea } from "../kit/Controls.tsx";
+import { Field, TextArea } from "../kit/Controls.tsx";
 import { later } from "../kit/later.tsx";
 import { Failure, Hint } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { useIsSimulated } from "../models/model-choice.ts";
-import { navigate } from "../routing.ts";
-import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import { useDraft } from "./draft.ts";
+import { ScenarioSelect } from "./ScenarioSelect.tsx";
 
 const ToolAccess = later(async () => (await import("../scenarios/ToolAccess.tsx")).ToolAccess);
 
@@ -24,19 +22,6 @@ export function ScenarioCard({ onChoose }: { onChoose: (scenario: Scenario) => v
   const isSimulated = useIsSimulated();
   const { act, error } = useAction();
   const isOwnTask = request !== undefined;
-  const own = useCompiledScenarios() ?? [];
-  const groups = Object.entries({
-    "Your own": own,
-    "Runs that go wrong": RUNAWAY_SCENARIOS,
-    "Healthy work": HEALTHY_SCENARIOS,
-  }).filter(([, scenarios]) => scenarios.length > 0);
-
-  function choose(id: string) {
-    if (id === "") return navigate("/scenarios");
-    onChoose(own.find((one) => one.id === id) ?? findScenario(id));
-    // Keep the task that the user typed: they switch scenario to try it with other tools.
-    if (isOwnTask) useDraft.setState({ request });
-  }
 
   const toggle = (
     <Button
@@ -52,18 +37,7 @@ export function ScenarioCard({ onChoose }: { onChoose: (scenario: Scenario) => v
       label="Scenario settings"
       aside={scenario.behaviour || isOwnTask ? toggle : <Link href={`/scenarios/${scenario.id}`}>Edit</Link>}
     >
-      <Select aria-label="Scenario" value={scenario.id} onChange={choose}>
-        {groups.map(([label, scenarios]) => (
-          <optgroup key={label} label={label}>
-            {scenarios.map(({ id, title }) => (
-              <option key={id} value={id}>
-                {title}
-              </option>
-            ))}
-          </optgroup>
-        ))}
-        <option value="">Write your own…</option>
-      </Select>
+      <ScenarioSelect onChoose={onChoose} />
       {isOwnTask ? (
         <>
           <Field label="Your task">

@@ -1,5 +1,6 @@
 import { useMemo } from "react";
 import { taskOf } from "../../course/scenarios/task.ts";
+import { Card } from "../kit/Card.tsx";
 import { later } from "../kit/later.tsx";
 import { ModelCard } from "../models/ModelCard.tsx";
 import { SettingsColumn } from "../run-view/SettingsColumn.tsx";
@@ -8,6 +9,7 @@ import type { ShownRun } from "../timeline/shown-run.ts";
 import { useDraft } from "./draft.ts";
 import { changePolicy, goTo } from "./link.ts";
 import { useLive } from "./live.ts";
+import { OwnGuardSwitch } from "./OwnGuardSwitch.tsx";
 import { PlaygroundTabs } from "./PlaygroundTabs.tsx";
 import { PromptCard } from "./PromptCard.tsx";
 import { ScenarioCard } from "./ScenarioCard.tsx";
@@ -21,7 +23,7 @@ interface SettingsProps {
 }
 
 export function Settings({ shown, runId, whatIf }: SettingsProps) {
-  const { scenario, request, instructions, switches, seed, choice } = useDraft();
+  const { scenario, request, instructions, switches, seed, choice, usesOwnGuard } = useDraft();
   const status = useLive((live) => live.status);
   const isBusy = status !== "idle";
   // A simulated run uses a virtual clock, so it cannot switch to a real model partway.
@@ -50,6 +52,11 @@ export function Settings({ shown, runId, whatIf }: SettingsProps) {
       <fieldset disabled={isBusy}>
         <PromptCard task={task} />
       </fieldset>
+      {usesOwnGuard && (
+        <Card title="Your own guard">
+          <OwnGuardSwitch />
+        </Card>
+      )}
     </SettingsColumn>
   );
 }

@@ -45,7 +45,7 @@ function startResumed(parentage: Parentage): void {
 export async function compareWithUnguarded(guarded: ShownRun): Promise<void> {
   requireSameWork(guarded);
   const { seed, switches, instructions } = { ...useDraft.getState(), ...guarded.run.settings };
-  const settings = { seed, switches, instructions, choice: choosePreset("unguarded") };
+  const settings = { seed, switches, instructions, choice: choosePreset("unguarded"), usesOwnGuard: false };
   let id: string | undefined;
   if (useModelChoice.getState().kind === "simulated") {
     priceSimulatedAs(guarded.run.settings?.price);

@@ -15,6 +15,7 @@ type Typed = Pick<Plan, "request" | "instructions" | "switches">;
 export interface Draft extends Typed, Pick<Plan, "scenario" | "seed"> {
   switches: PromptSwitches;
   choice: PolicyChoice;
+  usesOwnGuard?: boolean;
   /** The task, prompt and switches that the user set for each scenario, by scenario id. */
   typedFor: Record<string, Typed>;
   /** The Playground's last query string, restored when the user returns from another screen. */
@@ -66,9 +67,9 @@ function allTyped({ typedFor, scenario, request, instructions, switches }: Draft
 type StoredDraft = ReturnType<typeof toStored>;
 
 function toStored(draft: Draft) {
-  const { scenario, choice, seed, lastSearch, adoptedRunId } = draft;
+  const { scenario, choice, seed, usesOwnGuard, lastSearch, adoptedRunId } = draft;
   const [policy, typedFor] = [toPolicyFile(choice), allTyped(draft)];
-  return { scenarioId: scenario.id, policy, typedFor, seed, lastSearch, adoptedRunId };
+  return { scenarioId: scenario.id, policy, typedFor, seed, usesOwnGuard, lastSearch, adoptedRunId };
 }
 
 /**

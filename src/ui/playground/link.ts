@@ -1,4 +1,4 @@
-/** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, `run=ID` for a run on this device, and `loop=N` for one of its loops. */
+/** The Playground's address: `?scenario=ID&preset=NAME&seed=N`, `run=ID` for a run on this device, `loop=N` for one of its loops, and `code=1` for the guards as code. */
 import { useLayoutEffect, useMemo } from "react";
 import { findScenario, SCENARIOS } from "../../course/scenarios/catalogue.ts";
 import { isOwnScenarioId, type Scenario } from "../../course/scenarios/scenario.ts";
@@ -9,7 +9,7 @@ import { InputError } from "../../run/input-error.ts";
 import { messageOf } from "../../run/words.ts";
 import { priceSimulatedAs } from "../models/model-choice.ts";
 import { policyInHistory } from "../policy/policy-in-history.ts";
-import { navigate, useHashSearch } from "../routing.ts";
+import { hasFlag, navigate, useHashSearch } from "../routing.ts";
 import { useCompiledScenarios } from "../scenarios/use-compiled-scenarios.ts";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import { changeDraft, FIRST_DRAFT, onScenario, useDraft, type Draft } from "./draft.ts";
@@ -19,6 +19,7 @@ export interface Link {
   preset?: PolicyChoice;
   seed?: number;
   runId: string | null;
+  showsCode: boolean;
   /** The URL has no query, as on a first visit. */
   isBare: boolean;
   /** A message for each invalid parameter. The valid parameters still apply. */
@@ -57,6 +58,7 @@ function parseLink(search: string, own: Scenario[] | undefined): Link {
     preset,
     seed,
     runId: params.get("run"),
+    showsCode: params.has("code"),
     isBare: search === "",
     problems,
   };
@@ -87,11 +89,16 @@ export function useLink(): Link {
 }
 
 /** Changes the draft and writes it to the address. */
-export function goTo(change: Partial<Draft>, runId: string | null, { replace = false } = {}): void {
+export function goTo(
+  change: Partial<Draft>,
+  runId: string | null,
+  { replace = false, showsCode = hasFlag("code") } = {},
+): void {
   changeDraft(change);
   const { scenario, choice, seed } = useDraft.getState();
   const params = new URLSearchParams({ scenario: scenario.id, preset: choice.preset, seed: String(seed) });
   if (runId !== null) params.set("run", runId);
+  if (showsCode) params.set("code", "1");
   navigate(`/playground?${params}`, { replace, state: toPolicyFile(choice) });
 }
 

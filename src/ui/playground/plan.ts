@@ -2,6 +2,7 @@ import type { Plan } from "../../course/scenarios/run-scenario.ts";
 import { InputError } from "../../run/input-error.ts";
 import { formatUsd } from "../../run/words.ts";
 import { spentOn } from "../../storage/spending.ts";
+import { useOwnGuard } from "../code/own-guard.ts";
 import { createChosenModel } from "../models/chosen-model.ts";
 import { useModelChoice } from "../models/model-choice.ts";
 import { accessFor } from "../scenarios/tool-access.ts";
@@ -9,9 +10,10 @@ import { useDailyBudget } from "../settings/daily-budget.ts";
 import type { Draft } from "./draft.ts";
 
 /** The draft with the chosen model, and what the user has let its tools do. */
-export async function planOf({ choice, ...draft }: Draft): Promise<Plan> {
+export async function planOf({ choice, usesOwnGuard, ...draft }: Draft): Promise<Plan> {
   const chosen = await createChosenModel(useModelChoice.getState());
-  return underDailyBudget({ ...draft, ...chosen, ...choice, access: accessFor(draft.scenario) });
+  const ownGuard = usesOwnGuard ? useOwnGuard.getState().code : undefined;
+  return underDailyBudget({ ...draft, ...chosen, ...choice, ownGuard, access: accessFor(draft.scenario) });
 }
 
 /** The device's daily budget holds whatever a policy says. */

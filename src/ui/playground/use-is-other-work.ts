@@ -5,10 +5,11 @@ import { useDraft } from "./draft.ts";
 
 /** Whether the next run would differ from this one in more than its limits. */
 export function useIsOtherWork(shown: ShownRun | undefined): boolean {
-  const { scenario, seed, switches, request, instructions } = useDraft();
+  const { scenario, seed, switches, request, instructions, usesOwnGuard } = useDraft();
   const choice = useModelChoice();
   const settings = shown?.run.settings;
   if (!settings) return false;
+  if (usesOwnGuard) return true;
   const next = [scenario.id, switches, request, instructions];
   if (
     stringify(next) !==

@@ -1,19 +1,18 @@
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import { pathOf, PRESET_LABELS, settingLabel } from "../../engine/names.ts";
+import { pathOf, settingLabel } from "../../engine/names.ts";
 import { changesOf } from "../../engine/policy-file.ts";
 import type { GuardKey } from "../../engine/policy.ts";
-import { choosePreset } from "../../engine/presets.ts";
 import { plural } from "../../run/words.ts";
-import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
-import { NumberField, Options, Select } from "../kit/Controls.tsx";
+import { NumberField } from "../kit/Controls.tsx";
 import { later } from "../kit/later.tsx";
-import { Cluster, Disclosure } from "../kit/Layout.tsx";
+import { Disclosure } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
 import { editPolicy, type PolicyProps } from "./edit-policy.ts";
 import { CONTROL_NAMES } from "./guard-controls.ts";
 import { GuardRow } from "./GuardRow.tsx";
+import { PresetPicker } from "./PresetPicker.tsx";
 import type { NamedTool } from "./ToolRulesTable.tsx";
 
 const PolicyFile = later(async () => (await import("./PolicyFile.tsx")).PolicyFile);
@@ -48,7 +47,6 @@ export function GuardsCard({
 }: GuardsCardProps) {
   const { choice, onChange } = props;
   const changed = Object.keys(changesOf(choice)).map((path) => pathOf(path)[0] ?? "");
-  const changes = changed.length;
   const [unfolded, setFoldOpen] = useUnfolded([...fired, ...changed]);
   const [foldedAtFirst] = useState(untested);
   const names = CONTROL_NAMES.filter((name) => name !== pinned);
@@ -66,30 +64,8 @@ export function GuardsCard({
     />
   );
 
-  const presetPicker = (
-    <Cluster>
-      {changes > 0 && (
-        <Button
-          look="link"
-          title={`Undo ${plural(changes, "change")} to the preset`}
-          onClick={() => onChange(choosePreset(choice.preset))}
-        >
-          Reset
-        </Button>
-      )}
-      <Select
-        quiet
-        aria-label="Preset"
-        value={choice.preset}
-        onChange={(name) => onChange(editPolicy(choosePreset(name), { tools: choice.policy.tools }))}
-      >
-        <Options of={PRESET_LABELS} />
-      </Select>
-    </Cluster>
-  );
-
   return (
-    <Card title="Guards" aside={presetPicker}>
+    <Card title="Guards" aside={<PresetPicker {...props} />}>
       {names.filter((name) => !folded.includes(name)).map(rowOf)}
       <div>
         <Disclosure summary={plural(folded.length, "more guard")} onToggle={setFoldOpen}>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Remedy } from "../../analysis/loops/loop.ts";
 import type { Policy } from "../../engine/policy.ts";
+import { Dialog } from "../kit/Dialog.tsx";
 import { later } from "../kit/later.tsx";
 import { Problem } from "../kit/Text.tsx";
 import styles from "../kit/Workspace.module.css";
@@ -8,7 +9,7 @@ import { Gauge } from "../timeline/Gauge.tsx";
 import { Inspector } from "../timeline/inspector/Inspector.tsx";
 import { Outcome, type Progress } from "../timeline/Outcome.tsx";
 import type { ShownLoop } from "../timeline/shown-loops.ts";
-import type { ShownRun } from "../timeline/shown-run.ts";
+import type { Selection, ShownRun } from "../timeline/shown-run.ts";
 import { useSelection } from "../timeline/use-selection.ts";
 import { useOpenLoop } from "./use-open-loop.ts";
 import type { WhatIf } from "./what-if.ts";
@@ -30,17 +31,30 @@ interface RunViewProps {
   /** For a run that this tab is making: the reply that is coming in, and whether its clock is running. */
   streamed?: string;
   isTicking?: boolean;
+  /** In one column, with a small gauge. The record and a loop then open in a dialog. */
+  isCompact?: boolean;
+  /** The column beside the run. */
+  side?: (selection: Selection | undefined) => ReactNode;
   /** What goes above the outcome. */
   children: ReactNode;
   outcomeAction?: ReactNode;
   beforeRun?: ReactNode;
-  remedyAction: (remedy: Remedy, loop: ShownLoop) => ReactNode;
+  remedyAction?: (remedy: Remedy, loop: ShownLoop) => ReactNode;
   /** What can be done from the entry with this index. */
-  entryAction: (index: number) => ReactNode;
+  entryAction?: (index: number) => ReactNode;
 }
 
 /** The middle and right columns of a workspace: what happened, the calls, the gauge and one call in detail. */
-export function RunView({ shown, policy, whatIf, progress, streamed, isTicking, ...slots }: RunViewProps) {
+export function RunView({
+  shown,
+  policy,
+  whatIf,
+  progress,
+  streamed,
+  isTicking,
+  isCompact,
+  ...slots
+}: RunViewProps) {
   const { loops, openLoop, open, problem } = useOpenLoop(shown);
   const loopsProps = { loops, onOpenLoop: open };
   const [chosen, choose] = useSelection(shown, whatIf?.stop?.toolCall);
@@ -49,10 +63,34 @@ export function RunView({ shown, policy, whatIf, progress, streamed, isTicking, 
     open(undefined);
     choose(to);
   };
+  const gauge = (
+    <Gauge
+      shown={shown}
+      nextPolicy={policy}
+      isTicking={isTicking}
+      isSmall={isCompact || openLoop !== undefined}
+    />
+  );
+  const detail =
+    shown &&
+    (openLoop ? (
+      <LoopCard
+        shown={shown}
+        loop={openLoop}
+        loops={loops}
+        onOpen={open}
+        actionFor={(remedy) => slots.remedyAction?.(remedy, openLoop)}
+      />
+    ) : (
+      <Inspector shown={shown} selection={selection} onSelect={select} {...loopsProps}>
+        {typeof selection === "number" && slots.entryAction?.(selection)}
+      </Inspector>
+    ));
   return (
     <>
       <div className={styles.run}>
         {slots.children}
+        {isCompact && gauge}
         {problem && <Problem>{problem}</Problem>}
         {shown?.run.source && !shown.end ? (
           <ImportedOutcome shown={shown} source={shown.run.source} {...loopsProps} />
@@ -71,6 +109,7 @@ export function RunView({ shown, policy, whatIf, progress, streamed, isTicking, 
               key={`map-${shown.run.id}`}
               shown={shown}
               selection={selection}
+              isCompact={isCompact || undefined}
               whatIfCall={whatIf?.stop?.toolCall}
               openLoop={openLoop}
               onSelect={select}
@@ -90,24 +129,18 @@ export function RunView({ shown, policy, whatIf, progress, streamed, isTicking, 
           slots.beforeRun
         )}
       </div>
-      <div className={styles.instruments}>
-        <Gauge shown={shown} nextPolicy={policy} isTicking={isTicking} isSmall={openLoop !== undefined} />
-        {shown && openLoop ? (
-          <LoopCard
-            shown={shown}
-            loop={openLoop}
-            loops={loops}
-            onOpen={open}
-            actionFor={(remedy) => slots.remedyAction(remedy, openLoop)}
-          />
-        ) : (
-          shown && (
-            <Inspector shown={shown} selection={selection} onSelect={select} {...loopsProps}>
-              {typeof selection === "number" && slots.entryAction(selection)}
-            </Inspector>
-          )
-        )}
-      </div>
+      {!isCompact && (
+        <div className={styles.instruments}>
+          {gauge}
+          {detail}
+        </div>
+      )}
+      {isCompact && (openLoop !== undefined || chosen === "record") && (
+        <Dialog title="Details" onClose={() => select(undefined)}>
+          {detail}
+        </Dialog>
+      )}
+      {slots.side?.(selection)}
     </>
   );
 }

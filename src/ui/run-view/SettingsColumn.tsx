@@ -1,10 +1,6 @@
-import { useMemo, useState, type ReactNode } from "react";
-import { isReflection } from "../../analysis/entries.ts";
+import { useState, type ReactNode } from "react";
 import type { GuardKey } from "../../engine/policy.ts";
 import { guessToolKind } from "../../engine/read/tool-name.ts";
-import { eventsOf } from "../../run/events.ts";
-import { plural } from "../../run/words.ts";
-import { Badge } from "../kit/Badge.tsx";
 import { later } from "../kit/later.tsx";
 import styles from "../kit/Workspace.module.css";
 import type { PolicyProps } from "../policy/edit-policy.ts";
@@ -13,6 +9,7 @@ import { GuardRow } from "../policy/GuardRow.tsx";
 import { GuardsCard } from "../policy/GuardsCard.tsx";
 import type { NamedTool } from "../policy/ToolRulesTable.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
+import { useGuardBadges } from "./use-guard-badges.tsx";
 import type { WhatIf } from "./what-if.ts";
 
 const WhatIfBanner = later(async () => (await import("./WhatIfBanner.tsx")).WhatIfBanner);
@@ -38,35 +35,8 @@ export function SettingsColumn({
   children,
   ...policyProps
 }: SettingsColumnProps) {
-  const recorded = useMemo(
-    () => ({
-      verdicts: eventsOf(shown?.run.events ?? [], "guard-fired").map(({ verdict }) => verdict),
-      reflections: shown?.timeline.modelCalls.filter(isReflection).length ?? 0,
-    }),
-    [shown],
-  );
-  const { verdicts } = whatIf ?? recorded;
-  const stopper = verdicts.find(({ action }) => action === "stop")?.guard;
-  const pinned = usePinned(
-    shown?.run.id,
-    recorded.verdicts.find(({ action }) => action === "stop")?.guard ?? stopper,
-  );
-
-  function badgeFor(name: GuardKey) {
-    if (whatIf?.untested.includes(name)) return <Badge>this run cannot test it</Badge>;
-    if (name === stopper)
-      return <Badge tone={whatIf ? "accent" : "stop"}>{whatIf ? "would stop it" : "stopped it"}</Badge>;
-    const times =
-      name === "reflection" ? recorded.reflections : verdicts.filter(({ guard }) => guard === name).length;
-    const words = name === "reflection" ? "asked" : whatIf ? "would act" : "acted";
-    return (
-      times > 0 && (
-        <Badge tone={name === "reflection" ? "reflection" : "repeat"}>
-          {words} {times === 1 ? "once" : plural(times, "time")}
-        </Badge>
-      )
-    );
-  }
+  const { badgeFor, fired, stopper } = useGuardBadges(shown, whatIf);
+  const pinned = usePinned(shown?.run.id, stopper);
 
   return (
     <div className={styles.side}>
@@ -78,7 +48,7 @@ export function SettingsColumn({
             tools={tools ?? guessedTools(shown)}
             areKindsGuessed={!tools}
             badgeFor={badgeFor}
-            fired={[...recorded.verdicts, ...verdicts].map(({ guard }) => guard)}
+            fired={fired}
             untested={whatIf?.untested}
             pinned={pinned}
           />

@@ -26,7 +26,8 @@ export function useWhatIf(
   isOtherWork = false,
 ): WhatIf | undefined {
   const whatIf = useMemo(() => {
-    if (!shown || isRunning(shown.run)) return undefined;
+    // A replay has no learner's guard, so it would be wrong about a run that had one.
+    if (!shown || isRunning(shown.run) || shown.run.settings?.ownGuard !== undefined) return undefined;
     // The daily budget is the device's, whatever the draft says.
     const policy = { ...draft, daily: shown.choice.policy.daily };
     const isOutside = isOutsideRun(shown.run);

@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { useParams } from "wouter";
-import { isSameResult, parseRunLink } from "../../formats/link.ts";
+import { parseRunLink } from "../../formats/link.ts";
 import { InputError } from "../../run/input-error.ts";
 import { messageOf } from "../../run/words.ts";
 import { Hint } from "../kit/Text.tsx";
@@ -8,7 +8,7 @@ import { priceSimulatedAs, useModelChoice } from "../models/model-choice.ts";
 import { changeDraft } from "../playground/draft.ts";
 import { start, useLive } from "../playground/live.ts";
 import { navigate } from "../routing.ts";
-import { otherReleaseNotice } from "./release.ts";
+import { linkNotice } from "./release.ts";
 
 export function OpenShared() {
   const { link = "" } = useParams();
@@ -27,13 +27,11 @@ async function open(text: string): Promise<void> {
       throw new InputError("Stop the run in progress, and open the link again.");
     useModelChoice.setState({ kind: "simulated" });
     priceSimulatedAs(price);
-    changeDraft({ ...settings, instructions, request: undefined });
+    changeDraft({ ...settings, instructions, request: undefined, usesOwnGuard: false });
 
     const run = await start({ isFromLink: true });
     if (!run) return navigate("/playground", { replace: true });
-    const difference =
-      !isSameResult(run, result) && "This run gave a different result than it did for the link's sender.";
-    useLive.setState({ notice: [otherReleaseNotice(release), difference].filter(Boolean).join(" ") || null });
+    useLive.setState({ notice: linkNotice({ release, result }, run) });
   } catch (error) {
     useLive.setState({ notice: messageOf(error) });
     navigate("/playground", { replace: true });

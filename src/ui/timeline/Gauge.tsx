@@ -111,7 +111,7 @@ export const Gauge = memo(function Gauge({
       {used.byTurn.length > 0 && (
         <Hint>
           {LIST.format(used.byTurn)} are{" "}
-          {isOutside ? "the most that one turn used" : "counted since it was resumed"}.
+          {isOutside ? "the most that one turn used" : "counted since the last message"}.
         </Hint>
       )}
       {shown?.model && !isBrief && (
