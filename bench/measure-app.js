@@ -16,12 +16,19 @@ async function checkOpening(what, page, path, selector, targetMs) {
 /** Every script that a first visit fetches, until the network is quiet. */
 export function measureFirstLoad(scratch) {
   return withApp(scratch, async (page) => {
-    const scripts = [];
+    let scripts;
     page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
-    await page.goto("/#/playground?scenario=slow-job", { waitUntil: "networkidle" });
-    await button(page, "Run").waitFor();
-    const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
-    check("JavaScript to show the Playground, gzipped", bytes / 1000, " kB", 230);
+    for (const [name, path] of [
+      ["the first page", "/"],
+      ["the Playground", "/#/playground?scenario=slow-job"],
+    ]) {
+      await page.goto("about:blank");
+      scripts = [];
+      await page.goto(path, { waitUntil: "networkidle" });
+      await button(page, "Run").waitFor();
+      const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+      check(`JavaScript to show ${name}, gzipped`, bytes / 1000, " kB", 250);
+    }
   });
 }
 

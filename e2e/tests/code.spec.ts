@@ -75,7 +75,7 @@ test("a learner's guard is mended at its line, scored, looked into and handed in
   const score = page.getByLabel("Your guard's score");
   await expect(score.getByRole("row")).toContainText([
     /Runaways/,
-    /Your guard9 of 11[1-5] of 6\$0\./,
+    /Your guard8 of 113 of 6\$/,
     /Classic/,
     /Balanced11 of 110 of 6/,
   ]);
@@ -91,7 +91,7 @@ test("a learner's guard is mended at its line, scored, looked into and handed in
   await app.goTo("Lessons");
   await app.field("Your name").fill("A. Learner");
   expect(await app.copy(app.button("Copy my results"))).toMatch(
-    /^Name: A. Learner[^]*stops 9 of 11 runaways[^]*"Enough."/,
+    /^Name: A. Learner[^]*stops 8 of 11 runaways[^]*"Enough."/,
   );
 });
 

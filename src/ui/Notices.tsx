@@ -1,19 +1,16 @@
-import { useQuery } from "@tanstack/react-query";
 import { useRegisterSW } from "virtual:pwa-register/react";
-import { db } from "../storage/database.ts";
 import styles from "./App.module.css";
 import { Button } from "./kit/Button.tsx";
 import { later } from "./kit/later.tsx";
 import { useLive } from "./playground/live.ts";
+import { useIsStorageDue } from "./storage-due.ts";
 
+const StorageNotice = later(async () => (await import("./StorageNotice.tsx")).StorageNotice);
 const PlainHttpNotice = later(async () => (await import("./PlainHttpNotice.tsx")).PlainHttpNotice);
 
 /** Notices about the whole app: storage that fails, the limits of plain HTTP, and a new version. */
 export function Notices() {
-  const { isError: cannotStore } = useQuery({
-    queryKey: ["database"],
-    queryFn: () => db.open().then(() => true),
-  });
+  const isStorageDue = useIsStorageDue();
   const {
     needRefresh: [hasUpdate],
     updateServiceWorker,
@@ -32,12 +29,7 @@ export function Notices() {
 
   return (
     <div role="status" aria-label="Notices" className={styles.notices}>
-      {cannotStore && (
-        <p>
-          Loopscope is not saving: this browser allows it no storage. Runs and lessons work, so download what
-          you want to keep.
-        </p>
-      )}
+      {isStorageDue && <StorageNotice />}
       {!isSecureContext && <PlainHttpNotice />}
       {hasUpdate && !isBusy && (
         <p>

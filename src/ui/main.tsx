@@ -6,11 +6,11 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
-import { db } from "../storage/database.ts";
 import { App } from "./App.tsx";
 import { later } from "./kit/later.tsx";
 import { queryClient } from "./queries.ts";
 import { hasFlag, useHashPath, useHashSearch } from "./routing.ts";
+import { awaitNeedForStorage } from "./storage-due.ts";
 import { keptToken } from "./watching/token.ts";
 
 const Embed = later(async () => (await import("./share/Embed.tsx")).Embed);
@@ -20,11 +20,7 @@ if (!isEmbedded) {
   // Watched runs are stored whichever screen is open. The Watch screen says so if this code cannot be fetched.
   if (keptToken() !== null) void import("./watching/connection.ts").catch(() => undefined);
 
-  // A run that was deleted in a tab that has since closed, or reloaded, leaves the disk now.
-  void db.trash
-    .count()
-    .then(async (count) => count > 0 && (await import("../storage/trash.ts")).purgeAbandoned())
-    .catch(() => undefined);
+  awaitNeedForStorage();
 }
 
 createRoot(document.getElementById("root") as HTMLElement).render(

@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { db } from "../../storage/database.ts";
 import type { Progress } from "../timeline/Outcome.tsx";
 import { useLive } from "./live.ts";
 
@@ -8,7 +7,8 @@ export function useProgress(runId: string | null): Progress {
   const here = useLive(({ run, status }) => (run?.id === runId && status !== "idle" ? status : undefined));
   const { data: isPaused } = useQuery({
     queryKey: ["run", runId, "paused"],
-    queryFn: async () => (await db.runs.get(runId ?? ""))?.isPaused ?? false,
+    queryFn: async () =>
+      (await (await import("../../storage/database.ts")).db.runs.get(runId ?? ""))?.isPaused ?? false,
     enabled: runId !== null && !here,
   });
   return here ?? (isPaused ? "paused-elsewhere" : "running");
