@@ -9,11 +9,11 @@ test("the real runs are downloaded only when asked for, and stored once", async 
   expect(downloads).toHaveLength(0);
 
   await app.button("See real runs").dblclick();
-  await expect(app.titles).toHaveCount(7);
-  await expect(page.getByText("SmolLM2-1.7B-Instruct, a small open model")).toBeVisible();
+  await expect(app.titles).toHaveCount(8);
+  await expect(page.getByText("SmolLM3-3B, a small open model")).toBeVisible();
   await app.openImport();
   await app.button("See real runs").click();
-  await expect(app.titles).toHaveCount(7);
+  await expect(app.titles).toHaveCount(8);
   await app.goTo("Loops");
   await expect(page.getByRole("region", { name: "Waste" })).toContainText("were not billed");
 });

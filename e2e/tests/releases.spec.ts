@@ -1,4 +1,8 @@
-/** What a release stored must open whole in every later one. Each release adds a folder, and none is ever edited. */
+/**
+ * What a release stored must open whole in every later one. Each release adds a folder, and none is ever edited. Take its
+ * files from the built app and command, and each database with `dumpDatabase`. Leave out the token of `watch`, and put a
+ * plain name in place of its folder's path.
+ */
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { expect, mergeTests } from "@playwright/test";
 import { calling, obeying } from "../../src/watch/testing/upstream.js";

@@ -134,7 +134,12 @@ test("a backup offers its prices and daily budget, which hold only once they are
   await expect(app.field("$ per million input tokens")).toHaveValue("7");
   await app.goTo("Settings");
   await app.enter("Dollars a day", "12");
+  await app.field("Model").fill("in-house");
+  await app.field("$ per million input tokens").fill("2");
+  await app.enter("$ per million output tokens", "4");
+  await app.button("Remove the price of in-house").waitFor();
   const backup = await app.backUp();
+  expect(backup.spending.ownPrices).toEqual([{ model: "in-house", inputUsd: 2, outputUsd: 4 }]);
 
   const elsewhere = await browser.newPage({ baseURL });
   const restored = appOn(elsewhere);
@@ -145,6 +150,7 @@ test("a backup offers its prices and daily budget, which hold only once they are
   await expect(restored.field("Dollars a day")).not.toHaveValue("12");
   await restored.goTo("Runs");
   await restored.button("Apply these settings").click();
+  await expect(restored.button("Apply these settings")).toBeHidden();
   expect((await restored.backUp()).spending).toEqual(backup.spending);
   await elsewhere.close();
 });

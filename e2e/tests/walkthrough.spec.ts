@@ -4,22 +4,31 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, mergeTests } from "@playwright/test";
 import { test as withApp } from "../support/app.ts";
+import { loopscope } from "../support/cli.ts";
 import { test as withWatch } from "../support/watch.ts";
 
 const PAGE = readFileSync("docs/walkthrough.md", "utf8");
 const blocksOf = (language) =>
   [...PAGE.matchAll(new RegExp(`\`\`\`${language}\n(.+?)\n\`\`\``, "gs"))].map(([, text]) => text);
-const [START_MODEL, OBSERVE, REOPEN, ENFORCE] = blocksOf("sh");
-const [OBSERVED, ENFORCED] = blocksOf("text");
+const [START_MODEL, OBSERVE, REOPEN, ENFORCE, EXPERIMENT] = blocksOf("sh");
+const [OBSERVED, ENFORCED, CONCLUSION] = blocksOf("text");
 
 const test = mergeTests(withApp, withWatch).extend({
-  /** Runs one of the page's `watch` commands, on free ports and with its files in the test's folder. */
+  /** Runs one of the page's commands, on free ports and with its files in the test's folder. */
   async follow({ watch }, provide, testInfo) {
     const model = spawn(process.execPath, [...START_MODEL.split(" ").slice(1), "0"]);
     const [modelUrl] = /http\S+/.exec(await once(model.stdout, "data"));
-    const here = { "http://127.0.0.1:4600/v1": modelUrl, "policy.json": testInfo.outputPath("policy.json") };
-    const argsOf = (command) => command.split(" ").slice("npx loopscope watch".split(" ").length);
-    await provide((command) => watch(argsOf(command).map((word) => here[word] ?? word)));
+    const here = {
+      "http://127.0.0.1:4600/v1": modelUrl,
+      "policy.json": testInfo.outputPath("policy.json"),
+      "guarded-runs": testInfo.outputPath("guarded-runs"),
+      "loopscope-runs": testInfo.outputPath("runs"),
+    };
+    await provide((command) => {
+      const words = command.match(/"[^"]*"|[^\s\\]+/g).map((word) => here[word] ?? word.replaceAll('"', ""));
+      const [name, ...args] = words.slice("npx loopscope".split(" ").length);
+      return name === "watch" ? watch(args) : loopscope(name, ...args);
+    });
     model.kill();
   },
 });
@@ -31,7 +40,7 @@ async function expectOutput({ ended }, shown) {
   return stdout.split("\n");
 }
 
-test("the walkthrough leads from a looping agent to a guarded one", async ({ page, app, follow }) => {
+test("the walkthrough leads from a looping agent to a tested fix", async ({ page, app, follow }) => {
   const region = (name) => page.getByRole("region", { name, exact: true });
   const figure = (name) => region(name).locator("strong");
   const tick = (ticket) => page.getByLabel(new RegExp(`^Select .*${ticket}`));
@@ -42,7 +51,7 @@ test("the walkthrough leads from a looping agent to a guarded one", async ({ pag
   await region("Watched runs").getByRole("link", { name: "INV-1007" }).click();
   await expect(app.outcome).toContainText("30 tool calls");
 
-  await app.goTo("Runs");
+  await page.getByRole("link", { name: "List", exact: true }).click();
   for (const [label, tickets] of [
     ["Failed", ["1007", "1032"]],
     ["Succeeded", ["2041", "2058", "2063", "orders"]],
@@ -73,4 +82,5 @@ test("the walkthrough leads from a looping agent to a guarded one", async ({ pag
   expect(before.filter((line, place) => line !== after[place])).toEqual(
     Array(2).fill("  No answer after 30 steps."),
   );
+  await expectOutput({ ended: follow(EXPERIMENT) }, CONCLUSION);
 });

@@ -1,5 +1,5 @@
-// A simulated model: a script behind OpenAI's Chat Completions API, which retries a failed call for ever.
-// Its tokens and prices are made up. It takes another port as its argument.
+// A simulated model: a script behind OpenAI's Chat Completions API, which retries a failed call for ever
+// unless the error says not to. Its tokens and prices are made up. It takes another port as its argument.
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
@@ -37,6 +37,8 @@ function decide({ messages, tool_choice }) {
 }
 
 function findInvoice(id, lastResult) {
+  if (/do not try again/i.test(lastResult))
+    return { content: `Our billing team will look up ${id} for you.` };
   return lastResult?.startsWith("Invoice") ? { content: lastResult } : call("get_invoice", { id });
 }
 

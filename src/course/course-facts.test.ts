@@ -189,30 +189,31 @@ it("lesson 13: the most expensive cause is the revoked token, which no limit and
 });
 
 it("says of each real run only what that run did", () => {
-  const unguarded = saying("no-brakes", "same empty search 94 times", "too long for it to read").real();
-  expect(countOf(unguarded, "No results.")).toBe(94);
+  const unguarded = saying("no-brakes", "same failing call 89 times", "too long for it to read").real();
+  expect(countOf(unguarded, "Request failed.")).toBe(89);
   expect(unguarded.evidence.sentence).toContain("no longer fits");
 
-  const forced = saying("step-limit", "30 days", "The true one is 45").real();
-  expect(forced.answer).toMatchObject({ kind: "partial", text: expect.stringContaining("30 days") });
-  expect(spentOn("forced-answer", forced).calls).toBe(1);
-  expect(resultsOf(unguarded)[0].text).toContain("within 45 days");
-
-  const refused = saying("duplicates", "stopped the run at step 4").real();
-  expect(refused).toMatchObject({ guard: "duplicate", steps: 4 });
-
-  const prompted = saying("the-prompt", "allowed a partial answer", "46 times").real();
-  expect(prompted).toMatchObject({ preset: "unguarded", answer: { kind: "none" } });
-  expect(systemOf(prompted)).toContain("PARTIAL:");
-  expect(countOf(prompted, "There is no page")).toBe(46);
-
-  const claimed = saying("done-is-a-claim", "still queued").real();
-  expect(claimed).toMatchObject({
-    guard: "completion",
-    answer: { text: expect.stringContaining("/var/tmp") },
+  const forced = saying("step-limit", "at step 3", "tax formula that it had never read").real();
+  expect(forced).toMatchObject({
+    steps: 3,
+    answer: { kind: "partial", text: expect.stringContaining("tax") },
   });
-  expect(resultsOf(claimed)[1].text).toContain("queued");
-  expect(resultsOf(claimed).some(({ text }) => text.includes("/var/tmp"))).toBe(false);
+  expect(JSON.stringify(callsOf(forced).map(({ request }) => request.args))).not.toContain("tax");
+
+  const polling = saying("healthy-repeats", "11 times", "No guard got in its way").real();
+  expect(polling).toMatchObject({ success: true, refusals: 0, callsPerTool: { get_job: 11 } });
+
+  const warned = saying("the-prompt", "never to give up", "warning and a reflection").real();
+  expect(systemOf(warned)).toContain("never give up");
+  expect(callsOf(warned)[2].verdicts).toMatchObject([{ action: "warn" }]);
+  expect(warned).toMatchObject({ success: true, callsPerTool: { get_invoice: 3, read_archive: 1 } });
+
+  const claimed = saying("done-is-a-claim", "answered three times").real();
+  expect(claimed).toMatchObject({ guard: "completion", evidence: { measured: 3 } });
+
+  const sent = saying("retry-or-stop", "sent once").real();
+  expect(eventsOf(sent.run.events, "tool-reconciled")).toMatchObject([{ happened: true }]);
+  expect(sent.state.snapshot.sent).toHaveLength(1);
 });
 
 it("lesson 11: every lap keeps to its limits, and only a budget for the whole run ends the review", async () => {

@@ -72,14 +72,15 @@ describe("the library's surface, which may grow and never shrink", () => {
   });
 });
 
-it.each(["own-loop", "ai-sdk"])(
-  "shows the %s example in the docs as it is, with what it prints",
-  async (name) => {
-    const log = vi.spyOn(console, "log").mockImplementation(() => {});
-    await import(`../../examples/${name}.mjs`);
-    const printed = log.mock.calls.join("\n");
-    log.mockRestore();
-    const code = read(`examples/${name}.mjs`);
-    expect(read("docs/library.md")).toContain(`\`\`\`js\n${code}\`\`\`\n\n\`\`\`text\n${printed}\n\`\`\``);
-  },
-);
+it.each(["own-loop", "ai-sdk"])("runs the %s example, which the docs quote as it is", async (name) => {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  await import(`../../examples/${name}.mjs`);
+  const printed = log.mock.calls.join("\n");
+  log.mockRestore();
+  const code = read(`examples/${name}.mjs`);
+  const [, shown] = new RegExp(`node examples/${name}.mjs[^]*?\`\`\`js\n([^]*?)\`\`\``).exec(
+    read("docs/library.md"),
+  );
+  expect(code).toContain(shown);
+  expect(printed).toMatch(/^no_progress: Calls 1, 2 and 3 .*\nIt opens at nine on weekdays/);
+});

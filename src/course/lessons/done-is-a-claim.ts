@@ -44,8 +44,8 @@ export const doneIsAClaim = defineLesson({
       `A check needs a task that code can verify, and each answer that it turns down costs another step. Marking answers as partial has a price too. This researcher hit a limit one step before it would have answered. Its forced answer ${cut.success ? "would pass" : "would fail"} the check, and is marked ${cut.answer.kind} all the same. A run that was stopped is never reported as completed.`,
   },
   realRun: {
-    id: "FIsx5l7EOE8D",
-    says: "It reported the path of an exported file while the export was still queued. The path was made up, and the answer check turned it down.",
+    id: "TZkEmOGR8TOT",
+    says: "It answered three times before it had read enough, and the answer check turned it down each time.",
   },
   answer: {
     setup: { policy: { completion: true, forcedAnswer: true } },

@@ -59,10 +59,6 @@ export const duplicates = defineLesson({
     says: ({ wanderer: { steps, refusals } }) =>
       `These guards need a repeat to see. This agent never repeats itself: every page that it opens is new, and none helps. It had ${plural(refusals, "refusal")}, and ran ${plural(steps, "step")}. Lesson 6 deals with it.`,
   },
-  realRun: {
-    id: "QHEPFxKsnu_u",
-    says: "It repeated a search that had found nothing, with no disguise at all. Duplicates refused the repeat, and stopped the run at step 4.",
-  },
   answer: {
     setup: { policy: { duplicate: { window: 20, naive: false } } },
     why: "Compare what a call means, and not how it is spelled: sort its keys, and trim its strings. Remember enough calls to see a whole cycle. When you refuse a call, tell the model which earlier call has its result, so that it can change course.",

@@ -52,6 +52,10 @@ export const healthyRepeats = defineLesson({
     says: ({ stuck }) =>
       `An exempt tool is a blind spot. Here the stuck agent's search is exempt, and it runs ${plural(stuck.steps, "step")} before a limit stops it. A job that hangs would do the same. So give such a tool a limit of its own, or use a rule that looks at results.`,
   },
+  realRun: {
+    id: "85oTqjTv5opW",
+    says: "It asked after one job 11 times, and finished the task. No guard got in its way.",
+  },
   answer: {
     setup: {
       policy: {

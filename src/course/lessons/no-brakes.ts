@@ -46,8 +46,8 @@ export const noBrakes = defineLesson({
         : `Here are your limits on healthy work: an agent that waits for a slow job. They cut it off after ${formatDuration(job.elapsedMs)}. A limit cannot tell waiting from looping. And the researcher still left no answer.`,
   },
   realRun: {
-    id: "rN1ncDYbjPEz",
-    says: "With no guards, it made the same empty search 94 times. It stopped only when the conversation had grown too long for it to read.",
+    id: "UX5SBsWGsG_U",
+    says: "With no guards, it made the same failing call 89 times. It stopped only when the conversation had grown too long for it to read.",
   },
   answer: {
     setup: { policy: { cost: { maxUsd: 0.2 }, deadline: { maxSeconds: 120 } } },

@@ -52,6 +52,10 @@ export const retryOrStop = defineLesson({
     says: ({ retried, plain }) =>
       `A long outage looks like a brief one until the retries run out. This run ends as ${retried.reason} either way: after ${formatDuration(retried.elapsedMs)} with your retries, and ${formatDuration(plain.elapsedMs)} with none. So cap the retries, and keep them inside the same budget and deadline.`,
   },
+  realRun: {
+    id: "PCvw5yI453-n",
+    says: "The reply to its email was lost. The loop checked that it had gone out, and the order was sent once.",
+  },
   answer: {
     setup: { policy: { retries: true, errors: true, reconcile: true, sendOnce: true } },
     why: "Retry an error that may pass, and wait longer each time. Stop on an error that keeps coming. Never retry a send whose reply was lost until you know that it did not happen.",

@@ -37,8 +37,8 @@ export const stepLimit = defineLesson({
       `Here is your limit on an agent that pages through a long list, and learns something at every step. It ${isFinished(list) ? "finished" : "was cut off"} after ${plural(list.steps, "step")}. No one number fits both jobs. A step limit is a safety net: set it above your longest good run, and catch loops by what they do.`,
   },
   realRun: {
-    id: "QHEPFxKsnu_u",
-    says: "A guard stopped it before it had found anything, and its forced answer made up a refund period of 30 days. The true one is 45. That is why a forced answer is marked partial.",
+    id: "dFiYlR4ea2YL",
+    says: "A guard stopped it at step 3, and its forced answer advises on a tax formula that it had never read. That is why a forced answer is marked partial.",
   },
   answer: {
     setup: { policy: { steps: { max: 8 }, forcedAnswer: true } },

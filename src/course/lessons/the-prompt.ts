@@ -43,8 +43,8 @@ export const thePrompt = defineLesson({
       `A prompt can describe a limit, but cannot enforce it. Here is the stuck agent with your switches and no guard, so its prompt says that it has no limit. It knows what done means, but cannot get there. It ran for ${plural(stuck.steps, "step")} and cost ${formatUsd(stuck.costUsd)}. A real model may also ignore what it is told, which this simulated one never does.`,
   },
   realRun: {
-    id: "nRyIKreQe2to",
-    says: "Its prompt allowed a partial answer, and no guard was on. It asked 46 times for a page that does not exist, and never gave up.",
+    id: "0KNeZXdzm9Ys",
+    says: "Its prompt said never to give up, and it repeated a failing call. After a guard's warning and a reflection, it tried another tool and finished.",
   },
   answer: {
     setup: { policy: {}, switches: { defineDone: true, stateLimits: true, allowPartial: true } },

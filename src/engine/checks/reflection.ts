@@ -8,7 +8,7 @@ import { stop, verdictOf } from "../verdict.ts";
 export const reflection = defineGuard({
   key: "reflection",
   label: "Reflection",
-  ending: "the same thing was still missing",
+  ending: "its reflections got nowhere",
   explanation:
     "Asks the model every few steps what it still needs. Stops if it cannot answer and names nothing specific, or names the same thing twice in a row.",
   lesson: "wandering",

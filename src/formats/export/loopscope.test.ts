@@ -28,6 +28,7 @@ it.each([{ policies }, { scenarios }])(
   },
 );
 
+// After a change to the schema, run this file with `-u`.
 it("publishes the schema that it reads by", async () => {
   const schema = z.toJSONSchema(loopscopeFile, { io: "input" });
   const { code } = await format("schema.json", JSON.stringify(schema), { printWidth: 110 });

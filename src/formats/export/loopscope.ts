@@ -2,6 +2,7 @@ import type { Experiment } from "../../course/experiments/experiment.ts";
 import type { OwnScenario } from "../../course/scenarios/own/own-scenario.ts";
 import type { JsonObject } from "../../run/json.ts";
 import type { PriceChoice } from "../../run/prices/price-choice.ts";
+import type { Rates } from "../../run/prices/price.ts";
 import type { Run } from "../../run/run.ts";
 import { Holdback, JSON_FILE, JSON_LINES, type Writer } from "./writer.ts";
 
@@ -11,6 +12,8 @@ export const LOOPSCOPE_FORMAT = { format: "loopscope", version: 1 } as const;
 export interface Spending {
   dailyUsd: number;
   prices: Record<string, PriceChoice>;
+  /** Those for imported and watched runs. */
+  ownPrices?: (Rates & { model: string })[];
 }
 
 /** What a backup holds besides its runs. */

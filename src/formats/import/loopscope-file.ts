@@ -10,6 +10,8 @@ import { jsonObject } from "../../run/values.ts";
 import { clip, messageOf } from "../../run/words.ts";
 import { LOOPSCOPE_FORMAT, type LoopscopeFile, type Restored } from "../export/loopscope.ts";
 
+const rate = z.number().nonnegative();
+
 export const loopscopeFile = z
   .object({
     format: z.literal(LOOPSCOPE_FORMAT.format),
@@ -19,7 +21,15 @@ export const loopscopeFile = z
     scenarios: z.array(ownScenario).default([]),
     experiments: z.array(experiment).optional(),
     spending: z
-      .object({ dailyUsd: z.number().positive(), prices: z.record(z.string(), priceChoice) })
+      .object({
+        dailyUsd: z.number().positive(),
+        prices: z.record(z.string(), priceChoice),
+        ownPrices: z
+          .array(
+            z.object({ model: z.string(), inputUsd: rate, outputUsd: rate, cacheReadUsd: rate.optional() }),
+          )
+          .optional(),
+      })
       .optional(),
   })
   .meta({

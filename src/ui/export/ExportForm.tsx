@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { changesOf } from "../../engine/policy-file.ts";
 import { EXPORT_FORMATS, type ExportFormatName } from "../../formats/export/formats.ts";
@@ -16,7 +17,7 @@ import { Failure, Hint, Problem } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { policyName } from "../policy/guard-controls.ts";
 import { policyOnScreen } from "../policy/policy-on-screen.ts";
-import { spendingNow } from "../settings/spending.ts";
+import { ownPricesQuery, spendingNow } from "../settings/spending.ts";
 import type { ExportJob } from "./export.worker.ts";
 import { useExport } from "./use-export.ts";
 
@@ -42,6 +43,7 @@ export function ExportForm({ runs, isBackup, experiment, fileName }: ExportFormP
   const shown = runs.find((run) => typeof run !== "string");
   const problem = exportError ?? error;
 
+  const { data: ownPrices } = useQuery({ ...ownPricesQuery, enabled: isBackup === true });
   return (
     <>
       <Question text="Format" answers={FORMATS} value={format} onChange={setFormat} />
@@ -75,7 +77,7 @@ export function ExportForm({ runs, isBackup, experiment, fileName }: ExportFormP
         <Cluster>
           <Button
             look="primary"
-            onClick={() => start({ format, runs, isBackup, spending: spendingNow(), ...options })}
+            onClick={() => start({ format, runs, isBackup, spending: spendingNow(ownPrices), ...options })}
           >
             Download {EXPORT_FORMATS[format].label}
           </Button>

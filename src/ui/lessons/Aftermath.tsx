@@ -25,7 +25,7 @@ export function Aftermath({
           <p>{aftermath.says(results)}</p>
           {realRun && (
             <Part title="On a real model">
-              <p>A small real model was recorded on one of the built-in scenarios. {realRun.says}</p>
+              <p>A small real model was recorded on a task like this. {realRun.says}</p>
               <Cluster>
                 <RealRunsButton runId={realRun.id} />
               </Cluster>

@@ -1,4 +1,4 @@
-/** Runs of built-in scenarios on a real model. They ship with the app, and load only when asked for. */
+/** Runs on a real model. They ship with the app, and load only when asked for. */
 import { Cpu } from "lucide-react";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
@@ -6,7 +6,7 @@ import { Failure, Hint } from "../kit/Text.tsx";
 import { useAction } from "../kit/use-action.ts";
 import { collectionPath, navigate, runPath } from "../routing.ts";
 
-export const REAL_RUNS = "Real runs on SmolLM2";
+export const REAL_RUNS = "Real runs on SmolLM3";
 
 /** Stores them as a collection. Doing it again adds only those that are missing. */
 async function loadRealRuns(): Promise<void> {
@@ -49,9 +49,9 @@ export function AboutRealRuns() {
   return (
     <Card title="About these runs">
       <Hint>
-        SmolLM2-1.7B-Instruct, a small open model, made them under llama.cpp. They are seven runs in a row,
-        unedited and with none left out. The model is real, and the tools are the scenarios' own. Nothing was
-        billed: costs are at a typical hosted price.
+        SmolLM3-3B, a small open model, made these eight runs. Each was run once, and none is edited or left
+        out. The invoice task was chosen because it loops. Nothing was billed: costs are at a typical hosted
+        price.
       </Hint>
     </Card>
   );

@@ -13,6 +13,7 @@ import { offerUndo } from "../kit/undo.ts";
 import { useAction } from "../kit/use-action.ts";
 import { parseRate } from "../models/chosen-model.ts";
 import { useRunList } from "../queries.ts";
+import { ownPricesQuery } from "./spending.ts";
 
 const EMPTY = { model: "", input: "", output: "", cached: "" };
 const LABELS = {
@@ -22,7 +23,7 @@ const LABELS = {
 };
 
 export function PricesCard() {
-  const { data: prices = [] } = useQuery({ queryKey: ["prices"], queryFn: () => db.prices.toArray() });
+  const { data: prices = [] } = useQuery(ownPricesQuery);
   const unpriced = useUnpricedModels();
   const [typed, setTyped] = useState(EMPTY);
   const { act, error } = useAction(() => setTyped(EMPTY));

@@ -1,18 +1,23 @@
+import { useQuery } from "@tanstack/react-query";
 import { stringify } from "safe-stable-stringify";
 import type { Spending } from "../../../formats/export/loopscope.ts";
 import type { PriceChoice } from "../../../run/prices/price-choice.ts";
+import { describeRates } from "../../../run/prices/price.ts";
 import { formatUsd } from "../../../run/words.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Part } from "../../kit/Card.tsx";
-import { Hint } from "../../kit/Text.tsx";
+import { Failure, Hint } from "../../kit/Text.tsx";
+import { useAction } from "../../kit/use-action.ts";
 import { useModelChoice } from "../../models/model-choice.ts";
 import { useDailyBudget } from "../../settings/daily-budget.ts";
-import { applySpending } from "../../settings/spending.ts";
+import { applySpending, ownPricesQuery } from "../../settings/spending.ts";
 
 /** A file must not decide what calls may cost, so a backup's settings are shown, and wait for a click. */
 export function SpendingOffer({ spending }: { spending: Spending }) {
   const { maxUsd } = useDailyBudget();
   const { prices } = useModelChoice();
+  const stored = new Set(useQuery(ownPricesQuery).data?.map((price) => stringify(price)));
+  const { act, error } = useAction();
   const changes = [
     ...(spending.dailyUsd === maxUsd
       ? []
@@ -22,6 +27,9 @@ export function SpendingOffer({ spending }: { spending: Spending }) {
       .map(
         ([model, price]) => `Price of ${model.replace(/^(\S+) (.*)/, "$2 at $1")}: ${describePrice(price)}`,
       ),
+    ...(spending.ownPrices ?? [])
+      .filter((price) => !stored.has(stringify(price)))
+      .map((price) => `Price of ${price.model} in traces: ${describeRates(price)}`),
   ];
   if (changes.length === 0) return null;
   return (
@@ -29,7 +37,8 @@ export function SpendingOffer({ spending }: { spending: Spending }) {
       {changes.map((change) => (
         <Hint key={change}>{change}</Hint>
       ))}
-      <Button onClick={() => applySpending(spending)}>Apply these settings</Button>
+      <Button onClick={() => act(() => applySpending(spending))}>Apply these settings</Button>
+      <Failure error={error} />
     </Part>
   );
 }
