@@ -6,7 +6,13 @@ export async function openBrowser({ command, port, capabilities }) {
   const driver = spawn(command, [`--port=${port}`], { stdio: "ignore" });
   let base = `http://127.0.0.1:${port}/session`;
   async function send(path, body, method = "POST") {
-    const { value } = await (await fetch(base + path, { method, body: body && JSON.stringify(body) })).json();
+    const { value } = await (
+      await fetch(base + path, {
+        method,
+        headers: { "content-type": "application/json" },
+        body: body && JSON.stringify(body),
+      })
+    ).json();
     if (value?.error) throw new Error(`${value.error}: ${value.message} ${JSON.stringify(body)}`);
     return value;
   }
