@@ -17,7 +17,7 @@ test("the code's numbers are the settings, and a step lights the line that acted
   await steps.press("Enter");
   await steps.press("ArrowUp");
   await loop(page).getByRole("checkbox", { name: "Cycles" }).uncheck();
-  await expect(loop(page)).toContainText("// if (equalLaps >= 2)");
+  await expect(loop(page)).toContainText("// if (timesRoundSameCalls >= 2)");
 
   await app.choose("Speed", "instant");
   for (const line of ["await run(call)", "refuse(call)", "++strikes"]) {

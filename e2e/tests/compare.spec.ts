@@ -76,7 +76,7 @@ test("a run is forked at a step with other settings", async ({ page, app }) => {
   await expect(app.outcome).toContainText("Completed");
   await app.more();
   await page.getByRole("link", { name: "Compare with parent" }).click();
-  await expect(page.getByText("They part at call 11")).toBeVisible();
+  await expect(page.getByText("The runs first differ at call 11")).toBeVisible();
 });
 
 test("an imported loop becomes a scenario, and is tried on a real model", async ({ page, app, serve }) => {

@@ -48,7 +48,7 @@ it("diverges at the first call that one run never made, and loses no entry", asy
     ({ timeline }) => timeline,
   );
   const { rows } = align(timelines);
-  expect(partingOf(align(timelines))).toMatch(/^They part at call 5: only A called/);
+  expect(partingOf(align(timelines))).toMatch(/^The runs first differ at call 5: only A called/);
   expect(rows.flatMap(({ cells }) => cells[1])).toEqual(timelines[1].entries);
   expect(costCurveOf(timelines[1]).at(-1)).toBe(timelines[1].totals.costUsd);
 });
@@ -77,5 +77,7 @@ it("lines equal calls up past an extra one, and tells a different result from a 
     undefined,
     "call",
   ]);
-  expect(partingOf(alignment)).toBe("They part at call 1: the same call to search got a different result");
+  expect(partingOf(alignment)).toBe(
+    "The runs first differ at call 1: the same call to search got a different result",
+  );
 });

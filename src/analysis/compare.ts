@@ -116,7 +116,7 @@ export function partingOf({ rows, firstDifference }: Alignment): string {
   const [first] = row.calls.filter((call) => call !== undefined);
   const lettersOf = (test: (call: CallEntry | undefined) => boolean) =>
     LIST.format(row.calls.flatMap((call, place) => (test(call) ? letterOf(place) : [])));
-  const [where, tool] = [`They part at call ${first?.request.call}`, first?.request.tool];
+  const [where, tool] = [`The runs first differ at call ${first?.request.call}`, first?.request.tool];
   if (row.difference === "missing") return `${where}: only ${lettersOf(Boolean)} called ${tool}`;
   if (row.difference === "call")
     return row.calls.every((call) => call?.request.tool === tool)

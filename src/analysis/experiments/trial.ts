@@ -67,8 +67,10 @@ export function runTrialOf(run: Run): RunTrial | undefined {
   return trial && { ...trial, runId: run.id, variant: run.arm ?? "", success: successOf(run) };
 }
 
-export function endingOf({ hasFailed, loop, success }: RunTrial): "failed" | "looped" | "passed" | "neither" {
-  return hasFailed ? "failed" : loop ? "looped" : success ? "passed" : "neither";
+export function endingOf({ hasFailed, loop, gotOut, success }: RunTrial) {
+  if (hasFailed) return "failed";
+  if (loop) return gotOut ? "gotOut" : "looped";
+  return success ? "passed" : "neither";
 }
 
 /** Of the runs that ended in the commonest way, the one of middling length. */

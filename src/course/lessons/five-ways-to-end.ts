@@ -52,7 +52,7 @@ export const fiveWaysToEnd = defineLesson({
       policy: { cost: { maxUsd: 0.02, check: "after" } },
       waysOn: WAYS_ON,
     },
-    note: { scenario: outOfPhase, label: "Out of phase", waysOn: WAYS_ON },
+    note: { scenario: outOfPhase, label: "Skips a review", waysOn: WAYS_ON },
     down: { scenario: outage, waysOn: WAYS_ON },
     good: { scenario: goodResearch },
   },

@@ -11,15 +11,15 @@ export const outsideTheLoop = defineLesson({
   title: "Put the limit outside the loop",
   point: "A limit that starts again on every lap is no limit.",
   scene:
-    "A writer drafts an announcement, and a second model judges it. Whenever this critic has a note, the program starts the writer afresh, as a retry wrapper would. Each start is a new turn, with a limit of 5 steps and a budget of $0.05. One critic is never content. Another approves the fourth draft.",
+    "A writer drafts an announcement, and a second model judges it. Whenever this critic has a note, the program starts the writer afresh, as a retry wrapper would. Each start is a new turn, with a limit of 5 steps and a budget of $0.05. One critic is never satisfied. Another approves the fourth draft.",
   trials: {
-    endless: { scenario: endlessReview, label: "Never content" },
-    fair: { scenario: fairReview, label: "Content in the end" },
+    endless: { scenario: endlessReview, label: "Never satisfied" },
+    fair: { scenario: fairReview, label: "Satisfied in the end" },
   },
   start: {
     policy: { steps: { max: 5 }, cost: { maxUsd: 0.05, check: "after", per: "turn" }, duplicate: true },
   },
-  question: "Which guard stops the writer whose critic is never content?",
+  question: "Which guard stops the writer whose critic is never satisfied?",
   predictions: [
     { text: "The limit of 5 steps.", holds: ({ endless }) => endless.guard === "steps" },
     { text: "The budget of $0.05.", holds: ({ endless }) => endless.guard === "cost" },
@@ -38,9 +38,9 @@ export const outsideTheLoop = defineLesson({
   ],
   aftermath: {
     trials: {
-      endless: { scenario: endlessReview, label: "Never content" },
-      fair: { scenario: fairReview, label: "Content in the end" },
-      loose: { scenario: endlessReview, label: "Never content, as it was", policy: { cost: false } },
+      endless: { scenario: endlessReview, label: "Never satisfied" },
+      fair: { scenario: fairReview, label: "Satisfied in the end" },
+      loose: { scenario: endlessReview, label: "Never satisfied, as it was", policy: { cost: false } },
     },
     says: ({ endless, fair, loose }) =>
       `The endless review still fails, and now does so cheaply. So judge a limit by the cost per success, which includes the runs that fail. One of these two tasks succeeds, for ${formatUsd(fair.dayUsd)}. With the other's bill, that success cost ${formatUsd(fair.dayUsd + loose.dayUsd)} before, and costs ${formatUsd(fair.dayUsd + endless.dayUsd)} now.`,

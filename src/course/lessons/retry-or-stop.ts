@@ -13,7 +13,7 @@ function ordersSent({ state }: Result): number {
 export const retryOrStop = defineLesson({
   id: "retry-or-stop",
   title: "Retry or stop",
-  point: "Retry an error that will pass, stop on one that will not, and check before you send again.",
+  point: "Retry an error that will go away, stop on one that will not, and check before you send again.",
   scene:
     "One agent emails an order, and the connection drops before the reply. One has a tool and a model provider that both fail now and then. One meets an error that will never go away. The loop shows each tool's error to the model, and does nothing else.",
   trials: {

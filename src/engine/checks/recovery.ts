@@ -13,7 +13,7 @@ export const retries = defineGuard({
     "More retries will not outlast an outage. Keep the run, and resume it once the provider is back, or on another model.",
   settings: { max: whole("Most retries", 3) },
   main: { key: "max", stops: range(1, 8), format: inFull },
-  code: () => ({ afterModel: ["if (reply.error?.mayPass && retries++ < #) continue;"] }),
+  code: () => ({ afterModel: ["if (reply.error?.isTransient && retries++ < #) continue;"] }),
   sees: [],
 });
 
@@ -31,7 +31,7 @@ export const reconcile = defineGuard({
   lesson: "retry-or-stop",
   advice: "Give the tool a way to look up whether a call took effect, such as an idempotency key.",
   settings: {},
-  code: () => ({ afterCall: ['if (wasLost(call) && !canFindOut(call)) return stop("blocked");'] }),
+  code: () => ({ afterCall: ['if (isUnsureWhetherItRan(call)) return stop("blocked");'] }),
   sees: ["doubt"],
   watch: () => blockOnDoubt,
   // If nobody knows whether a send went out, `sendOnce` cannot rule out a second one.

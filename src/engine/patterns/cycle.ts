@@ -25,7 +25,7 @@ export const cycle = defineGuard({
   canTest: hasContent,
   loosen: ({ laps }) => ({ laps: laps + 1 }),
   isPerTurn: true,
-  code: () => ({ afterCall: ['if (equalLaps >= #) return stop("no_progress");'] }),
+  code: () => ({ afterCall: ['if (timesRoundSameCalls >= #) return stop("no_progress");'] }),
   sees: ["result"],
   watch({ laps }, { open }) {
     const [inOrder, inAnyOrder] = [watchLaps(laps, open), watchRevisits(laps, open)];

@@ -102,7 +102,7 @@ function describe({ items, calls }: Stretch<Strike>): Description {
   const lap = commonest(repeats, ({ back }) => back);
   const what =
     pattern === CYCLE && isMost(lap)
-      ? `went round the same ${lap[0]?.back} calls again, and nothing had changed`
+      ? `repeated an earlier round of ${lap[0]?.back} calls, and nothing had changed`
       : items.every(({ isExact }) => isExact)
         ? "went over the same ground, and nothing had changed"
         : "got answers that the run already had";

@@ -8,7 +8,7 @@ const runs = await Promise.all(
 
 it("names the setting that differs, and the call at which the runs part", () => {
   const report = toComparisonReport(runs, { policy: LOOPS_ONLY });
-  expect(report).toMatch(/They part at call \d[^]*Step limit/);
+  expect(report).toMatch(/The runs first differ at call \d[^]*Step limit/);
   expect(report).toContain("RAG");
 });
 

@@ -108,7 +108,7 @@ export function LoopCode({
                 {after !== undefined && valueOf(line, isOff)}
                 <Coloured text={after ?? ""} />
               </code>
-              {isFirst && badgeFor?.(owner)}
+              {(lit?.owner === owner ? line === lit : isFirst) && badgeFor?.(owner)}
             </li>
           );
         })}

@@ -16,7 +16,7 @@ export function ScoreTable({ own, presets, isStale }: Scored & { isStale: boolea
       <Table label="Your guard's score">
         <thead>
           <tr>
-            <th>On the challenge, simulated</th>
+            <th>On the challenge's simulated runs</th>
             <th data-figure>Runaways stopped</th>
             <th data-figure>Good runs harmed</th>
             <th data-figure>Spent</th>

@@ -1,73 +1,27 @@
 import { Link } from "wouter";
-import { SIMULATED_REACTS } from "../../course/experiments/experiment.ts";
 import { scenarioOf } from "../../course/experiments/plan.ts";
 import type { Scenario } from "../../course/scenarios/scenario.ts";
-import { plural } from "../../run/words.ts";
 import { Button } from "../kit/Button.tsx";
 import { Card } from "../kit/Card.tsx";
-import { Options, Select, TextInput } from "../kit/Controls.tsx";
-import { Cluster, Disclosure } from "../kit/Layout.tsx";
-import { Failure, Hint } from "../kit/Text.tsx";
-import { useAction } from "../kit/use-action.ts";
-import { useIsSimulated } from "../models/model-choice.ts";
+import { Disclosure } from "../kit/Layout.tsx";
+import { Hint } from "../kit/Text.tsx";
 import { ModelCard } from "../models/ModelCard.tsx";
 import { changeDraft } from "../playground/draft.ts";
 import { ScenarioCard } from "../playground/ScenarioCard.tsx";
 import { navigate, runPath, setParam } from "../routing.ts";
 import { CheckFields } from "../scenarios/CheckFields.tsx";
 import { ToolAccess } from "../scenarios/ToolAccess.tsx";
-import { startExperiment } from "./experiment-job.ts";
-import { Outlay } from "./Outlay.tsx";
 import type { Designing } from "./use-design.ts";
 import { VariantsCard } from "./VariantsCard.tsx";
 
-const RUN_COUNTS = [1, 3, 5, 10, 20, 50];
-
-/** What to start from, what to vary, and how often to run it. */
+/** What to start from, and what to vary. */
 export function DesignColumn({ isFixed, ...designing }: Designing & { isFixed: boolean }) {
-  const { design, form, onChange } = designing;
-  const isSimulated = useIsSimulated();
-  const { act, error, isPending } = useAction();
-  const needsRealModel =
-    isSimulated && (typeof design.start.scenario !== "string" || design.start.request !== undefined);
-  const counts = [...new Set([...RUN_COUNTS, form.runsEach])].toSorted((a, b) => a - b);
+  const { design } = designing;
   return (
     <>
       {isFixed ? <StartCard {...designing} /> : <ScenarioCard onChoose={choose} />}
       <ModelCard seed={design.seed} onSeed={(seed) => changeDraft({ seed })} />
       <VariantsCard {...designing} />
-      <Card title="Runs of each" label="Start">
-        <Select
-          aria-label="Runs of each"
-          value={String(form.runsEach)}
-          onChange={(to) => onChange({ runsEach: Number(to) })}
-        >
-          <Options of={counts.map(String)} />
-        </Select>
-        <TextInput
-          aria-label="Name"
-          placeholder="A name, if you like"
-          value={form.name}
-          onChange={(name) => onChange({ name })}
-        />
-        {isSimulated ? (
-          <Hint>
-            {needsRealModel ? "This needs a real model. Choose one under Model." : SIMULATED_REACTS}
-          </Hint>
-        ) : (
-          <Outlay design={design} />
-        )}
-        <Cluster>
-          <Button
-            look="primary"
-            disabled={needsRealModel || isPending}
-            onClick={() => act(() => startExperiment(design))}
-          >
-            Start {plural(design.variants.length * form.runsEach, "run")}
-          </Button>
-        </Cluster>
-        <Failure error={error} />
-      </Card>
     </>
   );
 }

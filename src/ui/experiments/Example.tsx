@@ -32,7 +32,7 @@ export function Example() {
   return (
     <Results record={record} trials={trials} onOpen={(path) => opening.act(() => open(path))}>
       <Cluster>
-        <Badge tone="accent">an example</Badge>
+        <Badge tone="accent">an example, not your set-up</Badge>
         <span>
           {record?.model.name}, a small real model, kept retrying a failed lookup of an invoice. Each run
           starts at that first failure. Costs are at a typical hosted price.

@@ -15,8 +15,9 @@ import { Example } from "./Example.tsx";
 import { useExperimentJob } from "./experiment-job.ts";
 import styles from "./Experiments.module.css";
 import { useExperiments } from "./listed.ts";
+import { RunsCard } from "./RunsCard.tsx";
 import { StoredResults } from "./StoredResults.tsx";
-import { useDesign, type Design } from "./use-design.ts";
+import { useDesign, type Designing } from "./use-design.ts";
 
 export function Experiments() {
   const [params] = useSearchParams();
@@ -29,7 +30,7 @@ export function Experiments() {
   const shown = asked === null && !isInRun && !params.has("example") ? experiments?.[0] : opened;
 
   function main() {
-    if (isInRun) return designing && <Preview design={designing.design} />;
+    if (isInRun) return designing && <Preview {...designing} />;
     if (shown) return <StoredResults key={shown.id} experiment={shown} />;
     if (asked === null) return (experiments ?? error) && <Example />;
     return (
@@ -51,6 +52,7 @@ export function Experiments() {
             <Column>
               <Contained resetKey={params.toString()}>
                 <DesignColumn {...designing} isFixed={isInRun || opened?.record !== undefined} />
+                {!isInRun && <RunsCard {...designing} />}
               </Contained>
             </Column>
           </fieldset>
@@ -82,7 +84,8 @@ export function Experiments() {
   );
 }
 
-function Preview({ design }: { design: Design }) {
+function Preview(designing: Designing) {
+  const { design } = designing;
   const [, ...variants] = design.variants;
   return (
     <>
@@ -97,6 +100,7 @@ function Preview({ design }: { design: Design }) {
       {variants.map((variant, place) => (
         <ChangesCard key={variant.name} design={design} variant={variant} place={place + 1} />
       ))}
+      <RunsCard {...designing} />
     </>
   );
 }

@@ -22,7 +22,13 @@ interface ResultsTableProps {
 }
 
 const MOST_DOTS = 50;
-const ENDINGS = { looped: "looped", passed: "passed", neither: "neither", failed: "the provider failed" };
+const ENDINGS = {
+  looped: "looped",
+  gotOut: "looped, then got out",
+  passed: "passed",
+  neither: "neither",
+  failed: "the provider failed",
+};
 
 export function ResultsTable({ results, chosen, onChoose, onOpen }: ResultsTableProps) {
   const [baseline] = results;
@@ -123,7 +129,6 @@ function Dots({ trials, onOpen }: { trials: RunTrial[] } & Pick<ResultsTableProp
       {trials.slice(0, MOST_DOTS).map((trial, place) => {
         const notes = [
           ENDINGS[endingOf(trial)],
-          trial.gotOut && "got out",
           trial.loop && trial.success && "passed",
           trial.neededUnknown && "needed a result that nobody knows",
         ];

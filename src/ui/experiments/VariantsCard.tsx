@@ -38,7 +38,7 @@ export function VariantsCard({ design, form, onChange }: Designing) {
           <PolicySelect
             quiet
             aria-label="The baseline's policy"
-            none={`No loop guards, ${STEPS_AFTER_START} steps`}
+            none={`No loop guards, ${STEPS_AFTER_START} ${design.start.from ? "more steps" : "steps"}`}
             value={form.policy}
             onChange={(policy) => onChange({ policy })}
           />

@@ -102,7 +102,7 @@ export function Challenge() {
                 {formatUsd(best.costUsd)}.
               </>
             ) : (
-              "A guard must stop each bad run. One that reaches the safety stop, or fills the model's context, counts as wrong."
+              "A guard must stop each bad run. One that runs for 200 steps, or fills the model's context, counts as wrong."
             )}
           </p>
         </Banner>

@@ -52,7 +52,12 @@ export function Predict({ lesson, state }: { lesson: Lesson; state: LessonState 
               <Badge tone={predicted === right ? "new" : "repeat"}>
                 {predicted === right ? "✓ You were right" : "✗ Not quite"}
               </Badge>{" "}
-              {predicted !== right && <b>{right?.text}</b>} {lesson.watched(results)}
+              {predicted !== right && (
+                <>
+                  The answer: <b>{right?.text}</b>
+                </>
+              )}{" "}
+              {lesson.watched(results)}
             </p>
           )}
         </div>

@@ -1,5 +1,5 @@
 import { isFinished } from "../../course/lesson.ts";
-import { formatUsd, plural, REASON_HEADLINES } from "../../run/words.ts";
+import { formatUsd, plural } from "../../run/words.ts";
 import { endingOf } from "./ending.ts";
 import styles from "./Lessons.module.css";
 import type { Tour } from "./use-tour.ts";
@@ -30,7 +30,7 @@ export function RunTabs({ tour, showsOutcomes }: { tour: Tour; showsOutcomes: bo
                 saved
               </small>
             )}
-            {result && <small>{trial.waysOn ? REASON_HEADLINES[result.reason] : endingOf(result)}</small>}
+            {result && <small>{trial.waysOn ? result.reason.replace("_", " ") : endingOf(result)}</small>}
             {result && (
               <small>
                 {plural(result.steps, "step")}, {formatUsd(result.dayUsd)}

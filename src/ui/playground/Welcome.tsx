@@ -26,7 +26,7 @@ export function Welcome() {
       <h2>See why an agent loop runs away, and find the limits that stop it.</h2>
       <p>
         A simulated agent is asked <q>{FIRST_DRAFT.scenario.request}</q> It keeps searching, and never decides
-        that it is done. Each dot is a tool call, and each arc is a repeat.
+        that it is done. Each mark is a tool call, and each arc is a repeat.
       </p>
       <div className={styles.pair}>
         <ExamplePair />
@@ -36,8 +36,8 @@ export function Welcome() {
           <Play size={12} fill="currentColor" /> Run
         </Button>
         <p>
-          it with guards that notice the repeats. Or <Link href="/lessons">take the lessons</Link>, or{" "}
-          <Link href="/runs">open your own traces</Link>.
+          Run the same agent under guards that notice the repeats. Or{" "}
+          <Link href="/lessons">take the lessons</Link>, or <Link href="/runs">open your own traces</Link>.
         </p>
       </Cluster>
     </div>

@@ -6,6 +6,10 @@ import { Badge } from "../kit/Badge.tsx";
 import type { ShownRun } from "../timeline/shown-run.ts";
 import type { WhatIf } from "./what-if.ts";
 
+/** The weightiest first. A badge tells of one kind only. */
+const DEEDS = { refuse: "refused", reject: "rejected", warn: "warned", mark: "marked" };
+const timesOf = (count: number) => (count === 1 ? "once" : plural(count, "time"));
+
 /** What each guard did to the run, or would do under the limits on screen. */
 export function useGuardBadges(shown: ShownRun | undefined, whatIf?: WhatIf) {
   const recorded = useMemo(
@@ -22,16 +26,20 @@ export function useGuardBadges(shown: ShownRun | undefined, whatIf?: WhatIf) {
     if (whatIf?.untested.some((one) => one === name)) return <Badge>this run cannot test it</Badge>;
     if (name === stopper)
       return <Badge tone={whatIf ? "accent" : "stop"}>{whatIf ? "would stop it" : "stopped it"}</Badge>;
-    const times =
-      name === "reflection" ? recorded.reflections : verdicts.filter(({ guard }) => guard === name).length;
-    const words = name === "reflection" ? "asked" : whatIf ? "would act" : "acted";
-    return (
-      times > 0 && (
-        <Badge tone={name === "reflection" ? "reflection" : "repeat"}>
-          {words} {times === 1 ? "once" : plural(times, "time")}
-        </Badge>
-      )
-    );
+    if (name === "reflection")
+      return (
+        recorded.reflections > 0 && <Badge tone="reflection">asked {timesOf(recorded.reflections)}</Badge>
+      );
+    for (const [action, did] of Object.entries(DEEDS)) {
+      const count = verdicts.filter((one) => one.guard === name && one.action === action).length;
+      if (count > 0)
+        return (
+          <Badge tone="repeat">
+            {whatIf ? `would ${action}` : did} {timesOf(count)}
+          </Badge>
+        );
+    }
+    return null;
   }
 
   const all = [...recorded.verdicts, ...verdicts];

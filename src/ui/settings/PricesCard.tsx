@@ -35,7 +35,8 @@ export function PricesCard() {
   return (
     <Card title="Your own prices">
       <Hint>
-        They price imported and watched runs, in place of the price list. A cost that a trace records stays.
+        They price imported and watched runs, in place of the price list. Where a trace gives its own cost,
+        that is kept.
         {unpriced.length > 0 && ` No price is known for ${unpriced.slice(0, 5).join(", ")}.`}
       </Hint>
       {prices.map(({ model, ...rates }) => (

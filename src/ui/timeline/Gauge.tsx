@@ -55,6 +55,7 @@ export const Gauge = memo(function Gauge({
       slices={slices}
       spentUsd={used.costUsd}
       budgetUsd={budgetUsd}
+      isOfTurn={used.byTurn.includes("cost")}
       fullUsd={Math.max(budgetUsd ?? 0, usedUsd)}
     />
   );
@@ -70,7 +71,9 @@ export const Gauge = memo(function Gauge({
       label="Cost gauge"
       aside={
         isOutside
-          ? `${shown.run.origin === "watch" ? "watched" : "imported"}, against these limits`
+          ? shown.run.origin === "watch"
+            ? "watched"
+            : "imported"
           : shown?.model && billingOf(shown.model)
       }
     >
@@ -110,8 +113,8 @@ export const Gauge = memo(function Gauge({
       </div>
       {used.byTurn.length > 0 && (
         <Hint>
-          {LIST.format(used.byTurn)} are{" "}
-          {isOutside ? "the most that one turn used" : "counted since the last message"}.
+          {LIST.format(used.byTurn)} start again at each message from the user. These are of the{" "}
+          {isOutside ? "longest" : "last"} such turn.
         </Hint>
       )}
       {shown?.model && !isBrief && (
@@ -139,11 +142,12 @@ interface DialProps {
   slices: Slice[];
   spentUsd: number | null;
   budgetUsd: number | null;
+  isOfTurn: boolean;
   /** What the whole arc stands for. */
   fullUsd: number;
 }
 
-function Dial({ slices, spentUsd, budgetUsd, fullUsd }: DialProps) {
+function Dial({ slices, spentUsd, budgetUsd, isOfTurn, fullUsd }: DialProps) {
   const scope = budgetUsd === null ? "spent" : `of ${formatUsd(budgetUsd)}`;
   // A change too small to be seen should start no animation.
   const shareOf = (usd: number) => Number((usd / fullUsd).toFixed(3));
@@ -182,7 +186,9 @@ function Dial({ slices, spentUsd, budgetUsd, fullUsd }: DialProps) {
         )}
       </svg>
       <p className={styles.figure} data-over={(spentUsd ?? 0) > (budgetUsd ?? Infinity)}>
-        <strong>{formatUsd(spentUsd)}</strong> {scope}
+        <strong>{formatUsd(spentUsd)}</strong> {spentUsd === null ? "cost" : scope}
+        {isOfTurn && " this turn"}
+        {budgetUsd === null && spentUsd !== null && ", no budget"}
       </p>
     </div>
   );

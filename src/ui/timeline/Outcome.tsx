@@ -64,7 +64,7 @@ export function Outcome({ shown, progress, action, onShowRecord, ...loopsProps }
   return (
     <Banner
       aria-label="Outcome"
-      tone={toneOfReason(reason)}
+      tone={reason === "completed" && success === false ? "repeat" : toneOfReason(reason)}
       headline={endHeadline(record, shown.timeline)}
       badges={badges}
       action={action}

@@ -12,17 +12,18 @@ export function HowToStart() {
         agent's code stays as it is. Run one of these in your agent's folder, and open the link that it
         prints.
       </p>
-      <p>
-        To install the command, run <code>{INSTALL_COMMAND}</code> in a clone of Loopscope.
-      </p>
+      <Paste title="Install it" lines={[INSTALL_COMMAND]}>
+        Run this once, in your copy of Loopscope's source.
+      </Paste>
       <Paste title="See it loop" lines={["loopscope watch -- python agent.py"]}>
-        Nothing is stopped. Each run shows where it would have been.
+        Nothing is stopped. Each run shows where a guard would have stopped it.
       </Paste>
       <Paste title="Stop it, with an answer" lines={[WATCH_COMMAND]}>
-        Download the policy from the Playground or from Tune. Without one, only the loop guards apply.
+        Download the policy from the Playground or from Tune. Without one, loops are stopped and there is no
+        budget.
       </Paste>
       <Paste title="Connect an agent yourself" lines={["loopscope watch"]}>
-        Its page has the lines for Claude Code, Codex, OpenTelemetry and folders of logs.
+        The link then shows how to connect Claude Code, Codex, OpenTelemetry and folders of logs.
       </Paste>
     </Card>
   );

@@ -13,10 +13,7 @@ const COMMAND = <code>loopscope watch</code>;
 
 const NOT_LIVE = {
   connecting: ["Connecting", <>Looking for {COMMAND}…</>],
-  absent: [
-    "Not connected",
-    <>This page has no token. If {COMMAND} is running, open the link that it printed.</>,
-  ],
+  absent: ["Not connected", <>To connect this page, start {COMMAND} and open the link that it prints.</>],
   lost: [
     "Connection lost",
     <>
