@@ -47,7 +47,7 @@ export function measureLongRun(scratch) {
     writeFileSync(file, JSON.stringify(madeUpRun("long", 10_000, { loops: true })));
     await importFiles(page, file);
     // The list names a run's loop once its derived record is in the cache.
-    await page.getByRole("table").getByText("Loop:").waitFor();
+    await page.getByRole("table").getByText("wasted").waitFor();
     const path = `/${await page.getByRole("table").getByRole("link").first().getAttribute("href")}`;
     await checkOpening("A stored run of 10,000 steps", page, path, ROW, 600);
 
