@@ -20,7 +20,7 @@ test("the code's numbers are the settings, and a step lights the line that acted
   await expect(loop(page)).toContainText("// if (timesRoundSameCalls >= 2)");
 
   await app.choose("Speed", "instant");
-  for (const line of ["await run(call)", "refuse(call)", "++strikes"]) {
+  for (const line of ["await run(call)", "refuse(call)", "strikesWith(call)"]) {
     await app.button("Step").click();
     await expect(lit(page)).toContainText(line);
     await expect(app.outcome).toContainText(/Paused|Stopped/);
@@ -64,7 +64,7 @@ test("a learner's guard is mended at its line, scored, looked into and handed in
     await editor(page).fill(`function guard({ call }) {\n  ${line}\n}`);
     await app.button("Score it").click();
     await expect(page.getByRole("alert")).toContainText(new RegExp(`Line 2: .*${words}`));
-    await expect(page.locator(".cm-lintRange-error").first()).toContainText(line);
+    await expect(page.locator(".cm-problem")).toContainText(line);
   }
 
   await editor(page).fill("const guard = ({ call }) =>");
@@ -120,4 +120,12 @@ test("an embedded run fits 800 by 560 on another site, with no storage", async (
   for (const name of ["Loop map", "Cost gauge", "Timeline"])
     await expect(frame.getByRole("region", { name })).toBeInViewport({ ratio: 1 });
   await expect(frame.getByRole("alert").or(frame.getByRole("navigation"))).toHaveCount(0);
+
+  await frame.getByRole("button", { name: "See why, and other fixes" }).click();
+  const [tab] = await Promise.all([
+    page.waitForEvent("popup"),
+    frame.getByRole("link", { name: "Lesson 4" }).click(),
+  ]);
+  await expect(tab).toHaveURL(/lessons\/duplicates/);
+  await expect(frame.getByRole("button", { name: "Test this" })).toHaveCount(0);
 });

@@ -42,7 +42,7 @@ test("a run that used up one tool's calls is resumed with that limit raised", as
   await page.getByLabel("A summary of where things stand").fill("Look in the archive.");
   await app.button("Resume").click();
   await expect(app.outcome).toContainText("limit of 6 calls");
-  await expect(page.getByRole("region", { name: "Cost gauge" })).toContainText("since it was resumed");
+  await expect(page.getByRole("region", { name: "Cost gauge" })).toContainText("of the last such turn");
 });
 
 test("a stopped run is resumed only with what it needs, and parent and child link to each other", async ({

@@ -132,7 +132,7 @@ test("served by the command over plain HTTP, the screens that need a worker outl
 
   await app.goTo("Runs");
   await app.button("See real runs").click();
-  await expect(app.titles).toHaveCount(7);
+  await expect(app.titles).toHaveCount(8);
   await app.goTo("Loops");
   await page.getByRole("region", { name: "Causes" }).getByRole("link").first().waitFor();
   await app.goTo("Tune");
@@ -149,6 +149,6 @@ test("over plain HTTP and offline, a screen that was never fetched offers no rel
   await expect(app.notices).toContainText("no WebLLM");
   host.close();
   await app.goTo("Runs");
-  await expect(page.getByRole("alert")).toContainText("out of reach");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("out of reach");
   await expect(app.button("Reload")).toBeHidden();
 });

@@ -56,7 +56,7 @@ test("a lesson opens the real run that it speaks of", async ({ page, app }) => {
   await takeAnswer(app, "step-limit");
   await app.button("See what it costs").click();
   await app.button("See the real run").click();
-  await expect(app.outcome).toContainText("Calls 2, 3 and 4 went over the same ground");
+  await expect(app.outcome).toContainText("its reflections got nowhere");
   await page.goBack();
   await app.button("Next lesson").waitFor();
 });

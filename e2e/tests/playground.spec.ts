@@ -68,7 +68,7 @@ test("moving a limit shows where the run would have stopped, and one click runs 
   await expect(app.whatIf).toContainText("would have stopped after call 4");
   await expect(app.outcome).toContainText("Stopped at call");
 
-  await app.button("Try it for real").click();
+  await app.button("Run with these limits").click();
   await expect(app.outcome).toContainText("The limit of 4 steps was reached");
   await expect(app.whatIf).toBeHidden();
 });
@@ -266,7 +266,7 @@ test("a what-if on a resumed run is tried from where that run took over", async 
   await app.button("Resume").click();
   await expect(app.outcome).toContainText("Completed");
   await page.getByRole("slider", { name: "Step limit" }).fill("0");
-  await app.button("Try it for real").click();
+  await app.button("Run with these limits").click();
   await expect(app.whatIf).toBeHidden();
   await expect(app.rows.filter({ hasText: "resumed here" })).toBeVisible();
 });

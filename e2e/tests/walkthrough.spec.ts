@@ -50,6 +50,7 @@ test("the walkthrough leads from a looping agent to a tested fix", async ({ page
   await page.goto(link.href);
   await region("Watched runs").getByRole("link", { name: "INV-1007" }).click();
   await expect(app.outcome).toContainText("30 tool calls");
+  await expect(app.outcome).toContainText("Quiet");
 
   await page.getByRole("link", { name: "List", exact: true }).click();
   for (const [label, tickets] of [
@@ -59,7 +60,7 @@ test("the walkthrough leads from a looping agent to a tested fix", async ({ page
     for (const ticket of tickets) await tick(ticket).check();
     await app.button(label).click();
     await expect(page.getByRole("table").getByText(label.toLowerCase())).toHaveCount(tickets.length);
-    for (const ticket of tickets) await tick(ticket).uncheck();
+    await app.button("Untick all").click();
   }
 
   await app.goTo("Loops");

@@ -96,7 +96,7 @@ test("a signal reaches the command, whose status is the exit status", async ({ w
     const { child, printed, ended } = await watch(node(script));
     await expect.poll(() => printed.stdout).toBe("ready\n");
     child.kill(signal);
-    expect(await ended).toMatchObject({ status, stderr: expect.stringContaining("No run was seen.") });
+    expect(await ended).toMatchObject({ status, stderr: expect.stringContaining("No new run was seen.") });
   }
   expect(await (await watch(["--", "no-such-program"])).ended).toMatchObject({ status: 127 });
 });

@@ -20,7 +20,7 @@ const HELPERS = `{
 
 const why = z.string().trim().min(1);
 const ruling = z.union([z.object({ stop: why }), z.object({ refuse: why }), z.null(), z.literal(false)]);
-const WHY_CHARS = 500;
+const sentenceOf = (words: string) => clip(words, 500).replace(/[\p{L}\p{N}]$/u, "$&.");
 
 /** Throws where the code cannot be loaded. A later fault ends the run as failed, with the line in its sentence. */
 export async function loadOwnGuard(code: string): Promise<OwnGuard> {
@@ -41,8 +41,8 @@ export async function loadOwnGuard(code: string): Promise<OwnGuard> {
           `It returned ${clip(JSON.stringify(returned), 80)}. Return nothing, { refuse: "why" } or { stop: "why" }.`,
         );
       if (!data) return undefined;
-      if ("stop" in data) return stop("no_progress", clip(data.stop, WHY_CHARS), facts);
-      const words = clip(data.refuse, WHY_CHARS);
+      if ("stop" in data) return stop("no_progress", sentenceOf(data.stop), facts);
+      const words = sentenceOf(data.refuse);
       return verdictOf("refuse", words, facts, `Not run. ${words}`);
     } catch (error) {
       return stop("failed", `Your guard broke. ${messageOf(error)}`, facts);

@@ -64,7 +64,8 @@ export function lineThatActed(
   const isStopped = next?.type === "stop" && next.verdicts[0]?.reason !== "budget_exceeded";
   const verdict = (isStopped ? next : entry).verdicts.find(({ action }) => action !== "mark");
   const owner = verdict?.guard ?? ownerOf(entry);
-  const own = lines.filter((line) => line.owner === owner);
+  const own = lines.filter((line) => line.owner === owner && !line.isOff);
+  if (verdict?.reason === "failed") return own[0];
   return own.find(({ text }) => text.includes(verdict?.action === "stop" ? "return" : "continue")) ?? own[0];
 }
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { InputError } from "../run/input-error.ts";
 import { messageOf } from "../run/words.ts";
@@ -35,7 +36,10 @@ const COMMANDS = [
   },
 ];
 
+const { version } = createRequire(import.meta.url)("loopscope/package.json") as { version: string };
+
 const program = new Command("loopscope")
+  .version(version)
   .description("See why an agent loop runs away, and find the limits that stop it.")
   .configureHelp({ subcommandTerm: (command) => command.name() })
   .addHelpText(

@@ -39,12 +39,15 @@ export function pickFrom<Item extends { id: string; title: string }>(
   pick: string | undefined,
   what: string,
 ): Item {
-  const [one, another] = all.filter(({ id, title }) => pick === undefined || pick === id || pick === title);
-  if (one && !another) return one;
-  const choices = all.slice(0, MOST_CHOICES).map(({ id, title }) => `${id} ("${title}")`);
-  throw new InputError(
-    `--pick must name one of the ${what}: ${choices.join(", ")}${all.length > MOST_CHOICES ? ", …" : "."}`,
-  );
+  const named = all.filter(({ id, title }) => pick === undefined || pick === id || pick === title);
+  if (named[0] && named.length === 1) return named[0];
+  const isAmbiguous = pick !== undefined && named.length > 1;
+  const offered = isAmbiguous ? named : all;
+  const choices = offered.slice(0, MOST_CHOICES).map(({ id, title }) => `${id} ("${title}")`);
+  const fault = isAmbiguous
+    ? `Several ${what} have that title, so give --pick an id`
+    : `--pick must name one of the ${what}`;
+  throw new InputError(`${fault}: ${choices.join(", ")}${offered.length > MOST_CHOICES ? ", …" : "."}`);
 }
 
 export async function loadScenario(

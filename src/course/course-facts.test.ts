@@ -225,7 +225,7 @@ it("lesson 11: every lap keeps to its limits, and only a budget for the whole ru
   );
   const { endless, fair } = await lesson.run();
   expect(fair.callsPerTool.edit_draft).toBe(4);
-  expect(endless.left).toMatchObject({ steps: 2, costUsd: expect.closeTo(0.045) });
+  expect(endless.left).toMatchObject({ steps: 2, costUsd: expect.closeTo(0.048) });
   expect(callsOf(endless).some(isIdle)).toBe(false);
   expect(await lesson.isPassedBy({ steps: { max: 2 } })).toBe(false);
   expect(await lesson.later()).toMatchObject({ endless: { guard: "cost" }, fair: { success: true } });

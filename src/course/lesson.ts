@@ -77,6 +77,8 @@ export interface Lesson<Name extends string = string, Later extends string = str
   scene: string;
   trials: Record<Name, Trial>;
   start: Setup;
+  /** The program that calls the loop, for the code view. */
+  caller?: string[];
   question: string;
   /** The one that holds under the starting settings is right. */
   predictions: LessonClaim<NoInfer<Name>>[];

@@ -32,6 +32,7 @@ function withCursor(route: string, cursor: string | undefined): string {
 export interface WatchStatus {
   /** The feed's version. A page from the browser's cache may be older than the server. */
   version: 1;
+  startedAtMs: number;
   mode: "observe" | "enforce";
   /** The policy in force. `name` is what `--policy` gave: a preset or a file. */
   policy: PolicyChoice & { name: string };

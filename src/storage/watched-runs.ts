@@ -23,7 +23,7 @@ interface Source {
   passOver(id: string, error: unknown): undefined;
 }
 
-type Setting = Pick<WatchStatus, "out" | "policy">;
+type Setting = Pick<WatchStatus, "out" | "policy" | "startedAtMs">;
 
 interface Observed {
   cursor: string;
@@ -71,7 +71,7 @@ export class WatchedRuns {
   async #prepare(
     id: string,
     before: RunRow | undefined,
-    { out, policy }: Setting,
+    { out, policy, startedAtMs }: Setting,
   ): Promise<Write | undefined> {
     const held = before?.watched;
     const update = await this.#source.read(id, held?.cursor);
@@ -87,13 +87,16 @@ export class WatchedRuns {
     this.#observed.set(id, { cursor, events, recorder });
 
     const row = rowOf({ collection: WATCHED, ...header, events });
+    // The agent of a run that an earlier proxy left is not at work, until it is heard from again.
+    const isLeftOver = via === "proxy" && lastEventMsOf(row) < startedAtMs;
+    const firstSeenMs = isLeftOver ? 0 : lastEventMsOf(row);
     const watched = {
       out,
       via,
       cursor,
       revision: (held?.revision ?? 0) + Number(!isAppended),
       title: header.title,
-      grewAtMs: held ? (update.events.length > 0 ? Date.now() : held.grewAtMs) : lastEventMsOf(row),
+      grewAtMs: held ? (update.events.length > 0 ? Date.now() : held.grewAtMs) : firstSeenMs,
       wouldStop: wouldStop(via, events, recorder.recording, policy.policy),
     };
     return { before, update, row: { ...row, cursor: events.length, watched } };

@@ -9,14 +9,13 @@ import { Router } from "wouter";
 import { App } from "./App.tsx";
 import { later } from "./kit/later.tsx";
 import { queryClient } from "./queries.ts";
-import { hasFlag, useHashPath, useHashSearch } from "./routing.ts";
+import { IS_EMBEDDED, useHashPath, useHashSearch } from "./routing.ts";
 import { awaitNeedForStorage } from "./storage-due.ts";
 import { keptToken } from "./watching/token.ts";
 
 const Embed = later(async () => (await import("./share/Embed.tsx")).Embed);
-const isEmbedded = hasFlag("embed") || new URLSearchParams(location.search).get("embed") === "1";
 
-if (!isEmbedded) {
+if (!IS_EMBEDDED) {
   // Watched runs are stored whichever screen is open. The Watch screen says so if this code cannot be fetched.
   if (keptToken() !== null) void import("./watching/connection.ts").catch(() => undefined);
 
@@ -27,7 +26,7 @@ createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
       <Router hook={useHashPath} searchHook={useHashSearch} hrefs={(href) => `#${href}`}>
-        {isEmbedded ? <Embed /> : <App />}
+        {IS_EMBEDDED ? <Embed /> : <App />}
       </Router>
     </QueryClientProvider>
   </StrictMode>,

@@ -4,6 +4,9 @@ import { create } from "zustand";
 /** Where the page was opened, before any move within the app. */
 export const OPENING_HASH = location.hash;
 
+/** The page shows one run, in a frame on someone else's site. */
+export const IS_EMBEDDED = hasFlag("embed") || new URLSearchParams(location.search).get("embed") === "1";
+
 /**
  * One copy for all readers. The address itself changes before its event comes, and a screen that read it in between
  * would be drawn under the next screen's query.
@@ -15,6 +18,9 @@ export function navigate(
   to: string,
   { replace = false, state }: { replace?: boolean; state?: unknown } = {},
 ): void {
+  // An embed has only its run, so any other screen gets a tab of its own.
+  if (IS_EMBEDDED && !location.hash.startsWith(`#${to.split("?")[0]}`))
+    return void open(`${location.pathname}#${to}`, "_blank", "noopener");
   history[replace ? "replaceState" : "pushState"](state, "", `#${to}`);
   useHash.setState(location.hash);
 }

@@ -99,12 +99,14 @@ export async function startWatch(setup: WatchSetup): Promise<Watch> {
       app: setup.app,
     },
   });
+  const startedAtMs = Date.now();
   await setup.listen(server);
   const base = baseUrlOf(host, server.address() as AddressInfo, token);
 
   function status(): WatchStatus {
     return {
       version: 1,
+      startedAtMs,
       mode,
       ...setup.policy(),
       budget: budget ? { maxUsd: budget.maxUsd, spentUsd: budget.spentUsd } : null,

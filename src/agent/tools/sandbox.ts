@@ -18,13 +18,10 @@ const PAGES_PER_MB = 16;
 const TOO_LONG = `The code ran for over ${LIMITS.seconds} s, and was stopped. It may have an endless loop.`;
 const FILE = "code.js";
 
-export class CodeError extends Error {
-  /** In the code that was loaded, from 1. */
-  readonly line: number | undefined;
-
+/** Its message starts with the line of the user's code, where that is known. */
+class CodeError extends Error {
   constructor(message: string, line?: number) {
     super(line ? `Line ${line}: ${message}` : message);
-    this.line = line;
   }
 }
 
@@ -42,10 +39,7 @@ export class Sandbox {
     const sandbox = new Sandbox(
       (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))).newContext(),
     );
-    sandbox.#evaluate(
-      `globalThis.console = { log() {} }; function lap$() {} ${helpers}\n;undefined`,
-      "setup.js",
-    );
+    sandbox.#evaluate(`globalThis.console = { log() {} }; var lap$ = 0; ${helpers}\n;undefined`, "setup.js");
     sandbox.#evaluate(`${withLoopMarks(code)}\n;undefined`, FILE);
     return sandbox;
   }
@@ -59,7 +53,7 @@ export class Sandbox {
   /** Calls a function that the code defines. Only JSON goes in and comes out, and `undefined` comes out as `null`. */
   call(name: string, argument: Json): Json {
     const text = this.#evaluate(
-      `if (typeof ${name} !== "function") throw new Error("The code must define a function named ${name}.");
+      `lap$ = 0; if (typeof ${name} !== "function") throw new Error("The code must define a function named ${name}.");
       (async () => JSON.stringify(await ${name}(JSON.parse(${JSON.stringify(JSON.stringify(argument))}))))()`,
       "call.js",
     );
@@ -95,6 +89,9 @@ export class Sandbox {
     this.#dueMs = performance.now() + LIMITS.seconds * 1000;
     const thrown = this.#context.dump(handle) as Json;
     const { name, message, stack } = isObject(thrown) ? thrown : {};
+    const lastLap =
+      isLate &&
+      this.#context.getProp(this.#context.global, "lap$").consume((lap) => this.#context.getNumber(lap));
     const line = typeof stack === "string" ? /code\.js:(\d+)/.exec(stack)?.[1] : undefined;
     const words = isLate
       ? TOO_LONG
@@ -103,15 +100,16 @@ export class Sandbox {
         : typeof message === "string"
           ? `${typeof name === "string" ? name : "Error"}: ${message}`
           : JSON.stringify(thrown);
-    return new CodeError(clip(words ?? "undefined", 2000), Number(line) || undefined);
+    return new CodeError(clip(words ?? "undefined", 2000), Number(lastLap || line) || undefined);
   }
 }
 
 /**
  * QuickJS knows only the line of the last call that was made, so an endless loop with no call in it would be blamed on an
- * earlier line. This puts a call before each loop's body, on the same line.
+ * earlier line. This has each lap of a loop note its line, and moves no line.
  */
 function withLoopMarks(code: string): string {
+  const lineAt = (at: number) => code.slice(0, at).split("\n").length;
   const bodies: number[] = [];
   parser.parse(code).iterate({
     enter({ name, node }) {
@@ -124,7 +122,7 @@ function withLoopMarks(code: string): string {
   });
   return bodies
     .toSorted((a, b) => b - a)
-    .reduce((text, at) => `${text.slice(0, at)} if (lap$()); else ${text.slice(at)}`, code);
+    .reduce((text, at) => `${text.slice(0, at)} if (!(lap$ = ${lineAt(at)})); else ${text.slice(at)}`, code);
 }
 
 type Result = { error: QuickJSHandle; value: undefined } | { error: undefined; value: QuickJSHandle };

@@ -181,7 +181,7 @@ export function drawScatter(
     height: HEIGHT,
     keys: runs.keys,
     description: `${plural(dots.length, "run")} by the steps of their longest turn and their ${axis.words}`,
-    note: `A step is one model call. A larger mark is many runs.${unplaced > 0 ? leftOut : ""}`,
+    note: `Each run is placed by the limits that it needs. A step is one model call. A larger mark is many runs.${unplaced > 0 ? leftOut : ""}`,
   };
 }
 

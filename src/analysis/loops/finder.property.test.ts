@@ -75,7 +75,9 @@ it("says that merry-go-round goes round six pages, although it is stopped after 
   const run = await simulate("merry-go-round", { extends: "balanced" });
   expect(surveyOf(run)).toMatchObject({
     stopName: "Cycle",
-    loops: [{ kind: "cycle", firstCall: 2, lastCall: 10, sentence: expect.stringContaining("same 6 calls") }],
+    loops: [
+      { kind: "cycle", firstCall: 2, lastCall: 10, sentence: expect.stringContaining("round of 6 calls") },
+    ],
   });
 });
 

@@ -19,7 +19,7 @@ const WORDS = {
 } as const;
 
 const NO_RUN =
-  "No run was seen. An agent that sets its provider's address itself does not go through the proxy.";
+  "No new run was seen. An agent that sets its provider's address itself does not go through the proxy.";
 
 /** Says a line for each warning and stop and whenever an agent starts, answers or fails. It keeps the counts for the summary. */
 export class Narrator {

@@ -34,7 +34,7 @@ const WAYS_ON = {
     resumption: { message: "You have more money now." },
     policy: { cost: { maxUsd: 2 } },
   },
-  decide: { label: "Rule on its last call", resumption: { isApproved: false } },
+  decide: { label: "Approve or refuse its last call", resumption: { isApproved: false } },
   mend: { label: "Mend what broke", resumption: { isCauseFixed: true } },
 };
 
@@ -66,7 +66,7 @@ export const fiveWaysToEnd = defineLesson({
     { text: "Failed.", holds: ({ stuck }) => stuck.reason === "failed" },
   ],
   watched: ({ list, note }) =>
-    `The first check to fail gives the reason. Budgets are checked before a model call, which may then fail or complete the task. Each tool call may be blocked, or show no progress. Each record holds its own evidence: the repeated calls, the ${formatUsd(list.costUsd)} spent, the blocked call ${note.evidence.calls.join(", ")}, the provider's error, or a checked answer.`,
+    `The repeat was caught within step 3, and the step limit would be checked only before step 4. Every step has this order: budget exceeded, failed, completed, blocked, no progress. Each record holds its own evidence: the repeated calls, the ${formatUsd(list.costUsd)} spent, the blocked call ${note.evidence.calls.join(", ")}, the provider's error, or a checked answer.`,
   controls: { guards: [] },
   goals: [
     { text: "The stuck run goes on and finishes.", holds: ({ stuck }) => isFinished(stuck) },
@@ -76,7 +76,7 @@ export const fiveWaysToEnd = defineLesson({
   ],
   hints: [
     "Open each run's record with “See the details”. What was the run short of?",
-    "No progress needs news, and a spent budget needs more. A block needs a person's ruling, and a failure needs a repair.",
+    "No progress needs news, and a spent budget needs more. A block needs a person's decision, and a failure needs a repair.",
   ],
   aftermath: {
     trials: {

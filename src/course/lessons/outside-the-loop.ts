@@ -19,14 +19,19 @@ export const outsideTheLoop = defineLesson({
   start: {
     policy: { steps: { max: 5 }, cost: { maxUsd: 0.05, check: "after", per: "turn" }, duplicate: true },
   },
+  caller: [
+    "// The program that calls this loop:",
+    "do { steps = spentThisTurn = 0; await theLoop(note); }",
+    "while ((note = await critic(draft)));",
+  ],
   question: "Which guard stops the writer whose critic is never satisfied?",
   predictions: [
     { text: "The limit of 5 steps.", holds: ({ endless }) => endless.guard === "steps" },
     { text: "The budget of $0.05.", holds: ({ endless }) => endless.guard === "cost" },
-    { text: "None. Every limit holds, on every lap.", holds: ({ endless }) => endless.guard === null },
+    { text: "None. No single lap reaches a limit.", holds: ({ endless }) => endless.guard === null },
   ],
   watched: ({ endless }) =>
-    `It went round ${plural(lapsOf(endless), "time")}, for ${plural(endless.steps, "step")} and ${formatUsd(endless.costUsd)}, and ended only because this critic ran out of notes. No lap came near a limit, and none repeated a call. A model that is asked for a fault will find one, so a judge's approval is no limit.`,
+    `It went round ${plural(lapsOf(endless), "time")}, for ${plural(endless.steps, "step")} and ${formatUsd(endless.costUsd)}, and ended only because the simulation has no more notes for it. No lap came near a limit, and each one started the counts again. A model that is asked for a fault will find one, so a judge's approval is no limit.`,
   controls: { guards: ["steps", "cost"], settings: ["per"] },
   goals: [
     { text: "The endless review costs under $0.10.", holds: ({ endless }) => endless.dayUsd < 0.1 },
@@ -43,7 +48,7 @@ export const outsideTheLoop = defineLesson({
       loose: { scenario: endlessReview, label: "Never satisfied, as it was", policy: { cost: false } },
     },
     says: ({ endless, fair, loose }) =>
-      `The endless review still fails, and now does so cheaply. So judge a limit by the cost per success, which includes the runs that fail. One of these two tasks succeeds, for ${formatUsd(fair.dayUsd)}. With the other's bill, that success cost ${formatUsd(fair.dayUsd + loose.dayUsd)} before, and costs ${formatUsd(fair.dayUsd + endless.dayUsd)} now.`,
+      `The endless review still fails, and now does so cheaply. So judge a limit by the cost per success, which includes the runs that fail. These two tasks give one success. Together they cost ${formatUsd(fair.dayUsd + loose.dayUsd)} before your fix, and ${formatUsd(fair.dayUsd + endless.dayUsd)} after it.`,
   },
   answer: {
     setup: { policy: { cost: { maxUsd: 0.05, check: "after", per: "run" } } },

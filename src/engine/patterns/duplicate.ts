@@ -26,15 +26,17 @@ export const duplicate = defineGuard({
   canTest: hasContent,
   loosen: (settings) => ({ ...settings, strikes: settings.strikes + 1 }),
   isPerTurn: true,
-  code: ({ naive }) => {
-    const test = naive ? "isRecent(call)" : "isRepeat(call)";
-    return {
-      beforeCall: [
-        `if (${test} && ++strikes >= #) return stop("no_progress");`,
-        `if (${test}) { refuse(call); continue; }`,
-      ],
-    };
-  },
+  code: ({ naive }) => ({
+    beforeCall: naive
+      ? [
+          'if (isRecent(call) && ++strikes >= #) return stop("no_progress");',
+          "if (isRecent(call)) { refuse(call); continue; }",
+        ]
+      : [
+          'if (strikesWith(call) >= #) return stop("no_progress");',
+          "if (isRepeat(call)) { refuse(call); continue; }",
+        ],
+  }),
   sees: ["call", "refusal", "result", "loss"],
   watch: ({ window, strikes, naive }, { open }) =>
     naive ? watchNaively(window, strikes) : watchResults(window, strikes, new Strikes(window, open)),

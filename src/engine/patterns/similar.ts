@@ -11,7 +11,7 @@ const REWORDING: Pattern = {
   label: "Reworded search",
   lesson: "duplicates",
   specificity: 4,
-  headline: (tools) => `The agent keeps rewording one query to ${tools}`,
+  headline: (tools) => `The agent keeps asking ${tools} the same thing`,
   cause: "queries",
   limits: [
     {

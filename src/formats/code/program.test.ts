@@ -39,7 +39,9 @@ it.each(SCENARIOS.flatMap(({ id }) => ["balanced", "classic"].map((preset) => [i
     const isBeyond = reason === "failed" || BEYOND_THE_LIBRARY.includes(guard);
     // Here the library keeps back more for a forced answer, as the heading also says.
     const compared = id === "context-snowball" && preset === "balanced" ? 2 : 3;
-    const expected = isBeyond ? ["no stop before the end of the script", "", ""] : recorded;
+    const expected = isBeyond
+      ? ["The script ended with no stop. The note at the top says why that can be.", "", ""]
+      : recorded;
     expect(here.slice(0, compared)).toEqual(expected.slice(0, compared));
   },
 );

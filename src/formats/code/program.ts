@@ -48,7 +48,7 @@ export function programOf(choice: PolicyChoice, run: Run, ownGuard?: string): st
     '    if (before.tell) history.push({ role: "user", content: before.tell });',
     "",
     "    reply = await model(history);",
-    '    if (!reply?.calls) return { reason: "no stop before the end of the script" };',
+    '    if (!reply?.calls) return { reason: "The script ended with no stop. The note at the top says why that can be." };',
     "    guards.afterModel({ text: reply.text, usage: reply.usage, costUsd: reply.costUsd });",
     "    if (guards.stop) return guards.stop;",
     '    history.push({ role: "assistant", content: reply.text });',

@@ -1,8 +1,8 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { Compartment } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { useEffect, useEffectEvent, useRef } from "react";
 
@@ -18,8 +18,7 @@ const LOOK = [
     ".cm-scroller": { fontFamily: "var(--font-mono)", lineHeight: "18px" },
     ".cm-content": { caretColor: "var(--color-text)" },
     ".cm-gutters": { border: "0", background: "none", color: "var(--color-muted)" },
-    ".cm-tooltip": { background: "var(--color-surface)" },
-    ".cm-lintRange-error": { backgroundColor: "var(--color-stop-wash)" },
+    ".cm-problem": { background: "var(--color-stop-wash)", boxShadow: "inset 3px 0 var(--color-stop)" },
   }),
   syntaxHighlighting(
     HighlightStyle.define([
@@ -30,6 +29,8 @@ const LOOK = [
     ]),
   ),
 ];
+
+const problemMark = new Compartment();
 
 interface CodeEditorProps {
   label: string;
@@ -55,7 +56,7 @@ export function CodeEditor({ label, value, onChange, problem }: CodeEditorProps)
       extensions: [
         [
           lineNumbers(),
-          lintGutter(),
+          problemMark.of([]),
           history(),
           indentOnInput(),
           bracketMatching(),
@@ -83,11 +84,9 @@ export function CodeEditor({ label, value, onChange, problem }: CodeEditorProps)
     const { doc } = editor.state;
     const number = Number(/\bLine (\d+):/.exec(problem ?? "")?.[1]);
     const line = number > 0 && doc.line(Math.min(number, doc.lines));
-    const marks =
-      line && problem ? [{ from: line.from, to: line.to, severity: "error" as const, message: problem }] : [];
-    editor.dispatch(setDiagnostics(editor.state, marks), {
-      effects: line ? EditorView.scrollIntoView(line.from) : [],
-    });
+    const marks = line ? [Decoration.line({ class: "cm-problem" }).range(line.from)] : [];
+    const marking = problemMark.reconfigure(EditorView.decorations.of(Decoration.set(marks)));
+    editor.dispatch({ effects: line ? [marking, EditorView.scrollIntoView(line.from)] : marking });
   }, [problem]);
 
   return <div ref={host} />;

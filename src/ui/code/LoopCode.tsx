@@ -24,6 +24,8 @@ interface LoopCodeProps extends PolicyProps {
   /** They are shown even where they are off. */
   offered?: readonly GuardKey[];
   hasOwnGuard?: boolean;
+  /** Lines to show below the loop. */
+  caller?: string[];
   badgeFor?: (guard: string) => ReactNode;
   actions?: ReactNode;
 }
@@ -34,6 +36,7 @@ export function LoopCode({
   editable,
   offered,
   hasOwnGuard,
+  caller = [],
   badgeFor,
   actions,
   ...policyProps
@@ -51,6 +54,7 @@ export function LoopCode({
     ...CONTROL_NAMES.filter((name) => policy[name]),
   ]);
   const lines = pictureOf(policy, (guard) => (guard === own.key ? (hasOwnGuard ?? false) : named.has(guard)));
+  lines.push(...caller.map((text) => ({ owner: "caller", depth: 0, text, isOff: false })));
   const hidden = editable.filter((name) => !named.has(name));
   const entries = shown?.timeline.entries ?? [];
   const lit = typeof selection === "number" ? lineThatActed(lines, entries, selection) : undefined;
@@ -137,11 +141,11 @@ function reveal(list: HTMLElement | null, place: number | undefined): void {
 }
 
 function Coloured({ text }: { text: string }) {
-  const [code = "", comment] = text.split(/(?=\/\/)/);
+  const [code = "", comment] = text.split(/(\/\/.*)/);
   return (
     <>
       {code
-        .split(/\b(while|if|for|of|const|await|return|continue)\b/)
+        .split(/\b(do|while|if|for|of|const|await|return|continue)\b/)
         .map((part, place) => (place % 2 ? <b key={place}>{part}</b> : part))}
       {comment && <i>{comment}</i>}
     </>

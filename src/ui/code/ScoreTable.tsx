@@ -40,7 +40,7 @@ export function ScoreTable({ own, presets, isStale }: Scored & { isStale: boolea
       <Hint>
         <Faults verb="harms" scenarios={own.good.wrong} />
         <Faults verb="misses" scenarios={own.runaways.wrong} />
-        It runs alone, in a loop that retries and checks lost replies.
+        No other guard was on, though failed calls were retried.
       </Hint>
     </div>
   );

@@ -52,6 +52,7 @@ export function LessonCode({
       selection={selection}
       editable={editable}
       offered={editable}
+      caller={lesson.caller}
       actions={run && <CopyProgram choice={choice} run={() => run} />}
     />
   );

@@ -8,6 +8,7 @@ import type { Tour } from "./use-tour.ts";
 export function RunTabs({ tour, showsOutcomes }: { tour: Tour; showsOutcomes: boolean }) {
   const { trials, round, trialName, choose } = tour;
   if (Object.keys(trials).length === 1 && round?.stage !== "aftermath") return null;
+  const namesReasons = Object.values(trials).some(({ waysOn }) => waysOn);
   return (
     <div className={styles.trials} role="group" aria-label="Runs">
       {Object.entries(trials).map(([name, trial]) => {
@@ -30,7 +31,7 @@ export function RunTabs({ tour, showsOutcomes }: { tour: Tour; showsOutcomes: bo
                 saved
               </small>
             )}
-            {result && <small>{trial.waysOn ? result.reason.replace("_", " ") : endingOf(result)}</small>}
+            {result && <small>{namesReasons ? result.reason.replace("_", " ") : endingOf(result)}</small>}
             {result && (
               <small>
                 {plural(result.steps, "step")}, {formatUsd(result.dayUsd)}

@@ -7,6 +7,7 @@ import { patternOf } from "../../engine/guards.ts";
 import { TestThis, type LoopStart } from "../experiments/TestThis.tsx";
 import { Badge } from "../kit/Badge.tsx";
 import { Verbatim } from "../kit/Text.tsx";
+import { IS_EMBEDDED } from "../routing.ts";
 import styles from "./Remedies.module.css";
 
 interface RemediesProps {
@@ -37,7 +38,7 @@ export function Remedies({ loop: { kind, remedies }, start, actionFor, children 
             {remedy.target === "prompt" && <Verbatim>{remedy.line}</Verbatim>}
           </div>
           <div className={styles.action}>
-            {start && <TestThis remedy={remedy} {...start} />}
+            {start && !IS_EMBEDDED && <TestThis remedy={remedy} {...start} />}
             {actionFor(remedy)}
           </div>
         </li>

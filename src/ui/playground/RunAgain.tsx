@@ -29,7 +29,7 @@ export function RerunButton({ shown }: { shown: ShownRun }) {
   const { act, error } = useAction();
   return (
     <Cluster>
-      <Button onClick={() => act(async () => rerun(shown))}>Try it for real</Button>
+      <Button onClick={() => act(async () => rerun(shown))}>Run with these limits</Button>
       <Failure error={error} />
     </Cluster>
   );

@@ -80,6 +80,8 @@ export function Embed() {
 
 /** A shared link shows its run at once. A scenario's address waits for Run. */
 async function open(path: string, params: URLSearchParams) {
+  if (!/^\/(playground\/?|shared\/.*)?$/.test(path))
+    throw new InputError("Only a link to the Playground or to a shared run can be embedded.");
   const text = /^\/shared\/(.*)/.exec(path)?.[1];
   const link = text === undefined ? undefined : parseRunLink(text);
   const plan: Plan = link

@@ -37,7 +37,7 @@ function reviewWith(notes: number): Scenario {
         kind: "read",
         description: "Read the announcement as it stands.",
         args: z.object({}),
-        run: () => ["Version 3.1 is out. It mends the login page.", ...changes].join("\n"),
+        run: () => `Version 3.1 is out. ${changes.at(-1) ?? ""}`,
       });
       const editDraft = defineTool({
         name: "edit_draft",
