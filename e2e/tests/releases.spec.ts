@@ -27,7 +27,8 @@ for (const release of readdirSync("e2e/fixtures")) {
   async function expectAllOfIt(page, app) {
     const { version: _mayRise, ...backup } = JSON.parse(read("backup.json"));
     await page.goto("/#/runs");
-    await page.getByRole("link", { name: backup.runs.find(({ settings }) => settings).title }).click();
+    const { id, title } = backup.runs.find(({ settings }) => settings);
+    await page.locator(`a[href$="run=${id}"]`, { hasText: title }).click();
     await expect(app.outcome).toContainText("Stopped at call");
     backup.runs.sort((a, b) => a.id.localeCompare(b.id));
     expect(await app.backUp()).toMatchObject(backup);
@@ -42,6 +43,7 @@ for (const release of readdirSync("e2e/fixtures")) {
 
   test(`a backup of ${release} opens whole`, async ({ page, app }) => {
     await app.importFile("backup.json", read("backup.json"));
+    if (JSON.parse(read("backup.json")).spending) await app.button("Apply these settings").click();
     await expectAllOfIt(page, app);
   });
 
@@ -124,5 +126,29 @@ test.describe("what 0.2.0 was the first to store", () => {
       /Kept3 calls/,
     ]);
     await page.close();
+  });
+});
+
+test.describe("what 0.3.0 was the first to store", () => {
+  const folder = "e2e/fixtures/0.3.0";
+
+  test("an experiment, a learner's guard and their choices are as they were left", async ({ page, app }) => {
+    await restoreBrowser(page, folder);
+    await page.goto("/#/experiments");
+    await expect(page.getByRole("region", { name: "Results" })).toContainText(
+      /No change1 of 1.*Classic.*Balanced/,
+    );
+    await page.goto("/#/lessons/five-ways-to-end");
+    await expect(page.getByLabel("Stuck: how does it go on?")).toHaveValue("tell");
+    await app.goTo("Lessons");
+    expect(await app.copy(app.button("Copy my results"))).toMatch(/^Name: A learner[^]*"Enough."/);
+    await page.goto("/#/lessons/challenge");
+    await app.button("Write one, and score it").click();
+    await expect(page.getByRole("textbox", { name: "Your guard's code" })).toContainText("Enough.");
+  });
+
+  test("its journals replay", async () => {
+    const { runs } = JSON.parse((await loopscope("replay", `${folder}/watched`, "--json")).stdout);
+    expect(runs.map(({ toolCalls }) => toolCalls).toSorted((a, b) => a - b)).toEqual([1, 5]);
   });
 });
