@@ -45,10 +45,10 @@ it.each(["the same guard", "a new guard"])(
 
 it("leaves the thinking of a forced answer out of the next conversation, and keeps its text", async () => {
   const model = new MockLanguageModelV3({
-    doGenerate: async ({ toolChoice }) => ({
+    doGenerate: async ({ toolChoice, tools: offered }) => ({
       content: [
         { type: "reasoning", text: "Hm.", providerMetadata: { anthropic: { signature: "signed" } } },
-        toolChoice?.type === "auto"
+        offered?.length && toolChoice?.type === "auto"
           ? { type: "tool-call", toolCallId: "a", toolName: "read_page", input: '{"page":1}' }
           : { type: "text", text: "From nine." },
       ],
