@@ -23,7 +23,16 @@ const python = (script) => () => [process.env.PYTHON ?? "python3", "-B", beside(
 function aiSdk(...packages) {
   return async (folder) => {
     // Version 7 needs Node 22.
-    await run("npm", ["install", "--prefix", folder, "--prefer-offline", "node@22", "zod@4", ...packages]);
+    await run("npm", [
+      "install",
+      "--prefix",
+      folder,
+      "--prefer-offline",
+      "--no-engine-strict",
+      "node@22",
+      "zod@4",
+      ...packages,
+    ]);
     copyFileSync(beside("record-ai-sdk.mjs"), join(folder, "record.mjs"));
     return [join(folder, "node_modules/.bin/node"), join(folder, "record.mjs")];
   };
