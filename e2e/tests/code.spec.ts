@@ -129,3 +129,13 @@ test("an embedded run fits 800 by 560 on another site, with no storage", async (
   await expect(tab).toHaveURL(/lessons\/duplicates/);
   await expect(frame.getByRole("button", { name: "Test this" })).toHaveCount(0);
 });
+
+test("embed=1 shows a scenario alone, and says when an address cannot be embedded", async ({ page, app }) => {
+  await app.open("slow-job");
+  await page.goto(`${page.url()}&embed=1`);
+  await page.getByRole("link", { name: "Open in Loopscope" }).waitFor();
+  await app.button("Run").click();
+  await expect(app.outcome).toContainText("Completed");
+  await page.goto("/#/runs?embed=1");
+  await expect(page.getByRole("alert")).toContainText("Only a link to the Playground");
+});

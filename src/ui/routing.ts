@@ -5,7 +5,12 @@ import { create } from "zustand";
 export const OPENING_HASH = location.hash;
 
 /** The page shows one run, in a frame on someone else's site. */
-export const IS_EMBEDDED = hasFlag("embed") || new URLSearchParams(location.search).get("embed") === "1";
+export const IS_EMBEDDED = asksForEmbed();
+addEventListener("hashchange", () => asksForEmbed() !== IS_EMBEDDED && location.reload());
+
+function asksForEmbed(): boolean {
+  return hasFlag("embed") || new URLSearchParams(location.search).get("embed") === "1";
+}
 
 /**
  * One copy for all readers. The address itself changes before its event comes, and a screen that read it in between
