@@ -46,7 +46,7 @@ test("a typed task and three scenarios show real calls and tokens", async ({ pag
     seen.toolResults += await app.rows
       .filter({ hasText: /new|changed|found nothing/, has: page.locator("code") })
       .count();
-    seen.firings += await app.rows.filter({ hasText: /refused|rejected|warned|stopped by/ }).count();
+    seen.firings += await app.rows.filter({ hasText: /refused|rejected|warned|stopped/ }).count();
   }
 
   expect(seen.toolResults, "The model must call a tool. Try the other --protocol.").toBeGreaterThan(0);

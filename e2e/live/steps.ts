@@ -21,7 +21,7 @@ export async function shownRun(app) {
 
 /** Needs a scenario that no model can finish in two steps, and the model chosen. */
 export async function pauseForceAndResume(page, app) {
-  await app.enter("Most steps", "1");
+  await page.getByRole("slider", { name: "Step limit" }).press("Home");
   const before = page.url();
   await pauseOnceRunning(page);
   await app.button("Run").click();
