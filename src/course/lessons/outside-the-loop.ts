@@ -20,7 +20,7 @@ export const outsideTheLoop = defineLesson({
     policy: { steps: { max: 5 }, cost: { maxUsd: 0.05, check: "after", per: "turn" }, duplicate: true },
   },
   caller: [
-    "// The program that calls this loop:",
+    "// The program that calls the loop below:",
     "do { steps = spentThisTurn = 0; await theLoop(note); }",
     "while ((note = await critic(draft)));",
   ],

@@ -24,7 +24,7 @@ interface LoopCodeProps extends PolicyProps {
   /** They are shown even where they are off. */
   offered?: readonly GuardKey[];
   hasOwnGuard?: boolean;
-  /** Lines to show below the loop. */
+  /** Lines to show above the loop. */
   caller?: string[];
   badgeFor?: (guard: string) => ReactNode;
   actions?: ReactNode;
@@ -54,7 +54,7 @@ export function LoopCode({
     ...CONTROL_NAMES.filter((name) => policy[name]),
   ]);
   const lines = pictureOf(policy, (guard) => (guard === own.key ? (hasOwnGuard ?? false) : named.has(guard)));
-  lines.push(...caller.map((text) => ({ owner: "caller", depth: 0, text, isOff: false })));
+  lines.unshift(...caller.map((text) => ({ owner: "caller", depth: 0, text, isOff: false })));
   const hidden = editable.filter((name) => !named.has(name));
   const entries = shown?.timeline.entries ?? [];
   const lit = typeof selection === "number" ? lineThatActed(lines, entries, selection) : undefined;

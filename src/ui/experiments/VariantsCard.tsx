@@ -38,7 +38,11 @@ export function VariantsCard({ design, form, onChange }: Designing) {
           <PolicySelect
             quiet
             aria-label="The baseline's policy"
-            none={`No loop guards, ${STEPS_AFTER_START} ${design.start.from ? "more steps" : "steps"}`}
+            none={
+              design.start.from
+                ? `Just ${STEPS_AFTER_START} more steps`
+                : `No loop guards, ${STEPS_AFTER_START} steps`
+            }
             value={form.policy}
             onChange={(policy) => onChange({ policy })}
           />
