@@ -4,16 +4,17 @@ import { delimiter, join } from "node:path";
 import { chromium } from "@playwright/test";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome.exe"];
+const SHELL = "chromium-headless-shell";
 
 function succeeds(command) {
   return spawnSync(command, { shell: true, stdio: "inherit", timeout: 600_000 }).status === 0;
 }
 
-function onPath() {
+function onPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  return NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) =>
-    existsSync(path),
-  );
+  return names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
 }
 
 function fromPlaywright() {
@@ -21,17 +22,17 @@ function fromPlaywright() {
   return existsSync(path) || succeeds("npx playwright install chromium --no-shell") ? path : undefined;
 }
 
-function fromApt() {
+function fromApt(name) {
   const canInstall = process.getuid?.() === 0;
-  return canInstall && succeeds("apt-get update -qq && apt-get install -y -qq chromium")
-    ? onPath()
+  return canInstall && succeeds(`apt-get update -qq && apt-get install -y -qq ${name}`)
+    ? onPath(name)
     : undefined;
 }
 
 /** The path of a Chromium, which is installed first where the machine has none. */
 export function findBrowser() {
   const given = process.env.CHROME_PATH;
-  const path = given || (onPath() ?? fromPlaywright() ?? fromApt());
+  const path = given || (onPath(...NAMES) ?? fromPlaywright() ?? fromApt("chromium"));
   if (path && existsSync(path)) return path;
   console.error(
     given
@@ -41,14 +42,19 @@ export function findBrowser() {
   return process.exit(1);
 }
 
-/** Playwright's headless shell opens a page in half the time of a whole Chromium. It is installed if it is missing. */
-export async function hasHeadlessShell() {
+/**
+ * A headless shell opens a page in half the time of a whole Chromium. This gives its path, or "" for
+ * Playwright's own, and installs one if it can.
+ */
+export async function findHeadlessShell() {
   const starts = () =>
     chromium
       .launch()
       .then((browser) => browser.close().then(() => true))
       .catch(() => false);
-  return (await starts()) || (succeeds("npx playwright install chromium --only-shell") && starts());
+  const install = async () =>
+    succeeds("npx playwright install chromium --only-shell") && (await starts()) ? "" : fromApt(SHELL);
+  return (await starts()) ? "" : (onPath(SHELL) ?? install());
 }
 
 /** With `CHROME_PATH` empty in `env`, Playwright uses its headless shell. */

@@ -1,4 +1,3 @@
-import { hasHeadlessShell, runPlaywright } from "./browser.js";
+import { findHeadlessShell, runPlaywright } from "./browser.js";
 
-const usesShell = !process.env.CHROME_PATH && (await hasHeadlessShell());
-runPlaywright(process.argv.slice(2), usesShell ? { CHROME_PATH: "" } : {});
+runPlaywright(process.argv.slice(2), { CHROME_PATH: process.env.CHROME_PATH || (await findHeadlessShell()) });
