@@ -75,19 +75,32 @@ export function appOn(page) {
       await field("Model name").fill(model);
       await this.choose("Tool calls", protocol);
     },
-    async pickFile(name, content, control) {
+    /** Opens the browser's file picker, and gives the function that answers it. */
+    async openPicker(control) {
       if (!control) await this.openImport();
       const [chooser] = await Promise.all([
         page.waitForEvent("filechooser"),
         (control ?? button("Choose files")).click(),
       ]);
-      await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+      return (name, content) =>
+        chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
     },
-    async importFile(name, content) {
+    async pickFile(name, content, control) {
+      const pick = await this.openPicker(control);
+      await pick(name, content);
+    },
+    async askForFile() {
       await page.goto("/#/runs");
-      await this.pickFile(name, content);
+      return this.openPicker();
+    },
+    async awaitImport() {
       await expect(this.imported).toContainText(/added|restored/);
       await expect(page.getByRole("progressbar")).toBeHidden();
+    },
+    async importFile(name, content) {
+      const pick = await this.askForFile();
+      await pick(name, content);
+      await this.awaitImport();
     },
     async backUp() {
       await this.goTo("Settings");

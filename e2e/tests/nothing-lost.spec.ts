@@ -30,9 +30,12 @@ test("two tabs that import one file and run at once store everything once", asyn
   context,
 }) => {
   const apps = [app, appOn(await context.newPage())];
+  // Both ask for the file first, since one tab's runs change what the other shows.
+  const pickers = await Promise.all(apps.map((one) => one.askForFile()));
   await Promise.all(
     apps.map(async (one, place) => {
-      await one.importFile("week.jsonl", manyRuns(200));
+      await pickers[place]("week.jsonl", manyRuns(200));
+      await one.awaitImport();
       await one.open(["slow-job", "long-list"][place]);
       await one.runInstantly();
     }),
@@ -40,6 +43,20 @@ test("two tabs that import one file and run at once store everything once", asyn
   await page.goto("/#/runs");
   await page.getByRole("heading", { name: /\b202 runs/ }).waitFor();
   expect(await countOf(page, "runs")).toBe(202);
+});
+
+test("a file is imported though another tab filled the empty list while it was being chosen", async ({
+  page,
+  app,
+  context,
+}) => {
+  const pick = await app.askForFile();
+  await appOn(await context.newPage()).importFile("first.json", JSON.stringify(looping("first")));
+  await expect(app.button("Choose files")).toBeHidden();
+
+  await pick("second.json", JSON.stringify(looping("second")));
+  await app.awaitImport();
+  expect(await countOf(page, "runs")).toBe(2);
 });
 
 test("on a full disk a run still finishes and downloads, an import says why it stopped, and old runs stay", async ({
