@@ -3,7 +3,7 @@
  */
 import type { Policy } from "../engine/policy.ts";
 import type { PromptSwitches, Run } from "../run/run.ts";
-import { formatDuration, formatUsd, plural } from "../run/words.ts";
+import { formatDuration, formatList, formatUsd, plural } from "../run/words.ts";
 
 export const NO_SWITCHES: PromptSwitches = { defineDone: false, stateLimits: false, allowPartial: false };
 /** Where the built-in scenarios start. */
@@ -34,7 +34,7 @@ function limitsText({ steps, cost, deadline }: Policy): string {
     deadline && formatDuration(deadline.maxSeconds * 1000),
   ].filter((limit) => limit !== false);
   return limits.length > 0
-    ? `${LIMITS_OPENING} ${new Intl.ListFormat("en-GB").format(limits)}. Answer before they run out.`
+    ? `${LIMITS_OPENING} ${formatList(limits)}. Answer before they run out.`
     : NO_LIMITS;
 }
 

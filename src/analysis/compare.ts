@@ -1,13 +1,13 @@
-/** A few runs side by side. */
 import { diffArrays } from "diff";
 import { stringify } from "safe-stable-stringify";
 import type { Run } from "../run/run.ts";
+/** A few runs side by side. */
+import { formatList } from "../run/words.ts";
 import type { CallEntry, Entry } from "./entries.ts";
 import { outcomeFactsOf } from "./outcome-facts.ts";
 import type { Timeline } from "./timeline.ts";
 
 export const MOST_COMPARED = 4;
-const LIST = new Intl.ListFormat("en-GB");
 
 /** How many rows are shown on each side of the first difference. */
 export const AROUND = { before: 2, after: 12 };
@@ -115,7 +115,7 @@ export function partingOf({ rows, firstDifference }: Alignment): string {
   if (!row) return "They make the same calls and get the same results";
   const [first] = row.calls.filter((call) => call !== undefined);
   const lettersOf = (test: (call: CallEntry | undefined) => boolean) =>
-    LIST.format(row.calls.flatMap((call, place) => (test(call) ? letterOf(place) : [])));
+    formatList(row.calls.flatMap((call, place) => (test(call) ? letterOf(place) : [])));
   const [where, tool] = [`The runs first differ at call ${first?.request.call}`, first?.request.tool];
   if (row.difference === "missing") return `${where}: only ${lettersOf(Boolean)} called ${tool}`;
   if (row.difference === "call")

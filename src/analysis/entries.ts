@@ -74,3 +74,7 @@ export function modelCallOf(entry: Entry): PairedModelCall | undefined {
   if (entry.type === "model") return entry;
   return entry.type === "call" && entry.sharesRow ? entry.step : undefined;
 }
+
+export function hasFailed({ seen }: CallEntry): boolean {
+  return typeof seen?.cause === "number";
+}

@@ -1,9 +1,10 @@
-/** A survey is what a list shows of a run besides its totals: its loops, and where guards would have stopped it. */
 import type { GuardKey } from "../engine/policy.ts";
 import { PRESETS } from "../engine/presets.ts";
 import { eventsOf } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import type { GuardVerdict } from "../run/values.ts";
+/** A survey is what a list shows of a run besides its totals: its loops, and where guards would have stopped it. */
+import { hasFailed } from "./entries.ts";
 import { trialOf, type Trial } from "./experiments/trial.ts";
 import { runLoopsOf } from "./loops/find.ts";
 import type { Loop, RunLoops, Waste } from "./loops/loop.ts";
@@ -54,7 +55,7 @@ export function surveyOf(run: Run, timeline = Timeline.of(run)): Survey {
 const MOST_ERRORS = 30;
 
 function searchTextOf({ calls, modelCalls }: Timeline): string {
-  const failed = calls.filter(({ seen }) => typeof seen?.cause === "number");
+  const failed = calls.filter(hasFailed);
   const byCause = new Map(failed.map(({ seen, result }) => [seen?.cause, result?.text ?? ""]));
   const errors = [...byCause.values()].slice(0, MOST_ERRORS).map((text) => tellingLine(text));
   const faults = modelCalls.flatMap(({ outcome }) =>

@@ -37,3 +37,8 @@ export const DEFAULTS = Object.fromEntries(
 export function isGuardKey(key: string): key is GuardKey {
   return Object.hasOwn(GUARD_OF, key);
 }
+
+/** The most that a run can cost. A budget that is checked after each call, or for each turn, can be passed. */
+export function runCeilingUsdOf({ cost }: Policy): number {
+  return cost && cost.check === "before" && cost.per === "run" ? cost.maxUsd : Infinity;
+}

@@ -94,3 +94,10 @@ export function forShell(word: string): string {
 export function lowerFirst(text: string): string {
   return text.charAt(0).toLowerCase() + text.slice(1);
 }
+
+let lists: Intl.ListFormat | undefined;
+
+/** "a, b and c" */
+export function formatList(items: readonly string[]): string {
+  return (lists ??= new Intl.ListFormat("en-GB")).format(items);
+}

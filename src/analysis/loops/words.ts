@@ -3,6 +3,7 @@ import { patternOf } from "../../engine/guards.ts";
 import {
   formatCount,
   formatDuration,
+  formatList,
   formatPercent,
   formatTokens,
   formatUsd,
@@ -23,12 +24,11 @@ export const TARGET_LABELS: Record<Remedy["target"], string> = {
   policy: "Limit",
 };
 
-const list = new Intl.ListFormat("en-GB");
 const MOST_TOOLS = 3;
 
 export function headlineOf({ kind, tools }: Pick<Loop, "kind" | "tools">): string {
   const named = tools.length > MOST_TOOLS ? [...tools.slice(0, MOST_TOOLS - 1), "other tools"] : tools;
-  return patternOf(kind).headline(list.format(named));
+  return patternOf(kind).headline(formatList(named));
 }
 
 /** "calls 3–41", or for repeated text "after call 2". */

@@ -3,7 +3,7 @@ import { GUARD_KEYS, GUARD_OF, type GuardKey } from "../../engine/policy.ts";
 import { BUDGET_KEYS } from "../../engine/presets.ts";
 import type { WatchStatus } from "../../formats/watch-feed.ts";
 import type { JsonObject } from "../../run/json.ts";
-import { formatUsd, forShell } from "../../run/words.ts";
+import { formatList, formatUsd, forShell } from "../../run/words.ts";
 
 /** The guards that can act on an agent's traffic. The others need Loopscope's own loop, or a check of the task. */
 const LOOP_GUARDS = GUARD_KEYS.filter((key) => GUARD_OF[key].patterns);
@@ -17,7 +17,7 @@ export function introLines(link: string, status: WatchStatus): string[] {
       : `Observing: ${budget ? "only --budget stops a run" : "nothing is stopped"}. Add --enforce to stop runs.`,
     ...(budget ? [`Budget: ${formatUsd(budget.maxUsd)} for all calls together`] : []),
     ...policyLines(status.policy),
-    `Forwarding to ${new Intl.ListFormat("en-GB").format(Object.values(upstreams))}`,
+    `Forwarding to ${formatList(Object.values(upstreams))}`,
     ...following.map((folder) => `Following ${folder}`),
     `Writing runs to ${out}`,
     ...(command === null

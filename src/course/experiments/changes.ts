@@ -1,10 +1,9 @@
 import { differingPolicies } from "../../analysis/settings.ts";
 import { SWITCH_LABELS } from "../../engine/names.ts";
-import { eventsOf } from "../../run/events.ts";
 import { promptSwitches } from "../../run/run.ts";
 import { taskOf } from "../scenarios/task.ts";
 import { BASELINE, type Experiment, type Variant } from "./experiment.ts";
-import { planOf } from "./plan.ts";
+import { lastResultOf, planOf } from "./plan.ts";
 
 export interface Change {
   what: string;
@@ -22,19 +21,20 @@ export function changesIn(
   const promptOf = (plan: typeof own) => taskOf(plan).agents[0].instructions;
   const onOrOff = (isOn = false) => (isOn ? "on" : "off");
   const { addPrompt, toolResult, model = {} } = variant;
-  const history = design.start.from?.events ?? [];
-  const lastCall = eventsOf(history, "tool-requested").findLast(
-    ({ tool }) => tool === toolResult?.tool,
-  )?.call;
-  const recorded =
-    eventsOf(history, "tool-returned").find(({ call }) => call === lastCall)?.text ?? undefined;
+  const recorded = toolResult && lastResultOf(toolResult.tool, design.start.from?.events ?? []);
 
   const texts = [
     addPrompt
       ? { what: "Added to the system prompt", before: undefined, after: addPrompt }
       : { what: "The system prompt", before: promptOf(baseline), after: promptOf(own) },
     ...(toolResult
-      ? [{ what: `The result of ${toolResult.tool}`, before: recorded, after: toolResult.text }]
+      ? [
+          {
+            what: `The result of ${toolResult.tool}`,
+            before: recorded?.text ?? undefined,
+            after: toolResult.text,
+          },
+        ]
       : []),
   ];
   const settings = [

@@ -1,4 +1,3 @@
-/** What one run of a variant is. */
 import type { Tool } from "../../agent/ports.ts";
 import { paragraphs } from "../../agent/prompt.ts";
 import { withChange } from "../../analysis/loops/limits.ts";
@@ -8,6 +7,8 @@ import { PRESETS, type PolicyChoice } from "../../engine/presets.ts";
 import { ruleFor } from "../../engine/tool-rules.ts";
 import { eventsOf, type RunEvent } from "../../run/events.ts";
 import { InputError } from "../../run/input-error.ts";
+/** What one run of a variant is. */
+import { Pairing } from "../../run/pairing.ts";
 import { findScenario } from "../scenarios/catalogue.ts";
 import { compileScenario } from "../scenarios/own/compile.ts";
 import type { Plan } from "../scenarios/run-scenario.ts";
@@ -102,13 +103,13 @@ function withLastResult(events: RunEvent[], replaced: ToolResult | undefined): R
     : events;
 }
 
+export function lastResultOf(tool: string, history: RunEvent[]) {
+  return Pairing.of(history).calls.findLast(({ request }) => request.tool === tool)?.result;
+}
+
 /** A real tool is not called, and so takes the status of its last call in the history. */
 function withResult(scenario: Scenario, { tool: name, ...given }: ToolResult, history: RunEvent[]): Scenario {
-  const lastCall = eventsOf(history, "tool-requested").findLast(({ tool }) => tool === name)?.call;
-  const usual =
-    eventsOf(history, "tool-returned").find(({ call }) => call === lastCall)?.status === "error"
-      ? "error"
-      : "ok";
+  const usual = lastResultOf(name, history)?.status === "error" ? "error" : "ok";
   const replaced = (tool: Tool): Tool => ({
     ...tool,
     async run(args, context) {

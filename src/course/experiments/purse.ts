@@ -1,5 +1,6 @@
-/** The most that an experiment can cost, and what holds it to that. */
 import type { Model } from "../../agent/ports.ts";
+/** The most that an experiment can cost, and what holds it to that. */
+import { runCeilingUsdOf } from "../../engine/policy.ts";
 import { promptTokens } from "../../engine/supervisor/forecast.ts";
 import type { Price } from "../../run/prices/price.ts";
 import { estimatePromptTokens } from "../../run/prices/tokens.ts";
@@ -20,7 +21,7 @@ export function ceilingUsdOf(
   let totalUsd = 0;
   for (const variant of design.variants) {
     const plan = planOf(design, variant);
-    const { maxOutputTokens: outputTokens, cost, reflection } = plan.policy;
+    const { maxOutputTokens: outputTokens, reflection } = plan.policy;
     const { request, agents } = taskOf(plan);
     const history = Transcript.of(plan.parentage?.events ?? []).messages;
     const opening = estimatePromptTokens({
@@ -40,8 +41,7 @@ export function ceilingUsdOf(
       if (usd === null) return null;
       runUsd += usd;
     }
-    const isCapped = cost && cost.check === "before" && cost.per === "run";
-    totalUsd += design.runsEach * Math.min(runUsd, isCapped ? cost.maxUsd : Infinity);
+    totalUsd += design.runsEach * Math.min(runUsd, runCeilingUsdOf(plan.policy));
   }
   return Math.ceil(totalUsd * 100) / 100;
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Policy } from "../../engine/policy.ts";
+import { runCeilingUsdOf, type Policy } from "../../engine/policy.ts";
 import { UNKNOWN_PRICE } from "../../run/prices/price.ts";
 import { formatTokens, formatUsd } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
@@ -8,13 +8,11 @@ import { useChosenPrice } from "../models/chosen-model.ts";
 import { useDailyBudget, useSpentToday } from "../settings/daily-budget.ts";
 
 /** Shows the most that a paid run can cost, before it starts. */
-export function CostCeiling({ policy: { cost, tokens } }: { policy: Policy }) {
+export function CostCeiling({ policy }: { policy: Policy }) {
   const { data, error } = useChosenPrice();
   if (error || !data?.billed) return null;
-  if (data.price !== UNKNOWN_PRICE) {
-    const isCapped = cost && cost.check === "before" && cost.per === "run";
-    return <AtMost subject="The next run" usd={isCapped ? cost.maxUsd : Infinity} />;
-  }
+  if (data.price !== UNKNOWN_PRICE) return <AtMost subject="The next run" usd={runCeilingUsdOf(policy)} />;
+  const { tokens } = policy;
   return (
     <RealMoney>
       No price is known for this model, so the cost and daily budgets cannot count it.{" "}

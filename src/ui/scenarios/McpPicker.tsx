@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { OwnTool } from "../../agent/tools/own-tool.ts";
 import { parseAddress } from "../../agent/tools/remote.ts";
+import { realToolOf } from "../../course/scenarios/own/real-tool.ts";
 import { mcpToolsOf } from "../../course/scenarios/own/tool-definitions.ts";
 import { clip, plural } from "../../run/words.ts";
 import { Badge } from "../kit/Badge.tsx";
@@ -56,8 +57,7 @@ export function McpPicker({ onAdd }: { onAdd: (tools: OwnTool[]) => void }) {
             value={ticked.includes(tool)}
             onChange={(on) => setTicked(tools.filter((one) => (one === tool ? on : ticked.includes(one))))}
           >
-            {tool.name}{" "}
-            <Badge>{tool.kind === "read" || tool.kind === "poll" ? "only reads" : "needs approval"}</Badge>
+            {tool.name} <Badge>{realToolOf(tool)?.isReadOnly ? "only reads" : "needs approval"}</Badge>
           </Switch>
           <Hint>{clip(tool.description, 140)}</Hint>
         </div>

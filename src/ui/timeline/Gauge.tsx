@@ -3,7 +3,7 @@ import { usedOf } from "../../analysis/used.ts";
 import type { Policy } from "../../engine/policy.ts";
 import { isOutsideRun, type RunSource } from "../../run/run.ts";
 import type { ModelInfo } from "../../run/values.ts";
-import { formatTokens, formatUsd } from "../../run/words.ts";
+import { formatList, formatTokens, formatUsd } from "../../run/words.ts";
 import { Card } from "../kit/Card.tsx";
 import { Disclosure } from "../kit/Layout.tsx";
 import { Hint } from "../kit/Text.tsx";
@@ -11,7 +11,6 @@ import styles from "./Gauge.module.css";
 import type { ShownRun } from "./shown-run.ts";
 
 const DIAL = "M14 112A98 98 0 0 1 210 112";
-const LIST = new Intl.ListFormat("en-GB");
 const NOTHING_USED = { steps: 0, elapsedMs: 0, tokens: 0, costUsd: 0, slices: [], byTurn: [] };
 
 interface Slice {
@@ -113,7 +112,7 @@ export const Gauge = memo(function Gauge({
       </div>
       {used.byTurn.length > 0 && (
         <Hint>
-          {LIST.format(used.byTurn)} start again at each message from the user. These are of the{" "}
+          {formatList(used.byTurn)} start again at each message from the user. These are of the{" "}
           {isOutside ? "longest" : "last"} such turn.
         </Hint>
       )}

@@ -1,9 +1,5 @@
-import type { CallEntry, Entry } from "../../analysis/entries.ts";
+import { hasFailed, type CallEntry, type Entry } from "../../analysis/entries.ts";
 import { tellingLine } from "../../analysis/loops/telling-line.ts";
-
-function hasFailed({ seen }: CallEntry): boolean {
-  return typeof seen?.cause === "number";
-}
 
 /** An error that a call only meets again is marked as such, and not written out once more. */
 export function hasNewError(call: CallEntry): boolean {

@@ -4,7 +4,7 @@ import { amountOf, idOf, objectOf, objectsOf, stringOf } from "../../../formats/
 import type { Json, JsonObject } from "../../../run/json.ts";
 import { parseExact, stringifyExact } from "../exact-json.ts";
 import { frameOf } from "../sse.ts";
-import { continuing } from "./thread-repairs.ts";
+import { continuing, resultsOf } from "./thread-repairs.ts";
 import { isByProgram, type Assembly, type EventKind, type Slot, type Wire } from "./wire.ts";
 
 export const ANTHROPIC: Wire = {
@@ -46,11 +46,7 @@ export const ANTHROPIC: Wire = {
   },
 
   withRefusals(request, reply, refusals) {
-    const results = refusals.map(({ block, text }) => ({
-      type: "tool_result",
-      tool_use_id: block.id ?? "",
-      content: text,
-    }));
+    const results = resultsOf(refusals);
     // A thread holds the history and the reply, and each of its messages can be continued only once.
     if (request.thread)
       return {

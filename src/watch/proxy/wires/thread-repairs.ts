@@ -5,17 +5,22 @@
 import { objectOf, objectsOf, stringOf } from "../../../formats/import/fields.ts";
 import type { Json, JsonObject } from "../../../run/json.ts";
 import type { Repairs, Rewrite } from "./responses-repairs.ts";
+import type { Refusal } from "./wire.ts";
 
 export function continuing(id: Json): JsonObject {
   return { type: "continue", previous_message_id: id };
 }
 
-export function withThreadRewrite(repairs: Repairs, { request, stored, refusals, shown }: Rewrite): Repairs {
-  const results = refusals.map(({ block, text }) => ({
+export function resultsOf(refusals: Refusal[]): JsonObject[] {
+  return refusals.map(({ block, text }) => ({
     type: "tool_result",
     tool_use_id: block.id ?? "",
     content: text,
   }));
+}
+
+export function withThreadRewrite(repairs: Repairs, { request, stored, refusals, shown }: Rewrite): Repairs {
+  const results = resultsOf(refusals);
   const unsent = [...objectsOf(request.messages), { role: "assistant", content: shown.content ?? [] }];
   return {
     ...repairs,
