@@ -1,4 +1,5 @@
 import { lacksContent, missingContentSentence } from "../../analysis/content.ts";
+import { worstFirst } from "../../analysis/loops/waste.ts";
 import { describeWaste, headlineOf } from "../../analysis/loops/words.ts";
 import { observedOutcomeOf } from "../../analysis/outcome-facts.ts";
 import { wasteIn } from "../../analysis/spending.ts";
@@ -22,7 +23,7 @@ interface ImportedOutcomeProps extends LoopsProps {
 export function ImportedOutcome({ shown, source, ...loopsProps }: ImportedOutcomeProps) {
   const { run, timeline } = shown;
   const row = useStoredRow(run.id);
-  const [worst, ...others] = loopsProps.loops?.toSorted((a, b) => b.waste.calls - a.waste.calls) ?? [];
+  const [worst, ...others] = worstFirst(loopsProps.loops ?? []);
   const waste = wasteIn(run, timeline);
   const uncounted = uncountedCallsOf(run);
   const observed = observedOutcomeOf(run.events);

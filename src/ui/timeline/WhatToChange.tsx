@@ -1,11 +1,12 @@
 import { adviceFor } from "../../analysis/advice.ts";
+import { worstFirst } from "../../analysis/loops/waste.ts";
 import { Button } from "../kit/Button.tsx";
 import type { LoopsProps } from "./shown-loops.ts";
 import type { ShownRun } from "./shown-run.ts";
 
-/** The first remedy of the run's longest loop, or else the advice for how it ended. */
+/** The first remedy of the run's worst loop, or else the advice for how it ended. */
 export function WhatToChange({ shown, loops = [], onOpenLoop }: LoopsProps & { shown: ShownRun }) {
-  const [worst] = loops.toSorted((a, b) => b.waste.calls - a.waste.calls);
+  const [worst] = worstFirst(loops);
   const change = worst?.remedies[0]?.title ?? adviceFor(shown.run, shown.timeline);
   if (!change) return null;
   return (
