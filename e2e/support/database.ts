@@ -17,13 +17,21 @@ export function dumpDatabase(page, database = "loopscope") {
   }, database);
 }
 
+/** It leaves the page at an address where the app is not running. */
+export async function deleteDatabase(page, database) {
+  await page.goto("/icon.svg");
+  await page.evaluate(
+    (name) => new Promise((resolve) => (indexedDB.deleteDatabase(name).onsuccess = () => resolve())),
+    database,
+  );
+}
+
 /** Writes a dump over what is stored, and then leaves the page at an address where the app is not running. */
 export async function restoreDatabase(page, dump, database = "loopscope") {
-  await page.goto("/icon.svg");
+  await deleteDatabase(page, database);
   await page.evaluate(
     async ({ database, version, stores }) => {
       const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      await done(indexedDB.deleteDatabase(database));
       const opening = indexedDB.open(database, version);
       opening.onupgradeneeded = () => {
         for (const [name, { keyPath, indexes, rows, keys }] of Object.entries(stores)) {

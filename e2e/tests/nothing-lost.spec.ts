@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { lines, looping, SEARCH, trajectory } from "../../src/formats/import/testing/files.ts";
 import { appOn, test } from "../support/app.ts";
-import { dumpDatabase, restoreDatabase } from "../support/database.ts";
+import { deleteDatabase, dumpDatabase, restoreDatabase } from "../support/database.ts";
 
 const manyRuns = (length) => lines(Array.from({ length }, (_, n) => looping(`run-${n}`)));
 const countOf = async (page, store) => (await dumpDatabase(page)).stores[store].rows.length;
@@ -104,19 +104,25 @@ for (const [how, breakIt] of Object.entries({
   });
 }
 
-test("damaged runs are named, and harm neither the list, Tune nor a backup", async ({ page, app }) => {
+/** Stores three runs and damages two, once the list has read them all into the cache. */
+async function damageTwoRuns(page, app) {
   await app.importFile(
     "week.jsonl",
     lines([looping("bad row"), looping("bad events"), trajectory("good", [SEARCH])]),
   );
+  // The list names a run's loop once its record is in the cache.
+  await expect(page.getByRole("table").getByText("wasted")).toHaveCount(2);
   const dump = await dumpDatabase(page);
   const rowOf = (title) => dump.stores.runs.rows.find((row) => row.title === title);
   dump.stores.chunks.rows.find(({ runId }) => runId === rowOf("bad events").id).events[2] = "garbage";
   Object.assign(rowOf("bad row"), { totals: null, title: { not: "text" } });
   await restoreDatabase(page, dump);
+}
 
-  await page.goto("/#/tune");
-  await page.getByText(/1 run:.*2 damaged runs left out/).waitFor();
+test("damaged runs are named, and harm neither the list nor a backup", async ({ page, app }) => {
+  await damageTwoRuns(page, app);
+
+  await page.goto("/#/runs");
   expect((await app.backUp()).runs).toMatchObject([{ title: "good" }]);
   await expect(page.getByRole("alert")).toHaveText("The file leaves out 2 damaged runs.");
 
@@ -126,4 +132,12 @@ test("damaged runs are named, and harm neither the list, Tune nor a backup", asy
   await expect(app.titles).toHaveCount(2);
   await page.getByRole("link", { name: "bad events" }).click();
   await expect(page.getByRole("alert")).toHaveText("This stored run is damaged, at events.2.");
+});
+
+test("Tune leaves out the damaged runs that it has to read", async ({ page, app }) => {
+  await damageTwoRuns(page, app);
+  await deleteDatabase(page, "loopscope-cache");
+
+  await page.goto("/#/tune");
+  await expect(page.getByText(/left out/)).toHaveText("1 run: 1 with no label. 2 damaged runs left out.");
 });

@@ -67,20 +67,11 @@ export async function loadRun(id: string): Promise<Run> {
   return (await followRun(id)).run;
 }
 
-/**
- * Reads only the events that `before` lacks. A run whose tab closed reads as cancelled. Events are validated as they
- * are read, unless the row's stamp equals `validatedStamp`, which means that this engine has already read them.
- */
-export async function followRun(
-  id: string,
-  before?: FollowedRun,
-  validatedStamp?: string,
-): Promise<FollowedRun> {
+/** Reads and validates only the events that `before` lacks. A run whose tab closed reads as cancelled. */
+export async function followRun(id: string, before?: FollowedRun): Promise<FollowedRun> {
   const running = await lockedRunIds();
   const prices = await loadOwnPrices();
-  const { row, events } = await db.transaction("r", db.runs, db.chunks, () =>
-    readOn(id, prices, before, validatedStamp),
-  );
+  const { row, events } = await db.transaction("r", db.runs, db.chunks, () => readOn(id, prices, before));
   const { data: header, error } = runHeader.safeParse(row);
   if (!header) throw new Error(`This stored run is damaged, at ${error.issues[0]?.path.join(".")}.`);
 
@@ -100,7 +91,6 @@ async function readOn(
   id: string,
   prices: OwnPrices,
   before: FollowedRun | undefined,
-  validatedStamp: string | undefined,
 ): Promise<Omit<FollowedRun, "run">> {
   const stored = await db.runs.get(id);
   if (!stored)
@@ -110,10 +100,9 @@ async function readOn(
 
   const events = before && editionOf(before.row) === editionOf(row) ? before.events : [];
   const cursor = events.length;
-  const isValidated = validatedStamp !== undefined && isWhole(row) && validatedStamp === stampOf(row);
   for (const [place, event] of (await readEvents(id, cursor)).entries()) {
     // The event is checked and kept as it is. Zod's copy would drop an argument named "__proto__".
-    if (!isValidated && !runEvent.safeParse(event).success)
+    if (!runEvent.safeParse(event).success)
       throw new Error(`This stored run is damaged, at events.${cursor + place}.`);
     events[cursor + place] = event;
   }

@@ -11,7 +11,7 @@ const LONG_RUN_EVENTS = 2000;
 /** Reads a stored run, or what it has gained since `before`, and makes it ready to show. */
 export async function openRun(id: string, before: FollowedRun | undefined): Promise<FollowedRun> {
   const [derived] = before ? [] : await cachedRuns.read([id]);
-  const followed = await followRun(id, before, derived?.stamp);
+  const followed = await followRun(id, before);
   const { run, row } = followed;
   // A run that has ended need not be observed again, which for a long one is most of the wait.
   const isKnown = derived && row.status === "ended" && isCurrent(derived, stampOf(row), choiceOf(run).policy);
