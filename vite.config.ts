@@ -88,6 +88,7 @@ const offline = VitePWA({
 
 /** These fill a database, or replace modules or globals. The other tests share a process, which loads the source once. */
 const ISOLATED_TESTS = ["src/{storage,ui}/**/*.test.ts", "src/**/{entries,options,faults}.test.ts"];
+const UNOPTIMISED_TESTS = ["src/run/long-stretches.test.ts"];
 
 export default defineConfig({
   base: "./",
@@ -103,7 +104,16 @@ export default defineConfig({
       { extends: true, test: { name: "isolated", include: ISOLATED_TESTS } },
       {
         extends: true,
-        test: { name: "shared", include: ["src/**/*.test.ts"], exclude: ISOLATED_TESTS, isolate: false },
+        test: { name: "unoptimised", include: UNOPTIMISED_TESTS, execArgv: ["--no-regexp-optimization"] },
+      },
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          include: ["src/**/*.test.ts"],
+          exclude: [...ISOLATED_TESTS, ...UNOPTIMISED_TESTS],
+          isolate: false,
+        },
       },
     ],
   },

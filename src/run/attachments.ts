@@ -2,15 +2,18 @@
 import { quickHashOf } from "./quick-hash.ts";
 
 const SHORTEST_CHARS = 256;
-const LINE = String.raw`[\w+/-]{60}[\w+/=-]*`;
+const CHAR = String.raw`[\w+/=-]`;
+const LINE_START = String.raw`[\w+/-]{60}`;
+/** A file may be wrapped in lines. */
+const FILE_END = String.raw`(?!${CHAR}|(?:\\+[rn]|[\r\n]){1,2}${LINE_START})(?<=${CHAR})`;
 /** What shows base64 to be a file: a data URL, a field's name, or the first bytes of a PNG, JPEG, GIF, WebP, WAV or PDF. */
 const LEADS = [
   ";base64,",
   String.raw`["'](?:data|bytes|blob|image|file_data|screenshot|\w{0,12}(?:[bB]ase64|b64)\w{0,12})\\*["']: ?\\*["']`,
   String.raw`(?<![\w+/])(?=iVBORw0KGgo|/9j/|R0lGOD|UklGR|JVBER)`,
 ];
-/** It may be wrapped in lines. With `{60,}` a large file would overflow the stack. */
-const ENCODED = new RegExp(String.raw`(${LEADS.join("|")})(${LINE}(?:(?:\\+[rn]|[\r\n]){1,2}${LINE})*)`, "g");
+/** It looks for the file's end, since taking it line by line overflows on a large one. See `long-stretches.ts`. */
+const ENCODED = new RegExp(`(${LEADS.join("|")})(${LINE_START}[^]*?${FILE_END})`, "g");
 
 export const ATTACHMENT_MARK = /\[attachment \w+ was left out here\]/g;
 

@@ -1,5 +1,6 @@
 import type { MessageFacts } from "../../run/facts.ts";
 import { asText, isObject, parseJson } from "../../run/json.ts";
+import { withBreaks } from "../../run/long-stretches.ts";
 import { CODING_AGENTS, HARNESSES, type Harness } from "./harnesses.ts";
 
 const COLUMNS = new Map<keyof Harness, RegExp[]>();
@@ -38,7 +39,7 @@ const WRAPPERS = Object.values(HARNESSES)
   .toReversed();
 
 export function outputOf(result: string): Output {
-  const whole = withoutEnvelope(withoutAsides(result.trim()));
+  const whole = withoutEnvelope(withoutAsides(withBreaks(result.trim())));
   const { text, exitCode, isRunning = false, hasFailed = false } = fieldsOf(whole) ?? unwrapped(whole);
   return {
     text: matches("empty", text) ? "" : text,

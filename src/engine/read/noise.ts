@@ -81,8 +81,7 @@ export const RESULT_NOISE = anyOf(
   String.raw`\b${MEASURE_WORDS}["' :=]{1,4}[\d.]+\w*`,
   String.raw`\b${PROCESS_WORDS}["' :=#]{1,4}\d+`,
   String.raw`(?<=\w)\[\d{3,}\](?=:)`,
-  // With `{6,}` the engine keeps a note for each digit, and a token of megabytes overflows its stack.
-  String.raw`\b0x[\da-f]{6}[\da-f]*\b`,
+  String.raw`\b0x[\da-f]{6,}\b`,
   String.raw`/tmp/tmp[\w.-]+`,
 );
 

@@ -1,5 +1,6 @@
 import type { EventOf } from "../../run/events.ts";
 import type { CallFacts, MessageFacts, ReplyFacts, ResultFacts } from "../../run/facts.ts";
+import { withBreaks } from "../../run/long-stretches.ts";
 import type { ToolSpec } from "../../run/values.ts";
 import type { KnownKind } from "../observation.ts";
 import { ruleFor, type ToolRules } from "../tool-rules.ts";
@@ -48,8 +49,9 @@ export class Reader {
 
   /** A person's message starts a new turn, in which all is new again, unless it resumes the same work. */
   message(event: EventOf<"user-said">): MessageFacts {
-    const facts = event.facts ?? { speaker: this.#messages.speakerOf(event) };
-    if (facts.speaker !== "harness" && facts.speaker !== "summary") this.#talkOf(event.lane).hear(event.text);
+    const text = withBreaks(event.text);
+    const facts = event.facts ?? { speaker: this.#messages.speakerOf({ ...event, text }) };
+    if (facts.speaker !== "harness" && facts.speaker !== "summary") this.#talkOf(event.lane).hear(text);
     if (facts.speaker === "person") {
       if (!this.#isResuming) this.#calls.clear();
       this.#lastReflection = undefined;
@@ -57,9 +59,10 @@ export class Reader {
     return facts;
   }
 
-  reply({ purpose, text, lane, atMs, facts }: EventOf<"model-replied">): ReplyFacts {
+  reply({ purpose, text: whole, lane, atMs, facts }: EventOf<"model-replied">): ReplyFacts {
     this.#isResuming = false;
     if (facts) return facts;
+    const text = withBreaks(whole);
     const reflection = purpose === "reflection" ? readReflection(text, this.#lastReflection) : null;
     if (reflection) this.#lastReflection = text;
     const isStale = !reflection && this.#talkOf(lane).isStale(text);

@@ -1,5 +1,6 @@
 import { stringify } from "safe-stable-stringify";
 import { isObject, type Json } from "../../run/json.ts";
+import { withBreaks } from "../../run/long-stretches.ts";
 import type { ToolKind } from "../../run/values.ts";
 import { memoisedByName } from "./memoised.ts";
 import { isNoiseArgument, isRemark, stripArgumentNoise, wordsOfName } from "./noise.ts";
@@ -94,7 +95,7 @@ export function partsOf(
   }
 
   forEachLeaf(args, "", "", (path, key, value) => {
-    const text = typeof value === "string" ? value.trim() : JSON.stringify(value);
+    const text = typeof value === "string" ? withBreaks(value.trim()) : JSON.stringify(value);
     const traits = traitsOf(key);
     const element = traits.isHandle && !isSend ? elementOf(text.replace(/^@/, "")) : undefined;
     if (element) {

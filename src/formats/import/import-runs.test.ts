@@ -184,15 +184,6 @@ it.each([
   expect(idsOf(await importOne(content, { pieceBytes: 1 }))).toEqual(["a"]);
 });
 
-it.each([
-  ["hex digits", `0x${"f".repeat(6.3e6)}`],
-  ["digits", "1".repeat(6.3e6)],
-])("reads and judges an error that holds 6 MB of %s", async (_, token) => {
-  const record = trajectory("a", [["fetch", {}, `Error: ${token}`]]);
-  const { runs } = await importOne(lines([record]), { pieceBytes: 1 << 16 });
-  expect(reportOn(runs[0], PRESETS.balanced).toolCalls).toBe(1);
-});
-
 it("reads no part of a tar archive, gzipped or not", async () => {
   const tar = `${"café.jsonl".padEnd(256, "\0")}${"ustar".padEnd(255, "\0")}\n${lines([looping("a")])}`;
   for (const content of [tar, gzipSync(tar)])

@@ -1,5 +1,6 @@
 import { estimateTokenCount } from "tokenx";
 import { ATTACHMENT_MARK } from "../attachments.ts";
+import { withBreaks } from "../long-stretches.ts";
 import type { Prompt } from "../transcript.ts";
 import type { Message, ToolSpec } from "../values.ts";
 
@@ -24,7 +25,7 @@ function textOf(part: Message | ToolSpec): string {
 export function estimateTextTokens(text: string): number {
   const parts = text.split(ENCODED_FILE);
   const files = parts.length - 1 + (text.match(ATTACHMENT_MARK)?.length ?? 0);
-  return estimateTokenCount(parts.join(" ")) + files * FILE_TOKENS + FRAMING_TOKENS;
+  return estimateTokenCount(withBreaks(parts.join(" "))) + files * FILE_TOKENS + FRAMING_TOKENS;
 }
 
 export function estimatePartTokens(part: Message | ToolSpec): number {
