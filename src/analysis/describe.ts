@@ -30,7 +30,9 @@ export function describeArgs(args: Json): string {
   if (!isObject(args)) return asText(args);
   const entries = Object.entries(args);
   const spell = (value: Json) =>
-    typeof value === "string" && /^\S+$/.test(value) ? value : withEdgesShown(JSON.stringify(value));
+    typeof value === "string" && value !== "" && !/\s/.test(value)
+      ? value
+      : withEdgesShown(JSON.stringify(value));
   return entries
     .map(([key, value]) =>
       entries.length === 1 && typeof value === "string" ? spell(value) : `${key}=${spell(value)}`,
@@ -40,7 +42,8 @@ export function describeArgs(args: Json): string {
 
 /** Spaces at either end of a quoted text can be all that tells two calls apart. */
 function withEdgesShown(json: string): string {
-  return json.replace(/(?<=^") +|(?<! ) +(?="$)/g, (spaces) => "␣".repeat(spaces.length));
+  // With `+`, a gap of megabytes would overflow. See `run/long-stretches.ts`.
+  return json.replace(/(?<=^") *|(?<! ) *(?="$)/g, (spaces) => "␣".repeat(spaces.length));
 }
 
 export function describe(entry: Entry): string {

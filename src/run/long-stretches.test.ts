@@ -1,5 +1,6 @@
 /** `vite.config.ts` runs these with V8's optimiser of patterns off, as it is in a process that holds much code. */
 import { describe, expect, it } from "vitest";
+import { describeArgs } from "../analysis/describe.ts";
 import { surveyOf } from "../analysis/survey.ts";
 import { importFiles, lines, trajectory } from "../formats/import/testing/files.ts";
 import { withoutAttachments } from "./attachments.ts";
@@ -58,6 +59,10 @@ it.each([
   expect(withoutAttachments(`{"data": "${file}==", "page": 2}`)).toMatch(
     /^\{"data": "\[attachment \w+ was left out here\]", "page": 2\}$/,
   );
+});
+
+it("spells out arguments that hold a long word or a long gap", () => {
+  expect(describeArgs({ file: long("a1"), text: `a${long(" ")}b`, page: 2 }).slice(-9)).toBe('b" page=2');
 });
 
 it("counts a large file as it does a small one", () => {
