@@ -1,7 +1,7 @@
+/** A few runs side by side. */
 import { diffArrays } from "diff";
 import { stringify } from "safe-stable-stringify";
 import type { Run } from "../run/run.ts";
-/** A few runs side by side. */
 import { formatList } from "../run/words.ts";
 import type { CallEntry, Entry } from "./entries.ts";
 import { outcomeFactsOf } from "./outcome-facts.ts";

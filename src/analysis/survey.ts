@@ -1,9 +1,9 @@
+/** A survey is what a list shows of a run besides its totals: its loops, and where guards would have stopped it. */
 import type { GuardKey } from "../engine/policy.ts";
 import { PRESETS } from "../engine/presets.ts";
 import { eventsOf } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import type { GuardVerdict } from "../run/values.ts";
-/** A survey is what a list shows of a run besides its totals: its loops, and where guards would have stopped it. */
 import { hasFailed } from "./entries.ts";
 import { trialOf, type Trial } from "./experiments/trial.ts";
 import { runLoopsOf } from "./loops/find.ts";

@@ -1,3 +1,4 @@
+/** What one run of a variant is. */
 import type { Tool } from "../../agent/ports.ts";
 import { paragraphs } from "../../agent/prompt.ts";
 import { withChange } from "../../analysis/loops/limits.ts";
@@ -7,7 +8,6 @@ import { PRESETS, type PolicyChoice } from "../../engine/presets.ts";
 import { ruleFor } from "../../engine/tool-rules.ts";
 import { eventsOf, type RunEvent } from "../../run/events.ts";
 import { InputError } from "../../run/input-error.ts";
-/** What one run of a variant is. */
 import { Pairing } from "../../run/pairing.ts";
 import { findScenario } from "../scenarios/catalogue.ts";
 import { compileScenario } from "../scenarios/own/compile.ts";

@@ -1,5 +1,5 @@
-import type { Model } from "../../agent/ports.ts";
 /** The most that an experiment can cost, and what holds it to that. */
+import type { Model } from "../../agent/ports.ts";
 import { runCeilingUsdOf } from "../../engine/policy.ts";
 import { promptTokens } from "../../engine/supervisor/forecast.ts";
 import type { Price } from "../../run/prices/price.ts";
