@@ -1,7 +1,9 @@
 /** `vite.config.ts` runs these with V8's optimiser of patterns off, as it is in a process that holds much code. */
 import { describe, expect, it } from "vitest";
 import { describeArgs } from "../analysis/describe.ts";
+import { reportOn } from "../analysis/report.ts";
 import { surveyOf } from "../analysis/survey.ts";
+import { PRESETS } from "../engine/presets.ts";
 import { importFiles, lines, trajectory } from "../formats/import/testing/files.ts";
 import { withoutAttachments } from "./attachments.ts";
 import { withBreaks } from "./long-stretches.ts";
@@ -10,10 +12,12 @@ import { redact } from "./secrets.ts";
 
 const long = (unit, chars = 6e6) => unit.repeat(Math.ceil(chars / unit.length));
 
-async function loopsIn(record) {
+async function runOf(record) {
   const { runs } = await importFiles({ "a.jsonl": lines([record]) }, { pieceBytes: 1e6 });
-  return surveyOf(runs[0]).loops;
+  return runs[0];
 }
+
+const loopsIn = async (record) => surveyOf(await runOf(record)).loops;
 
 it("is run where a plain pattern overflows", () => {
   expect(() => /\d+/.exec(long("1"))).toThrow(RangeError);
@@ -47,8 +51,13 @@ describe.each([
   });
 });
 
-it("reads an error that holds 6 MB of hex digits", async () => {
-  expect(await loopsIn(trajectory("a", [["fetch", {}, `Error: 0x${long("f")}`]]))).toEqual([]);
+it.each([
+  ["hex digits", `0x${"f".repeat(6.3e6)}`],
+  ["digits", "1".repeat(6.3e6)],
+])("reads and judges an error that holds 6 MB of %s", async (_, token) => {
+  const run = await runOf(trajectory("a", [["fetch", {}, `Error: ${token}`]]));
+  expect(reportOn(run, PRESETS.balanced).toolCalls).toBe(1);
+  expect(surveyOf(run).loops).toEqual([]);
 });
 
 it.each([
@@ -84,4 +93,8 @@ it.each([
   "http://a:",
 ])("finds the key after 20 MB that open with %s", (opening) => {
   expect(redact(`${opening}${long("A", 2e7)} sk-ant-abcd1234`).slice(-16)).toMatch(/^ \[secret \w{6}\]$/);
+});
+
+it("takes out the whole of a key, however long", () => {
+  expect(redact(`sk-proj-${long("A")}`).slice(0, 30)).toMatch(/^\[secret \w{6}\]$/);
 });

@@ -4,19 +4,19 @@ import { digestOf } from "./digest.ts";
 /** Gives a copy of a text or of JSON data, or the value itself where it holds no secret. */
 export type Redact = <Value>(value: Value) => Value;
 
-/** The most characters in a secret. With no bound, a file that opens like one overflows. See `long-stretches.ts`. */
-const MOST = 100_000;
-
-/** Keys that their issuers mark with a prefix. A key that a quotation has cut short still matches. */
+/**
+ * Keys that their issuers mark with a prefix. A key that a quotation has cut short still matches. The patterns here say
+ * `x{8}x*`, since `x{8,}` and `x+` overflow on a file that opens like a key. See `long-stretches.ts`.
+ */
 const PREFIXED = [
-  String.raw`(?:sk-(?:proj|ant|or-v1|svcacct|admin)|glpat)-[\w-]{8,${MOST}}`,
+  String.raw`(?:sk-(?:proj|ant|or-v1|svcacct|admin)|glpat)-[\w-]{8}[\w-]*`,
   // These prefixes also start ordinary names, such as "sk-hynix-q3", so a long unbroken part must follow.
-  String.raw`sk-(?=[\w-]*\d)(?=[\w-]*[A-Za-z\d]{16})[\w-]{1,${MOST}}`,
-  String.raw`(?:gh[pousr]_|github_pat_|xox[abprs]-|xai-|gsk_|hf_|npm_)(?=[\w-]*[A-Za-z\d]{22})[\w-]{1,${MOST}}`,
-  String.raw`[sr]k_(?:live|test)_\w{16,${MOST}}`,
-  String.raw`AIza[\w-]{30,${MOST}}`,
+  String.raw`sk-(?=[\w-]*\d)(?=[\w-]*[A-Za-z\d]{16})[\w-]*`,
+  String.raw`(?:gh[pousr]_|github_pat_|xox[abprs]-|xai-|gsk_|hf_|npm_)(?=[\w-]*[A-Za-z\d]{22})[\w-]*`,
+  String.raw`[sr]k_(?:live|test)_\w{16}\w*`,
+  String.raw`AIza[\w-]{30}[\w-]*`,
   String.raw`A[KS]IA[A-Z\d]{16}\b`,
-  String.raw`eyJ[\w-]{8,${MOST}}\.eyJ[\w-]{8,${MOST}}\.[\w-]{1,${MOST}}`,
+  String.raw`eyJ[\w-]{8}[\w-]*\.eyJ[\w-]{8}[\w-]*\.[\w-][\w-]*`,
 ];
 
 /** A group that matches is text that leads up to the secret, and stays. */
@@ -24,8 +24,8 @@ const SECRET = new RegExp(
   [
     // A key may follow the letter that ends an escape: of JSON, a terminal's colour or a URL.
     String.raw`(?:\b|(\\[nrt]|\[[\d;]*m|%[\dA-F]{2}))(?:${PREFIXED.join("|")})`,
-    String.raw`([Bb]earer )(?=[\w.~+/-]*\d)[\w.~+/-]{20,${MOST}}`,
-    String.raw`(://[\w.%-]*:)[^\s@/"\\$<{\[]{4,${MOST}}(?=@)`,
+    String.raw`([Bb]earer )(?=[\w.~+/-]*\d)[\w.~+/-]{20}[\w.~+/-]*`,
+    String.raw`(://[\w.%-]*:)[^\s@/"\\$<{\[]{4}[^\s@/"\\$<{\[]*(?=@)`,
     String.raw`(BEGIN [A-Z ]*PRIVATE KEY-----)(?=[^-]{0,20}[\w+/]{60})[^-"]{1,12000}`,
   ].join("|"),
   "g",
