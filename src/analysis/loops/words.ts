@@ -91,8 +91,7 @@ export function summarySentences(summary: LoopsSummary): string[] {
   const topShare =
     ((groups[0]?.waste[unit] ?? 0) + (groups[1]?.waste[unit] ?? 0)) / (waste[unit] || Infinity);
   return [
-    runsWithLoops > 0 &&
-      `${gotOut ? formatCount(gotOut) : "None"} of those runs got out of the loop unaided.`,
+    runsWithLoops > 0 && `${gotOut ? formatCount(gotOut) : "None"} of those runs got out of the loop.`,
     groups.length > 2 && topShare >= 0.5 && `Two causes make up ${formatPercent(topShare)} of the waste.`,
     unit !== "costUsd" &&
       Boolean(waste.costUsd) &&
